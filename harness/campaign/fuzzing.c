@@ -1,8 +1,8 @@
 #include "harness/campaign/fuzzing.h"
 
 #include "harness/campaign/bridge.h"
+#include "harness/campaign/guided.h"
 #include "harness/campaign/models.h"
-#include "harness/campaign/search.h"
 #include "harness/run/cleanup.h"
 #include "harness/run/process.h"
 #include "model/base/clock.h"

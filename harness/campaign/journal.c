@@ -3,7 +3,7 @@
 
 #include "harness/campaign/trial.h"
 #include "harness/output/json.h"
-#include "harness/output/text.h"
+#include "harness/output/terminal.h"
 #include "harness/run/process.h"
 #include "model/base/clock.h"
 

@@ -1,6 +1,6 @@
 #include "harness/check/loops.h"
 
-#include "harness/check/search.h"
+#include "harness/check/hunt.h"
 #include "model/backend/evaluate.h"
 #include "model/base/clock.h"
 #include "model/state/wave.h"

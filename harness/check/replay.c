@@ -1,8 +1,8 @@
 #include "harness/check/replay.h"
 
 #include "harness/check/counterexample.h"
+#include "harness/check/hunt.h"
 #include "harness/check/loops.h"
-#include "harness/check/search.h"
 #include "model/backend/evaluate.h"
 #include "model/state/wave.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/check/check.h"
-#include "harness/check/plan.h"
+#include "harness/check/schedule.h"
 #include "smt/refine/refine.h"
 
 typedef struct Subject {

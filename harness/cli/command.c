@@ -2,7 +2,7 @@
 // habit, which we follow, is that a long option takes one dash or two.
 #include "harness/cli/command.h"
 
-#include "harness/output/text.h"
+#include "harness/output/terminal.h"
 
 #include <glib.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 // lowproof campaign: generates programs, has llc lower them, and keeps what fails in a folder.
 #include "harness/campaign/campaign.h"
 #include "harness/cli/command.h"
-#include "harness/output/text.h"
+#include "harness/output/terminal.h"
 
 #include <glib.h>
 

@@ -1,7 +1,7 @@
 // lowproof eval: runs one function, or both sides of one case, on given inputs.
 #include "harness/cli/request.h"
 #include "harness/output/json.h"
-#include "harness/output/text.h"
+#include "harness/output/terminal.h"
 #include "harness/run/process.h"
 
 #include <glib.h>

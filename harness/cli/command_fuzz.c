@@ -4,7 +4,7 @@
 #include "harness/fuzz/fuzz.h"
 #include "harness/output/json.h"
 #include "harness/output/tally.h"
-#include "harness/output/text.h"
+#include "harness/output/terminal.h"
 #include "harness/run/process.h"
 #include "model/base/clock.h"
 

@@ -3,10 +3,10 @@
 #include "harness/cases/pool.h"
 #include "harness/cli/request.h"
 #include "harness/native/native.h"
+#include "harness/output/ci_files.h"
 #include "harness/output/json.h"
-#include "harness/output/record.h"
 #include "harness/output/tally.h"
-#include "harness/output/text.h"
+#include "harness/output/terminal.h"
 #include "model/base/clock.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 // lowproof triage: groups failures by cause and writes a report for each.
 #include "harness/cli/triage_options.h"
 #include "harness/output/json.h"
-#include "harness/output/text.h"
+#include "harness/output/terminal.h"
 #include "harness/run/process.h"
 #include "harness/triage/writeup.h"
 

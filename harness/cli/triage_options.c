@@ -1,6 +1,6 @@
 #include "harness/cli/triage_options.h"
 
-#include "harness/output/text.h"
+#include "harness/output/terminal.h"
 
 static void say(const char *progress) { fprintf(stderr, "%s\n", progress); }
 

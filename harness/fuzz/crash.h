@@ -3,7 +3,7 @@
 // needs the note that `lowproof fuzz` writes for it. Results live in the arena.
 #pragma once
 
-#include "harness/fuzz/subject.h"
+#include "harness/fuzz/specimen.h"
 
 // The label in the file's first line. NULL if it is not an input of such a target, or cannot be
 // read; then `*error` says which, unless `error` is NULL.

@@ -1,7 +1,7 @@
 // Fuzzes the subjects of a request with one engine. Everything lives in the arena.
 #pragma once
 
-#include "harness/fuzz/subject.h"
+#include "harness/fuzz/specimen.h"
 
 // For each catalog name among the operands, the variants of its C model, or its mistakes if the
 // request is for those; with no operand, all of the catalog. For the rest, the request's cases.

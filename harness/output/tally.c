@@ -1,6 +1,6 @@
 #include "harness/output/tally.h"
 
-#include "harness/output/text.h"
+#include "harness/output/terminal.h"
 
 #include <glib.h>
 #include <string.h>

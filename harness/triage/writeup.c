@@ -1,7 +1,7 @@
 #include "harness/triage/writeup.h"
 
 #include "harness/output/json.h"
-#include "harness/output/text.h"
+#include "harness/output/terminal.h"
 #include "harness/run/process.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 // The memory operands that follow `::` in a MIR instruction.
 #include "harness/read/input_limits.h"
-#include "harness/read/mir_parser.h"
+#include "harness/read/mir/parser.h"
 
 static const char *read_ordering(MirParser *parser) {
   static const char *const orderings[] = {"unordered", "monotonic", "acquire",

@@ -1,4 +1,4 @@
-#include "harness/check/search.h"
+#include "harness/check/hunt.h"
 
 #include "model/backend/evaluate.h"
 #include "model/backend/probe.h"

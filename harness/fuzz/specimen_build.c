@@ -1,6 +1,6 @@
 // Writes the C that ties subjects to the runtime's target, and builds it. Of a user's file, only
 // numbers and a hash reach the text.
-#include "harness/fuzz/subject.h"
+#include "harness/fuzz/specimen.h"
 
 #include "harness/run/process.h"
 #include "model/backend/generate.h"

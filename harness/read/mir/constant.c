@@ -1,6 +1,6 @@
 // Constants in LLVM IR's spelling, as MIR holds them in operands, constant pools and ranges.
 #include "harness/read/input_limits.h"
-#include "harness/read/mir_parser.h"
+#include "harness/read/mir/parser.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 // Maps the types and values of LLVM IR to registers, and defines constants in the prologue.
 #include "harness/read/input_limits.h"
-#include "harness/read/ir_builder.h"
+#include "harness/read/ir/builder.h"
 
 // Whatever stands in for a type that the program form cannot hold.
 static const Type placeholder = {.bits = 1};

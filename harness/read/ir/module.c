@@ -1,6 +1,6 @@
 // A file of LLVM IR: LLVM parses and verifies it, and its messages are given a place in the file.
 #include "harness/read/input_limits.h"
-#include "harness/read/ir_builder.h"
+#include "harness/read/ir/builder.h"
 #include "harness/read/mir_document.h"
 #include "harness/read/read.h"
 

@@ -1,5 +1,5 @@
 // Faults, limits and the tokens of MIR's instruction syntax.
-#include "harness/read/mir_parser.h"
+#include "harness/read/mir/parser.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // Maps one function of LLVM IR. The text of each instruction comes from one printing of the whole
 // module, since printing them one at a time takes quadratic time.
-#include "harness/read/ir_builder.h"
+#include "harness/read/ir/builder.h"
 
 static bool ends_function(Line line) { return !*line.start || *skip_blanks(line.start) == '}'; }
 

@@ -1,4 +1,4 @@
-#include "harness/campaign/search.h"
+#include "harness/campaign/guided.h"
 
 #include "harness/campaign/bridge.h"
 #include "harness/campaign/coverage.h"

@@ -1,7 +1,7 @@
-#include "harness/output/record.h"
+#include "harness/output/ci_files.h"
 
 #include "harness/output/json.h"
-#include "harness/output/text.h"
+#include "harness/output/terminal.h"
 
 #include <glib.h>
 #include <string.h>

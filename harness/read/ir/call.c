@@ -1,5 +1,5 @@
 // Calls in LLVM IR, and the intrinsics that have a generic opcode.
-#include "harness/read/ir_builder.h"
+#include "harness/read/ir/builder.h"
 
 // These take the same operands as their opcode.
 static const struct {

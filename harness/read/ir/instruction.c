@@ -1,5 +1,5 @@
 // Maps one instruction of LLVM IR to generic opcodes.
-#include "harness/read/ir_builder.h"
+#include "harness/read/ir/builder.h"
 
 // The instructions whose operands are those of their opcode, and the flags that each may carry.
 static const struct {

@@ -1,5 +1,5 @@
 // The body of a MIR function: blocks, their successors and instructions.
-#include "harness/read/mir_parser.h"
+#include "harness/read/mir/parser.h"
 
 // Lists grow in the scratch arena. This moves one to the results, at its exact size.
 #define KEEP(parser, list)                                                                         \

@@ -1,5 +1,5 @@
 // A subject's vectors: their shape, its seeds, and what one of them means.
-#include "harness/fuzz/subject.h"
+#include "harness/fuzz/specimen.h"
 
 #include "model/backend/evaluate.h"
 #include "model/backend/probe.h"

@@ -1,5 +1,5 @@
 // Rebuilds a function's body from the CHECK lines that update_mir_test_checks.py wrote into it.
-#include "harness/read/mir_parser.h"
+#include "harness/read/mir/parser.h"
 #include "harness/read/read.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-#include "harness/check/plan.h"
+#include "harness/check/schedule.h"
 
 #include "model/exec/banks.h"
 #include "model/state/wave.h"

@@ -1,4 +1,4 @@
-#include "harness/output/text.h"
+#include "harness/output/terminal.h"
 
 #include "harness/run/flags.h"
 #include "harness/run/process.h"

@@ -1,5 +1,5 @@
 // Loads, stores, atomics, address arithmetic and stack objects of LLVM IR.
-#include "harness/read/ir_builder.h"
+#include "harness/read/ir/builder.h"
 
 static const char *ordering_name(LLVMAtomicOrdering ordering) {
   static const char *const names[] = {[LLVMAtomicOrderingUnordered] = "unordered",

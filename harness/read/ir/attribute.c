@@ -1,7 +1,7 @@
 // Attributes and metadata that add poison or undefined behaviour. Those about one value become
 // instructions, and the rest are listed for the checker. They are taken from LLVM's own printing of
 // the line, since the C API cannot give the value of a range or the name of an attribute.
-#include "harness/read/ir_builder.h"
+#include "harness/read/ir/builder.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 // The operands of a MIR instruction.
-#include "harness/read/mir_parser.h"
+#include "harness/read/mir/parser.h"
 
 #include <inttypes.h>
 

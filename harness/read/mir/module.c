@@ -1,8 +1,8 @@
 // A MIR file: the embedded IR, and for each function the YAML around its body.
+#include "harness/read/mir/parser.h"
+#include "harness/read/mir/yaml_tree.h"
 #include "harness/read/mir_document.h"
-#include "harness/read/mir_parser.h"
 #include "harness/read/read.h"
-#include "harness/read/yaml_tree.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,5 +1,5 @@
 // Builds the tree from libyaml's events, since its own loader has no limit on depth or size.
-#include "harness/read/yaml_tree.h"
+#include "harness/read/mir/yaml_tree.h"
 
 #include "harness/read/input_limits.h"
 
