@@ -18,6 +18,7 @@ typedef struct {
   uint32_t address_space;
   bool pointer, scalable;
   bool floating; // known to be a float, which only LLVM IR can say
+  bool brain;    // and that float is a bfloat
 } Type;
 
 static inline uint32_t type_elements(Type type) { return type.lanes ? type.lanes : 1; }
@@ -55,7 +56,8 @@ typedef struct {
   int64_t immediate;
   const char *text;
   const char *subregister;  // sub0 in %1.sub0, or NULL
-  const char *target_flags; // what target-flags(...) holds, or NULL
+  const char *target_flags; // what target-flags(...) holds, or a relocation's name; may be NULL
+  const char *minus;        // in assembly, a symbol or label that is subtracted; may be NULL
   Bits bits;
   LIST(int32_t) mask;
   bool undef; // the register flag
@@ -95,6 +97,43 @@ typedef struct {
   LIST(Bits) range;
 } MemoryOperand;
 
+typedef enum {
+  PASS_SIGNEXT = 1 << 0,
+  PASS_ZEROEXT = 1 << 1,
+  PASS_INREG = 1 << 2,
+  PASS_SRET = 1 << 3,
+  PASS_BYVAL = 1 << 4,
+  PASS_BYREF = 1 << 5,
+  PASS_RETURNED = 1 << 6,
+  PASS_NEST = 1 << 7,
+  PASS_SWIFT_SELF = 1 << 8,
+  PASS_SWIFT_ASYNC = 1 << 9,
+  PASS_SWIFT_ERROR = 1 << 10,
+} Passing;
+
+// An argument or result of an IR function or call, or one member of it if it is an aggregate.
+typedef struct {
+  Type type;
+  uint32_t argument;    // which argument it is, or is a member of
+  uint32_t passing;     // a set of Passing
+  bool in_array;        // that argument has an array type
+  bool unnamed;         // it is past the fixed arguments of a variadic call
+  uint64_t offset;      // of the member, in bytes, where the aggregate lies in memory
+  uint64_t align;       // of the whole argument's type; for byval and byref, of what it points to
+  uint64_t size;        // for byval and byref, of what it points to
+  uint64_t stack_align; // from alignstack, or 0
+} Parameter;
+typedef LIST(Parameter) Parameters;
+
+// All that a calling convention looks at. The lists are parallel to a function's `arguments` and
+// the operands of its RETURN, or to a CALL's arguments and definitions.
+typedef struct {
+  const char *convention; // as IR spells it: ccc, fastcc, amdgpu_ps
+  Parameters parameters, results;
+  bool variadic;
+  bool must_tail; // of a call
+} Signature;
+
 // G_INTRINSIC and its kin take the intrinsic's name as their opcode, without type suffixes
 // (llvm.amdgcn.fract), and lose that operand. Debug instructions are dropped.
 //
@@ -111,12 +150,20 @@ typedef struct {
 // A switch is a G_BRCOND for each case and then a G_BR, all in one block. The attributes and
 // metadata range, nonnull, align and nofpclass become a G_SELECT of POISON, and !fpmath is afn.
 // Anything else keeps a name that says what it is (`invoke`), and so has no meaning.
+//
+// Assembly has LLVM's own opcodes (ADDWri), with all operands in `uses`, in LLVM's order. Registers
+// are spelled as in MIR ($w0, $noreg). A label in the function is an OPERAND_BLOCK and any other
+// symbol an OPERAND_GLOBAL; either has its addend in `immediate` and its relocation, in lower case
+// and without the punctuation around it (lo12, pcrel_hi, rel32@lo), in `target_flags`. A block
+// starts at each label, and has no `successors`.
 typedef struct {
   const char *opcode;
   uint32_t flags;
   Operands defs, uses;
   Operands implicit_defs, implicit_uses;
   LIST(MemoryOperand) memory;
+  const Signature *signature; // of a CALL; else NULL
+  uint32_t offset, size;      // in assembly: where it lies in its function, in bytes
   uint32_t line;
   const char *text; // as written, for traces
 } Instruction;
@@ -141,6 +188,31 @@ typedef struct {
   uint64_t align;
 } PoolConstant;
 
+// Bytes of a global that hold `(symbol - minus + addend) >> shift`, in the target's byte order.
+typedef struct {
+  uint64_t offset;
+  uint32_t size, shift;
+  const char *symbol, *minus; // globals or labels; `minus` may be NULL
+  const char *relocation;     // as in an operand's `target_flags`
+  int64_t addend;
+} Fixup;
+
+// A global of LLVM IR, or the data from one label of assembly to the next.
+typedef struct {
+  const char *name;     // without @ or quotes; in assembly, as the assembler has it
+  uint64_t size, align; // the size is 0 if it is not known
+  uint32_t address_space;
+  bool is_function, constant, thread_local;
+  bool may_be_null;       // extern_weak
+  bool defined;           // its first contents are known, and no other module can replace them
+  const uint8_t *bytes;   // those contents, or NULL if they are all zero
+  const uint8_t *unknown; // NULL, or for each byte the bits that are undef, poison or padding
+  LIST(Fixup) fixups;
+  const char *alias; // if set, it is another name for this symbol plus `alias_offset`
+  int64_t alias_offset;
+} Global;
+typedef LIST(Global) Globals;
+
 // An argument of an IR function.
 typedef struct {
   uint32_t reg;
@@ -162,7 +234,10 @@ typedef struct {
   const char *name;
   const char *path;
   uint32_t line;
-  bool is_ir;
+  bool is_ir, is_assembly;
+  bool big_endian;
+  Signature signature; // of an IR function
+  Globals globals;     // in IR and MIR those that it can reach; in assembly all of its file
   bool legalized, bank_selected, selected, failed_isel;
   LIST(Register) registers;
   LIST(Block) blocks;
