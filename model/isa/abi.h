@@ -1,0 +1,52 @@
+// Where a calling convention puts the arguments and results of one signature. An instruction set
+// fills this in from its ABI's documents; model/code sets it up on entry and checks it at each call
+// and return. Bits that no piece covers are arbitrary.
+#pragma once
+
+#include "model/isa/isa.h"
+
+typedef enum { IN_REGISTER, ON_STACK, BEHIND_POINTER } Medium;
+
+typedef struct {
+  Medium medium;
+  Bitfield field;   // IN_REGISTER: the piece lies in its low bits
+  int64_t offset;   // in bytes: from the stack pointer as the callee finds it, or from the pointer
+  uint32_t pointer; // BEHIND_POINTER: an index in Placement.pointers
+} Spot;
+
+typedef enum { EXTEND_NONE, EXTEND_ZERO, EXTEND_SIGN, EXTEND_ONES } Extension;
+
+// Some bits of one parameter, whose element 0 is lowest. In memory they are one integer, in the
+// target's byte order, of `extended` bits rounded up to bytes. Pieces may repeat the same bits.
+typedef struct {
+  uint32_t parameter;
+  uint32_t low, width;
+  Extension extension;
+  uint32_t extended; // the width once extended; 0 for `width`
+  Spot spot;
+  bool is_contents; // not the bits of a byval or byref pointer, but all the bytes that it points to
+} Piece;
+typedef LIST(Piece) Pieces;
+
+// A pointer that IR does not show: to the caller's copy of an argument, or to room for the results.
+typedef struct {
+  Spot spot;
+  uint32_t width; // 0 for that of the stack pointer
+  uint64_t size, align;
+  bool read_only;
+  Bitfield returned_in; // where the callee gives it back, if it must
+} HiddenPointer;
+
+typedef LIST(Bitfield) Bitfields;
+
+struct Placement {
+  const Signature *signature;
+  Pieces arguments, results;
+  LIST(HiddenPointer) pointers;
+  uint64_t stack_size;  // of the arguments on the stack, which the callee may overwrite
+  uint64_t callee_pops; // how much of that the callee removes
+  Bitfields preserved;  // what the callee gives back as it found it, apart from the stack pointer
+  Bitfields ambient;  // what has the same value on entry, at each call and after it, and on return
+  bool never_returns; // to a caller: it is a kernel or a shader, with no return address
+  uint32_t vector_registers; // how many carry arguments, for an ABI that has the caller say so
+};
