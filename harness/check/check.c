@@ -105,6 +105,7 @@ Result check_candidate(Difference *difference, Solver *solver, const Witness *ca
   CheckOptions options = {.triple = subject->setting.triple,
                           .cpu = subject->setting.cpu,
                           .features = subject->setting.features,
+                          .flags = subject->setting.flags,
                           .strict_poison = subject->setting.strict_poison,
                           .loose_floats = subject->setting.loose_floats};
   Question question = {subject->g->arena,        solver,   subject->before->function,

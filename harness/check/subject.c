@@ -105,6 +105,7 @@ Subject *subject_planned(Arena *arena, const Function *before, const Function *a
                 .all_targets = all_targets,
                 .strict_poison = options->strict_poison,
                 .loose_floats = options->loose_floats,
+                .flags = options->flags,
                 .undef_spreads = plan.undef_spreads};
   subject->before = run_side(subject, before, after, failure);
   if (subject->before)
