@@ -1,6 +1,7 @@
-// Times all 2^32 inputs of the f32 fptoui expansion on one core: as terms, through smt/exhaust.h
-// with its compiling, and as a loop written by hand and built with the same compiler and flags.
-#include "smt/exhaust.h"
+// Times all 2^32 inputs of the f32 fptoui expansion on one core: as terms, through
+// smt/exhaust/exhaust.h with its compiling, and as a loop written by hand and built with the same
+// compiler and flags.
+#include "smt/exhaust/exhaust.h"
 #include "harness/native/native.h"
 #include "model/base/clock.h"
 #include "model/term/build.h"

@@ -3,7 +3,7 @@
 
 #include "harness/check/result.h"
 #include "model/program/program.h"
-#include "smt/decide.h"
+#include "smt/decide/decide.h"
 
 enum { DEFAULT_TIMEOUT = 20 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/check/check.h"
-#include "smt/induction/induction.h"
+#include "smt/loops/induction.h"
 
 // How often a loop is unrolled: usually, and when the inputs are known.
 enum { TRIPS = 4, PINNED_TRIPS = 300 };

@@ -3,7 +3,7 @@
 
 #include "model/term/witness.h"
 
-typedef enum { IMPOSSIBLE, POSSIBLE, UNDECIDED, SOLVER_FAULT } Outcome;
+typedef enum { UNDECIDED, IMPOSSIBLE, POSSIBLE, SOLVER_FAULT } Outcome;
 
 typedef struct {
   Outcome outcome;

@@ -1,7 +1,7 @@
 // Decides a refinement query. Answers live in the graph's arena.
 #pragma once
 
-#include "smt/decide.h"
+#include "smt/decide/decide.h"
 #include "smt/refine/query.h"
 
 typedef enum {

@@ -15,5 +15,5 @@ rejected() {
 }
 rejected harness/read '"harness/run/split.h"' harness/run
 rejected harness/read '<z3.h>' 'harness/read z3'
-rejected model/term '"smt/decide.h"' 'model/term smt'
+rejected model/term '"smt/decide/decide.h"' 'model/term smt/decide'
 rejected lowerings '"model/term/term.h"' 'lowerings model/term'

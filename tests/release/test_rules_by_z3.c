@@ -2,7 +2,7 @@
 // float rules beyond samples. A use that takes Z3 long is passed over for another.
 #include "model/base/clock.h"
 #include "model/term/rewrite.h"
-#include "smt/decide.h"
+#include "smt/decide/decide.h"
 #include "tests/support/random_terms.h"
 
 #include <glib.h>

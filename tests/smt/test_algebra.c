@@ -3,8 +3,8 @@
 #include "model/base/clock.h"
 #include "smt/algebra/algebra.h"
 #include "smt/algebra/translate.h"
-#include "smt/strategies.h"
 #include "smt/transform/division.h"
+#include "smt/z3/query.h"
 #include "tests/support/goals.h"
 
 static Integer value_of(Ring *ring, Polynomial polynomial, const Integer *atoms) {
@@ -70,8 +70,8 @@ static void integer_arithmetic_keeps_every_solution(void **state) {
   Workbench *w = *state;
   for (unsigned round = 0; round < 40; round++) {
     Term goal = random_possible_goal(w, 2 + round % 4);
-    assert_int_not_equal(
-        z3_decide_integers(w->solver->z3, w->g, goal, clock_seconds() + 0.1).outcome, IMPOSSIBLE);
+    assert_int_not_equal(z3_decide_integers(w->z3, w->g, goal, clock_seconds() + 0.1).outcome,
+                         IMPOSSIBLE);
   }
 }
 

@@ -1,10 +1,10 @@
 // decide() as a whole: remembered answers, limits, abstraction, pruning, case splits and Z3.
 #include "model/backend/evaluate.h"
 #include "model/base/clock.h"
-#include "smt/abstraction.h"
-#include "smt/choices.h"
-#include "smt/knowledge.h"
-#include "smt/split.h"
+#include "smt/decide/knowledge.h"
+#include "smt/strategy/abstraction.h"
+#include "smt/strategy/choices.h"
+#include "smt/strategy/split.h"
 #include "tests/support/goals.h"
 
 #include <glib.h>

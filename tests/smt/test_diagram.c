@@ -1,6 +1,6 @@
 // Decision diagrams prove exactly the impossible goals, and stay small on what they are meant for.
 #include "smt/diagram/diagram.h"
-#include "smt/exhaust.h"
+#include "smt/exhaust/exhaust.h"
 #include "tests/support/goals.h"
 
 static bool proves(Graph *g, Term goal, uint32_t steps) {

@@ -4,7 +4,7 @@
 #include "model/base/clock.h"
 #include "model/term/build.h"
 #include "model/term/primitives_random.h"
-#include "smt/exhaust.h"
+#include "smt/exhaust/exhaust.h"
 
 #include <math.h>
 #include <setjmp.h>

@@ -1,6 +1,6 @@
 // The reciprocal lemma on 16-bit divisors, whose lemma is quick to run. The real 32-bit sequences
 // are catalog entries.
-#include "smt/reciprocal.h"
+#include "smt/strategy/reciprocal.h"
 #include "tests/support/goals.h"
 
 typedef struct {
@@ -53,8 +53,8 @@ static void flawed_sequences_are_not_proved(void **state) {
   Workbench *w = *state;
   for (size_t i = 0; i < COUNT_OF(flawed); i++) {
     Term goal = sequence_differs(w->g, flawed[i]);
-    assert_int_not_equal(decide_by_reciprocal(w->solver, w->g, goal, distant_deadline()).outcome,
-                         IMPOSSIBLE);
+    assert_int_not_equal(
+        decide_by_reciprocal(side_solver(w), w->g, goal, distant_deadline()).outcome, IMPOSSIBLE);
     expect_refuted(w, goal);
   }
 }
@@ -64,7 +64,7 @@ static void a_zero_divisor_is_not_assumed_away(void **state) {
   Graph *g = w->g;
   Term goal =
       t_or(g, sequence_differs(g, (Sequence){.corrections = 1}), t_is_zero(g, input(g, "b", 16)));
-  assert_int_not_equal(decide_by_reciprocal(w->solver, g, goal, distant_deadline()).outcome,
+  assert_int_not_equal(decide_by_reciprocal(side_solver(w), g, goal, distant_deadline()).outcome,
                        IMPOSSIBLE);
 }
 
@@ -75,7 +75,7 @@ static void a_restricted_divisor_needs_the_lemma_too(void **state) {
   Term b = input(g, "b", 32), least = t_const(g, 32, 1000003);
   Term divisor = t_ite(g, t_below(g, t_sub(g, b, least), 1000), b, least);
   Term goal = differs_for_divisor(g, (Sequence){.corrections = 1, .bias = -1}, divisor);
-  assert_int_not_equal(decide_by_reciprocal(w->solver, g, goal, distant_deadline()).outcome,
+  assert_int_not_equal(decide_by_reciprocal(side_solver(w), g, goal, distant_deadline()).outcome,
                        IMPOSSIBLE);
   expect_refuted(w, goal);
 }

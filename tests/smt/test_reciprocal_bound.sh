@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The step in smt/reciprocal.c from the lemma to the bound on the estimate q, for all real numbers.
+# The step in smt/strategy/reciprocal.c from the lemma to the bound on the estimate q, for all real numbers.
 # p stands for 2^k. A bound that is tighter by one must fail.
 set -euo pipefail
 

@@ -1,7 +1,7 @@
 // Circuits compute what the evaluator computes, and the SAT solver answers for the circuit.
 #include "model/backend/evaluate.h"
 #include "model/backend/sampler.h"
-#include "smt/exhaust.h"
+#include "smt/exhaust/exhaust.h"
 #include "smt/sat/blast.h"
 #include "smt/sat/sat.h"
 #include "smt/transform/softfloat.h"

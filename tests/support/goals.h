@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/term/build.h"
-#include "smt/decide.h"
+#include "smt/decide/decide.h"
 
 #include <setjmp.h>
 

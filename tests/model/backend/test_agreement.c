@@ -5,7 +5,7 @@
 #include "model/backend/sampler.h"
 #include "model/base/clock.h"
 #include "model/term/build.h"
-#include "smt/decide.h"
+#include "smt/decide/decide.h"
 
 #include <dlfcn.h>
 #include <math.h>

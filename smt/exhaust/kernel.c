@@ -1,4 +1,4 @@
-#include "smt/exhaust_kernel.h"
+#include "smt/exhaust/kernel.h"
 
 #include "model/backend/generate.h"
 

@@ -1,16 +1,21 @@
 // What surrounds the strategies: looking up and storing answers, and confirming witnesses.
-#include "smt/decide.h"
+#include "smt/decide/decide.h"
 
 #include "model/backend/evaluate.h"
 #include "model/base/clock.h"
 #include "model/term/goal.h"
-#include "smt/knowledge.h"
-#include "smt/profile.h"
-#include "smt/strategies.h"
+#include "smt/decide/knowledge.h"
+#include "smt/decide/strategies.h"
+#include "smt/strategy/profile.h"
 
 #include <glib.h>
 
 enum { MAX_CELLS_FOR_Z3 = 1 << 15 };
+
+struct Solver {
+  SolverOptions options;
+  Z3Session *z3;
+};
 
 Solver *solver_new(SolverOptions options) {
   Solver *solver = g_new(Solver, 1);
@@ -40,8 +45,8 @@ static bool gave_up_with_as_much(const Fact *fact, Effort effort, double seconds
          is_patient(seconds) <= is_patient(fact->seconds);
 }
 
-static Answer recall_or_solve(Solver *solver, Graph *g, Term goal, const GoalKey *key,
-                              Effort effort, double deadline) {
+static Answer recall_or_solve(Solver *solver, const SideSolver *side, Graph *g, Term goal,
+                              const GoalKey *key, Effort effort, double deadline) {
   Fact fact;
   double seconds = deadline - clock_seconds();
   if (knowledge_find(solver->options.knowledge, key, &fact) &&
@@ -49,7 +54,8 @@ static Answer recall_or_solve(Solver *solver, Graph *g, Term goal, const GoalKey
     return (Answer){.outcome = fact.impossible ? IMPOSSIBLE : UNDECIDED,
                     .method = arena_strdup(g->arena, fact.method),
                     .tested = fact.tested};
-  Answer answer = confirm(g, goal, run_strategies(solver, g, goal, effort, deadline));
+  Answer answer = confirm(
+      g, goal, run_strategies(&solver->options, solver->z3, side, g, goal, effort, deadline));
   if (answer.outcome == IMPOSSIBLE || answer.outcome == UNDECIDED) {
     fact = (Fact){answer.outcome == IMPOSSIBLE, "", effort, seconds, answer.tested};
     g_strlcpy(fact.method, answer.method, sizeof fact.method);
@@ -58,7 +64,8 @@ static Answer recall_or_solve(Solver *solver, Graph *g, Term goal, const GoalKey
   return answer;
 }
 
-Answer decide(Solver *solver, Graph *g, Term goal, Effort effort, double deadline) {
+static Answer decide_with(Solver *solver, const SideSolver *side, Graph *g, Term goal,
+                          Effort effort, double deadline) {
   if (!solver->options.baseline)
     goal = goal_simplify(g, goal);
   if (g->fault)
@@ -69,10 +76,18 @@ Answer decide(Solver *solver, Graph *g, Term goal, Effort effort, double deadlin
     return confirm(g, goal, decide_for_all(solver, g, goal, (Terms){0}, deadline));
   GoalKey key = goal_key(g, goal);
   bool claimed = knowledge_claim(solver->options.knowledge, &key, deadline);
-  Answer answer = recall_or_solve(solver, g, goal, &key, effort, deadline);
+  Answer answer = recall_or_solve(solver, side, g, goal, &key, effort, deadline);
   if (claimed)
     knowledge_release(solver->options.knowledge, &key);
   return answer;
+}
+
+static Answer decide_side_goal(void *solver, Graph *g, Term goal, Effort effort, double deadline) {
+  return decide_with(solver, NULL, g, goal, effort, deadline);
+}
+
+Answer decide(Solver *solver, Graph *g, Term goal, Effort effort, double deadline) {
+  return decide_with(solver, &(SideSolver){decide_side_goal, solver}, g, goal, effort, deadline);
 }
 
 Answer decide_for_all(Solver *solver, Graph *g, Term goal, Terms bound, double deadline) {

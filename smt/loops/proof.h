@@ -1,7 +1,7 @@
 // What the parts of the induction engine share.
 #pragma once
 
-#include "smt/induction/induction.h"
+#include "smt/loops/induction.h"
 
 enum { BEFORE, AFTER, SIDES };
 static inline int side_of(const Machine *m) { return m->reference ? AFTER : BEFORE; }

@@ -2,7 +2,7 @@
 // into slices and variable addresses into offsets. With signs fixed, magnitudes are linear.
 #pragma once
 
-#include "smt/decide.h"
+#include "smt/base/answer.h"
 
 typedef enum { ON_STEERING_BITS, ON_SIGN_BITS } SplitKind;
 

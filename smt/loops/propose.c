@@ -5,7 +5,7 @@
 #include "model/exec/banks.h"
 #include "model/state/wave.h"
 #include "model/term/primitives_random.h"
-#include "smt/induction/proof.h"
+#include "smt/loops/proof.h"
 
 #include <string.h>
 

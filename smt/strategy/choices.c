@@ -1,10 +1,10 @@
 // Choices come in two kinds. The result of an out-of-range operation is chosen under a guard, which
 // is usually never met. The payload of a NaN usually makes no difference to the goal, which SAT
 // shows without the arithmetic.
-#include "smt/choices.h"
+#include "smt/strategy/choices.h"
 
-#include "smt/abstraction.h"
-#include "smt/exhaust.h"
+#include "smt/exhaust/exhaust.h"
+#include "smt/strategy/abstraction.h"
 #include "smt/transform/map.h"
 
 enum { CONFLICTS_FOR_GUARDS = 1000, CONFLICTS_FOR_PAYLOADS = 5000, MAX_PRUNED = 16 };

@@ -1,4 +1,4 @@
-#include "smt/exhaust_space.h"
+#include "smt/exhaust/space.h"
 
 #include "model/backend/evaluate.h"
 #include "model/term/primitives_random.h"

@@ -7,7 +7,7 @@
 // empty.
 #include "model/exec/banks.h"
 #include "model/state/wave.h"
-#include "smt/induction/proof.h"
+#include "smt/loops/proof.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "smt/split.h"
+#include "smt/strategy/split.h"
 
 #include "model/term/build.h"
 #include "smt/base/steering.h"

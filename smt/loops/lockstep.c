@@ -6,7 +6,7 @@
 #include "model/state/events.h"
 #include "model/state/memory.h"
 #include "model/state/wave.h"
-#include "smt/induction/proof.h"
+#include "smt/loops/proof.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 // on. All guesses are assumed at once, and those that a trip does not keep are dropped until the
 // rest support each other.
 #include "model/backend/evaluate.h"
-#include "smt/induction/proof.h"
+#include "smt/loops/proof.h"
 
 enum { MAX_GUESSES_PER_LOOP = 12 };
 

@@ -3,7 +3,7 @@
 // over SolverOptions.jobs threads. Witnesses and bits live in the graph's arena.
 #pragma once
 
-#include "smt/decide.h"
+#include "smt/base/options.h"
 
 enum { EXHAUST_MAX_BITS = 36 };
 

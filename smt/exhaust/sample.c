@@ -1,13 +1,13 @@
 // The long test. Drawing a row takes longer than compiled terms take to run it, so the compiled
 // loop runs a batch around each row: the row itself, and others that differ from it in a few bits.
-#include "smt/exhaust.h"
+#include "smt/exhaust/exhaust.h"
 
 #include "model/backend/evaluate.h"
 #include "model/backend/probe.h"
 #include "model/backend/sampler.h"
 #include "model/base/clock.h"
 #include "model/term/primitives_random.h"
-#include "smt/exhaust_kernel.h"
+#include "smt/exhaust/kernel.h"
 
 #include <math.h>
 #include <stdatomic.h>

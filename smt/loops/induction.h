@@ -10,7 +10,7 @@
 #pragma once
 
 #include "model/exec/execute.h"
-#include "smt/decide.h"
+#include "smt/decide/decide.h"
 
 // Lives in the arena, and belongs to one case.
 typedef struct Induction Induction;

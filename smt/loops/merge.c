@@ -1,7 +1,7 @@
 // Within a trip, replaces a condition or mask of `after` by one of `before` that the invariant
 // makes equal to it. All that is computed under it then has the same terms on both sides, however
 // hard its arithmetic.
-#include "smt/induction/proof.h"
+#include "smt/loops/proof.h"
 
 enum { MAX_CANDIDATES = 6 };
 

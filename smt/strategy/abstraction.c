@@ -1,12 +1,12 @@
 // A costly operation becomes a free function, with a few facts that hold of the real one. The real
 // operation is one such function, so a goal that is impossible in the abstract is impossible.
-#include "smt/abstraction.h"
+#include "smt/strategy/abstraction.h"
 
 #include "model/backend/evaluate.h"
 #include "model/backend/probe.h"
 #include "model/backend/sampler.h"
 #include "model/term/primitives_random.h"
-#include "smt/profile.h"
+#include "smt/strategy/profile.h"
 #include "smt/transform/map.h"
 #include "smt/transform/unpacked.h"
 

@@ -7,13 +7,13 @@
 // with 0 <= d <= s. The lemma does not mention x, so it has few enough inputs to run them all.
 // With it, x = q y + d y + r gives the quotient, the remainder and the product q y in terms of two
 // unknowns d and r, and what is left of the goal has no multiplication.
-#include "smt/reciprocal.h"
+#include "smt/strategy/reciprocal.h"
 
 #include "model/backend/evaluate.h"
 #include "model/base/clock.h"
-#include "smt/abstraction.h"
-#include "smt/exhaust.h"
-#include "smt/profile.h"
+#include "smt/exhaust/exhaust.h"
+#include "smt/strategy/abstraction.h"
+#include "smt/strategy/profile.h"
 #include "smt/transform/division.h"
 #include "smt/transform/map.h"
 
@@ -124,35 +124,35 @@ static Term rename_divisor(Graph *g, Term original, Node node, void *context) {
 }
 
 // With a leaf in place of the divisor, one lemma serves signed and unsigned divisions alike.
-static Answer prove_lemma(Solver *solver, const Estimate *e, unsigned shortfall) {
+static Answer prove_lemma(SideSolver solver, const Estimate *e, unsigned shortfall) {
   Graph *g = e->g;
   Renaming renaming = {e, fresh_leaf(g, term_width(g, e->y))};
   Term general =
       lemma_fails(e, renaming.leaf, term_map(g, e->z, rename_divisor, &renaming), shortfall);
   Term direct = lemma_fails(e, e->y, e->z, shortfall);
   if (exhaust_bits(g, &general, 1) > exhaust_bits(g, &direct, 1))
-    return decide(solver, g, direct, EFFORT_FULL, e->deadline);
-  Answer answer = decide(solver, g, general, EFFORT_FULL, e->deadline);
+    return decide_aside(solver, g, direct, EFFORT_FULL, e->deadline);
+  Answer answer = decide_aside(solver, g, general, EFFORT_FULL, e->deadline);
   if (answer.outcome != POSSIBLE)
     return answer;
   // If the real divisor cannot take that value, the lemma may still fail at one that it can.
   Term divisor = term_constant(g, evaluate(g->arena, g, renaming.leaf, answer.witness));
-  answer = decide(solver, g, t_eq(g, e->y, divisor), EFFORT_QUICK, e->deadline);
-  return answer.outcome == IMPOSSIBLE ? decide(solver, g, direct, EFFORT_FULL, e->deadline)
+  answer = decide_aside(solver, g, t_eq(g, e->y, divisor), EFFORT_QUICK, e->deadline);
+  return answer.outcome == IMPOSSIBLE ? decide_aside(solver, g, direct, EFFORT_FULL, e->deadline)
                                       : answer;
 }
 
 // A divisor that breaks the lemma is where to look for a wrong quotient, and with the divisor fixed
 // the goal is linear.
-static Answer refute_at(Solver *solver, const Estimate *e, const Witness *lemma_witness) {
+static Answer refute_at(SideSolver solver, const Estimate *e, const Witness *lemma_witness) {
   Graph *g = e->g;
   Renaming pin = {e, term_constant(g, evaluate(g->arena, g, e->y, lemma_witness))};
   Term pinned = t_and(g, t_eq(g, e->y, pin.leaf), term_map(g, e->goal, rename_divisor, &pin));
-  Answer answer = decide(solver, g, pinned, EFFORT_FULL, e->deadline);
+  Answer answer = decide_aside(solver, g, pinned, EFFORT_FULL, e->deadline);
   return answer.outcome == IMPOSSIBLE ? (Answer){.outcome = UNDECIDED} : answer;
 }
 
-static Answer use_estimate(Solver *solver, const Estimate *e) {
+static Answer use_estimate(SideSolver solver, const Estimate *e) {
   Graph *g = e->g;
   Term by_zero = t_and(g, e->goal, t_is_zero(g, e->y));
   if (!impossible_in_abstract(g, by_zero, (SatLimits){CONFLICTS_FOR_CORRECTIONS, e->deadline}))
@@ -185,7 +185,7 @@ static bool match_estimate(Estimate *e, Term t) {
   return false;
 }
 
-static Answer try_division(Solver *solver, Estimate e, Terms cone) {
+static Answer try_division(SideSolver solver, Estimate e, Terms cone) {
   Answer answer = {.outcome = UNDECIDED};
   if (term_is_const(e.g, e.y) || exhaust_bits(e.g, &e.y, 1) > EXHAUST_MAX_BITS)
     return answer;
@@ -195,7 +195,7 @@ static Answer try_division(Solver *solver, Estimate e, Terms cone) {
   return answer;
 }
 
-Answer decide_by_reciprocal(Solver *solver, Graph *g, Term goal, double deadline) {
+Answer decide_by_reciprocal(SideSolver solver, Graph *g, Term goal, double deadline) {
   goal = divide_magnitudes(g, goal);
   Arena *scratch = arena_new();
   Terms cone = term_cone(g, scratch, &goal, 1);

@@ -1,6 +1,6 @@
 // Facts live in two generations. When the young one is full it replaces the old one, which bounds
 // memory and keeps the facts that are still asked for.
-#include "smt/knowledge.h"
+#include "smt/decide/knowledge.h"
 
 #include "model/base/clock.h"
 

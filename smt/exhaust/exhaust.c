@@ -1,13 +1,13 @@
 // Runs every input of a space. Both questions are one sweep, which tallies a value under a guard: a
 // goal is a guard whose first hit ends the sweep. Threads take chunks in order from one counter.
-#include "smt/exhaust.h"
+#include "smt/exhaust/exhaust.h"
 
 #include "model/backend/evaluate.h"
 #include "model/backend/generate.h"
 #include "model/base/clock.h"
 #include "model/term/primitives.h"
-#include "smt/exhaust_kernel.h"
-#include "smt/exhaust_space.h"
+#include "smt/exhaust/kernel.h"
+#include "smt/exhaust/space.h"
 
 #include <assert.h>
 #include <math.h>

@@ -1,26 +1,25 @@
 // A strategy answers the goal, or replaces it by an equal and simpler one, or passes. Short
 // attempts are limited by conflicts or steps where they can be, so that their outcome does not
 // depend on the load.
-#include "smt/strategies.h"
+#include "smt/decide/strategies.h"
 
 #include "model/backend/evaluate.h"
 #include "model/backend/probe.h"
 #include "model/base/clock.h"
-#include "smt/abstraction.h"
 #include "smt/algebra/algebra.h"
-#include "smt/choices.h"
 #include "smt/diagram/diagram.h"
-#include "smt/exhaust.h"
-#include "smt/profile.h"
-#include "smt/reciprocal.h"
-#include "smt/split.h"
+#include "smt/exhaust/exhaust.h"
+#include "smt/strategy/abstraction.h"
+#include "smt/strategy/choices.h"
+#include "smt/strategy/profile.h"
+#include "smt/strategy/reciprocal.h"
+#include "smt/strategy/split.h"
 #include "smt/transform/division.h"
 #include "smt/transform/map.h"
 
 #include <math.h>
 
 enum {
-  PATIENT_SECONDS = 30,
   QUICK_PROBE_RUNS = 32,
   SECOND_PROBE_STEPS = 1 << 19, // terms evaluated
   SHORT_TEST_STEPS = 1 << 22,
@@ -36,7 +35,9 @@ enum {
 };
 
 typedef struct {
-  Solver *solver;
+  const SolverOptions *options;
+  Z3Session *z3;
+  const SideSolver *side;
   Graph *g;
   Term goal;
   Profile profile;
@@ -49,8 +50,6 @@ typedef struct {
 
 static const double SHORT_INTEGER_SECONDS = 0.25, SWEEP_MARGIN = 1.3;
 static const Answer PASS = {.outcome = UNDECIDED};
-
-bool is_patient(double seconds) { return seconds > PATIENT_SECONDS; }
 
 // The time at which this share of what is left will have passed.
 static double after_share(const Attempt *a, double share) {
@@ -86,7 +85,7 @@ static Answer unless_spurious(const Attempt *a, Answer answer) {
 static Answer through_z3(const Attempt *a, Answer answer) {
   if (answer.outcome != POSSIBLE || a->effort == EFFORT_QUICK)
     return answer;
-  Answer second = z3_decide_at(a->solver->z3, a->g, a->goal, answer.witness, after_share(a, 0.1));
+  Answer second = z3_decide_at(a->z3, a->g, a->goal, answer.witness, after_share(a, 0.1));
   if (second.outcome == IMPOSSIBLE)
     return (Answer){.outcome = SOLVER_FAULT, .method = "Z3 rejects the SAT solver's witness"};
   return second.outcome == POSSIBLE
@@ -95,7 +94,7 @@ static Answer through_z3(const Attempt *a, Answer answer) {
 }
 
 static Answer run_probe(Attempt *a, uint64_t runs) {
-  ProbeLimits limits = {a->solver->options.seed + a->tested, runs, a->deadline};
+  ProbeLimits limits = {a->options->seed + a->tested, runs, a->deadline};
   Witness *witness = probe(a->g, a->goal, limits, &a->tested);
   return witness ? (Answer){.outcome = POSSIBLE, .method = "probe", .witness = witness} : PASS;
 }
@@ -139,9 +138,10 @@ static Answer merging(Attempt *a) {
 }
 
 static Answer lemma(Attempt *a) {
-  if (a->effort == EFFORT_QUICK || !a->profile.has_divisions || !a->profile.has_products)
+  if (!a->side || a->effort == EFFORT_QUICK || !a->profile.has_divisions ||
+      !a->profile.has_products)
     return PASS;
-  return decide_by_reciprocal(a->solver, a->g, a->goal, after_share(a, 0.95));
+  return decide_by_reciprocal(*a->side, a->g, a->goal, after_share(a, 0.95));
 }
 
 static Answer run_sat(Attempt *a, int conflicts, double deadline) {
@@ -166,7 +166,7 @@ static Answer short_sat(Attempt *a) {
 
 static Answer solve_in_integers(void *context, Term goal) {
   const Attempt *a = context;
-  return z3_decide_integers(a->solver->z3, a->g, goal, a->deadline);
+  return z3_decide_integers(a->z3, a->g, goal, a->deadline);
 }
 
 static Answer run_integers(Attempt *a, double deadline) {
@@ -188,7 +188,7 @@ static Answer long_integers(Attempt *a) { return run_integers(a, after_share(a, 
 
 // SAT is often much faster than running all inputs, so it first gets a part of what that will take.
 static Answer all_inputs(Attempt *a) {
-  SolverOptions options = a->solver->options;
+  SolverOptions options = *a->options;
   if (a->effort == EFFORT_QUICK)
     options.build = NULL;
   Term goal = without_choices(a->g, a->goal, after_share(a, 0.1));
@@ -224,7 +224,7 @@ static Answer long_test(Attempt *a) {
   if (a->effort == EFFORT_QUICK)
     return PASS;
   uint64_t runs = a->patient ? UINT64_MAX : SHORT_TEST_STEPS / a->profile.terms;
-  Answer answer = exhaust_sample(a->g, a->goal, runs, &a->solver->options, a->deadline);
+  Answer answer = exhaust_sample(a->g, a->goal, runs, a->options, a->deadline);
   a->tested += answer.tested;
   return answer;
 }
@@ -263,12 +263,15 @@ static Answer case_split(Attempt *a) {
   return split_cases(a->g, a->goal, ON_STEERING_BITS, solve_case, &cases);
 }
 
-Answer run_strategies(Solver *solver, Graph *g, Term goal, Effort effort, double deadline) {
+Answer run_strategies(const SolverOptions *options, Z3Session *z3, const SideSolver *side, Graph *g,
+                      Term goal, Effort effort, double deadline) {
   static Strategy *const order[] = {
       quick_probe,   algebra,        abstraction, pruning,      merging, small_diagram,
       case_split,    short_integers, short_sat,   second_probe, lemma,   long_integers,
       large_diagram, all_inputs,     long_sat,    long_test,    NULL};
-  Attempt a = {.solver = solver,
+  Attempt a = {.options = options,
+               .z3 = z3,
+               .side = side,
                .g = g,
                .goal = goal,
                .profile = profile_of(g, goal),

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/backend/layout.h"
-#include "smt/decide.h"
+#include "smt/base/options.h"
 
 // Rough costs, to choose between the evaluator and the compiler.
 double evaluating_seconds(uint32_t terms, double inputs);

@@ -1,7 +1,7 @@
 // The store behind Knowledge: what was found out about a goal, whichever graph it came from.
 #pragma once
 
-#include "smt/decide.h"
+#include "smt/base/options.h"
 
 // SHA-256 of a goal's structure. It is the same for goals that differ only in the names of their
 // leaves and free functions, which all range freely in a query, or in bits that they do not read.

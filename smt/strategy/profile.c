@@ -1,4 +1,4 @@
-#include "smt/profile.h"
+#include "smt/strategy/profile.h"
 
 #include "model/term/pieces.h"
 #include "smt/base/float_format.h"
