@@ -10,7 +10,7 @@
 int workbench_set_up(void **state) {
   Arena *arena = arena_new();
   Workbench *w = *state = NEW(arena, Workbench, 1);
-  *w = (Workbench){arena, graph_new(arena), knowledge_new(), NULL, 1};
+  *w = (Workbench){arena, graph_new(arena), knowledge_new(), NULL, 1, z3_session_new()};
   w->solver = solver_new(
       (SolverOptions){.knowledge = w->knowledge, .build = native_build, .jobs = 2, .seed = 1});
   return 0;
@@ -20,12 +20,19 @@ int workbench_tear_down(void **state) {
   Workbench *w = *state;
   bool faulty = w->g->fault != NULL;
   solver_free(w->solver);
+  z3_session_free(w->z3);
   knowledge_free(w->knowledge);
   arena_free(w->arena);
   return faulty;
 }
 
 double distant_deadline(void) { return clock_seconds() + 1200; }
+
+static Answer decide_side_goal(void *solver, Graph *g, Term goal, Effort effort, double deadline) {
+  return decide(solver, g, goal, effort, deadline);
+}
+
+SideSolver side_solver(Workbench *w) { return (SideSolver){decide_side_goal, w->solver}; }
 
 Term input(Graph *g, const char *name, uint32_t width) {
   return term_leaf(g, ROLE_INPUT, name, width);

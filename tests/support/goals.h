@@ -3,6 +3,7 @@
 
 #include "model/term/build.h"
 #include "smt/decide/decide.h"
+#include "smt/z3/query.h"
 
 #include <setjmp.h>
 
@@ -14,6 +15,7 @@ typedef struct {
   Knowledge *knowledge;
   Solver *solver;
   uint64_t random;
+  Z3Session *z3;
 } Workbench;
 
 int workbench_set_up(void **state);
@@ -22,6 +24,9 @@ int workbench_tear_down(void **state);
 
 // Far enough away for a loaded machine.
 double distant_deadline(void);
+
+// For calling a strategy directly.
+SideSolver side_solver(Workbench *w);
 
 Term input(Graph *g, const char *name, uint32_t width);
 Term high_product(Graph *g, Term a, Term b);
