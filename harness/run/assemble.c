@@ -1,0 +1,113 @@
+// One release of llvm-mc reads the output of every llc, so that opcodes have one set of names.
+#include "harness/run/assemble.h"
+
+#include "harness/read/assembly/listing.h"
+#include "harness/read/text.h"
+#include "harness/run/index.h"
+#include "harness/run/process.h"
+
+#include <string.h>
+
+enum { ASSEMBLER_SECONDS = 60, ASSEMBLER_MEGABYTES = 2048 };
+
+static const char *joined(Arena *arena, const char *first, const char *second) {
+  return first && *first && second ? arena_printf(arena, "%s,%s", first, second) : second ?: first;
+}
+
+TargetName function_target(Arena *arena, const Function *function, TargetName flags) {
+  return (TargetName){
+      flags.triple, function_property(function, "target-cpu") ?: flags.cpu,
+      joined(arena, function_property(function, "target-features"), flags.features)};
+}
+
+// An extension is experimental in one release and not in the next, so both names are given.
+static const char *both_spellings(Arena *arena, const char *features) {
+  g_auto(GStrv) names = g_strsplit(features, ",", -1);
+  Strings all = {0};
+  for (char **name = names; *name; name++) {
+    const char *bare = *name + (**name == '+' || **name == '-');
+    bare += starts_with(bare, "experimental-") ? strlen("experimental-") : 0;
+    char sign = **name == '-' ? '-' : '+';
+    if (!strcmp(bare, "g"))
+      PUSH(arena, all, "+m,+a,+f,+d,+zicsr,+zifencei");
+    else if (*bare)
+      PUSH(arena, all, arena_printf(arena, "%c%s,%cexperimental-%s", sign, bare, sign, bare));
+  }
+  return words_join(arena, all, ",");
+}
+
+static Strings assembler_words(Arena *arena, const AssemblySource *source, TargetName target) {
+  const char *triple = target.triple;
+  if (starts_with(triple, "aarch64") || starts_with(triple, "arm64"))
+    target = (TargetName){.features = "+all"};
+  else if (starts_with(triple, "x86"))
+    target = (TargetName){0};
+  else if (starts_with(triple, "riscv"))
+    target.features = both_spellings(
+        arena, joined(arena, "+zicsr,+zifencei", joined(arena, source->features, target.features)));
+  Strings words = WORDS(arena, "-show-inst", "-show-encoding", "-no-warn",
+                        arena_printf(arena, "-triple=%s", triple));
+  target.triple = NULL;
+  words_append(arena, &words, target_name_flags(arena, target));
+  return words;
+}
+
+static Module *assemble(Arena *arena, const AssemblySource *source, Strings arguments,
+                        const Module *ir, Diagnostic *error) {
+  const char *fault = NULL, *program = program_find(arena, "llvm-mc-22", "llvm-22", &fault);
+  if (!program) {
+    *error = (Diagnostic){.message = fault};
+    return NULL;
+  }
+  // The listing is many times the size of what is kept of it.
+  Arena *scratch = arena_new();
+  Process process = {.words = WORDS(scratch, program),
+                     .input = source->marked,
+                     .environment = WORDS(scratch, "LLVM_DISABLE_SYMBOLIZATION=1"),
+                     .cpu_seconds = ASSEMBLER_SECONDS,
+                     .seconds = 3 * ASSEMBLER_SECONDS,
+                     .memory = (uint64_t)ASSEMBLER_MEGABYTES << 20};
+  words_append(scratch, &process.words, arguments);
+  ProcessResult result = process_run(scratch, &process);
+  Module *module = assembly_from_listing(arena, source, result.output, result.errors, ir, &fault);
+  if (!module) {
+    process.words = WORDS(scratch, program, "--version");
+    bool works = strstr(process_run(scratch, &process).output, "LLVM version");
+    const char *fatal = strstr(result.errors, "LLVM ERROR: ");
+    fault = fatal ? arena_strndup(arena, fatal, strcspn(fatal, "\n")) : fault;
+    *error = works ? (Diagnostic){.path = source->path, .message = fault}
+                   : (Diagnostic){.message = arena_printf(arena, "%s does not work", program)};
+  }
+  arena_free(scratch);
+  return module;
+}
+
+Module *read_assembly(Arena *arena, const char *path, const char *text, TargetName target,
+                      const Module *ir, Diagnostic *error) {
+  if (!check_text_limits(arena, path, text, error))
+    return NULL;
+  AssemblySource source = assembly_source(arena, path, text, target.triple);
+  if (!ir || !ir->functions.count)
+    return assemble(arena, &source, assembler_words(arena, &source, target), ir, error);
+
+  // The text is read once for each set of features, which is nearly always once.
+  g_autoptr(GHashTable) readings =
+      g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_hash_table_unref);
+  Module *module = NEW(arena, Module, 1);
+  *module = (Module){.path = path, .triple = target.triple};
+  EACH (function, ir->functions) {
+    Strings words = assembler_words(arena, &source, function_target(arena, function, target));
+    const char *key = words_join(arena, words, " ");
+    GHashTable *functions = g_hash_table_lookup(readings, key);
+    if (!functions) {
+      const Module *reading = assemble(arena, &source, words, ir, error);
+      if (!reading)
+        return NULL;
+      g_hash_table_insert(readings, (char *)key, functions = functions_by_name(reading));
+    }
+    const Function *found = g_hash_table_lookup(functions, function->name);
+    if (found)
+      PUSH(arena, module->functions, *found);
+  }
+  return module;
+}
