@@ -1,5 +1,6 @@
 // AArch64: its registers and calling convention, and the operations that its legalizer, combiners
 // and post-legalizer lowering emit.
+#include "model/ops/bfloat.h"
 #include "model/ops/control.h"
 #include "model/ops/floats.h"
 #include "model/ops/pointer.h"
@@ -150,15 +151,8 @@ static Term from_integer(Step *s) {
   return t_convert(s->g, is_signed(s) ? T_FROM_SINT : T_FROM_UINT, s->x[0], s->width);
 }
 
-// Rounds toward zero, then sets the lowest bit if that was inexact.
 static Term truncate_to_odd(Step *s) {
-  Graph *g = s->g;
-  Term x = s->x[0], nearest = t_convert(g, T_FCONVERT, x, s->width);
-  Term back = t_convert(g, T_FCONVERT, nearest, term_width(g, x));
-  Term above = t_binary(g, T_FLT, t_unary(g, T_FABS, x), t_unary(g, T_FABS, back));
-  Term odd = t_or(g, t_sub(g, nearest, t_zext(g, above, s->width)), t_const(g, s->width, 1));
-  return f_output(s->m,
-                  t_ite(g, t_or(g, f_is_nan(g, x), t_binary(g, T_FEQ, x, back)), nearest, odd));
+  return f_output(s->m, f_round_to_odd(s->g, s->x[0], s->width));
 }
 
 static void duplicate(Step *s) {
