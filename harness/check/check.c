@@ -106,6 +106,7 @@ Result check_candidate(Difference *difference, Solver *solver, const Witness *ca
                           .cpu = subject->setting.cpu,
                           .features = subject->setting.features,
                           .flags = subject->setting.flags,
+                          .release = subject->setting.release,
                           .strict_poison = subject->setting.strict_poison,
                           .loose_floats = subject->setting.loose_floats};
   Question question = {subject->g->arena,        solver,   subject->before->function,

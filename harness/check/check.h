@@ -9,7 +9,8 @@ enum { DEFAULT_TIMEOUT = 20 };
 
 typedef struct {
   const char *triple, *cpu, *features; // each may be NULL; an architecture will do as the triple
-  Strings flags; // all that the compiler was given, each as -name or -name=value
+  Strings flags;    // all that the compiler was given, each as -name or -name=value
+  unsigned release; // the major version of that compiler, or 0
   bool strict_poison;
   bool loose_floats;    // a compiler flag, such as -fp-contract=fast, allows other float results
   bool fuses_floats;    // and it lets any multiplication fuse with an addition

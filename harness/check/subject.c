@@ -106,6 +106,7 @@ Subject *subject_planned(Arena *arena, const Function *before, const Function *a
                 .strict_poison = options->strict_poison,
                 .loose_floats = options->loose_floats,
                 .flags = options->flags,
+                .release = options->release,
                 .undef_spreads = plan.undef_spreads};
   subject->before = run_side(subject, before, after, failure);
   if (subject->before)

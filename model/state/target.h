@@ -35,6 +35,7 @@ typedef struct {
   const char *triple, *cpu, *features; // each may be NULL
   const Target *const *all_targets;    // to recognise register names by; ends with NULL
   Strings flags;                       // all that the compiler was given, such as -target-abi=lp64d
+  unsigned release;                    // the major version of that compiler, or 0
   bool strict_poison, loose_floats;
   // Whether a value computed from G_IMPLICIT_DEF may also differ at each use, as it may in LLVM IR.
   bool undef_spreads;

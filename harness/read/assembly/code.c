@@ -19,7 +19,7 @@ static void add_block(Reader *reader, Symbol *label) {
 static void add_instruction(Reader *reader, Instruction instruction) {
   instruction.offset = reader->offset;
   instruction.line = reader->line;
-  instruction.text = source_text(reader);
+  instruction.text = instruction.text ?: source_text(reader);
   reader->offset += instruction.size;
   Block *block = &reader->function->blocks.items[reader->function->blocks.count - 1];
   PUSH(reader->arena, block->instructions, instruction);
@@ -204,6 +204,11 @@ void reader_instruction(Reader *reader, const char *statement, const char *end) 
     instruction.size += at == bytes || *at == ',';
   for (const char *at = opcode; (at = find(at, end, " <MCOperand ")); at = strchrnul(at, '\n'))
     PUSH(reader->arena, instruction.uses, read_operand(reader, at));
+  // AMDGPU's operands differ by opcode and processor, so its meanings read the canonical text.
+  if (starts_with(reader->source->triple, "amdgcn")) {
+    const char *text = skip_blanks(statement);
+    instruction.text = g_strchomp(arena_strndup(reader->arena, text, strcspn(text, ";\n")));
+  }
   if (*skip_blanks(statement) == '.')
     reader_fail(reader, "an instruction given by its encoding: %s", source_text(reader));
   uint32_t prefixes = add_prefixes(reader, statement, instruction.opcode);
