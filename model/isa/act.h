@@ -62,13 +62,6 @@ Term linker_word(Act *a, const char *name, Term value);
 // The address of the running instruction.
 Term act_address(Act *a);
 
-// How memory is reached. Zeroed, it is a plain access to ordinary memory with any alignment.
-typedef struct {
-  uint32_t space;       // LLVM's address space
-  uint32_t align;       // the instruction faults or misbehaves without it; 0 for none
-  const char *ordering; // as in IR, if the instruction orders other accesses; else NULL
-} Manner;
-
 // An integer of whole bytes, in the target's byte order.
 Term load_as(Act *a, Term address, uint32_t bytes, Manner manner);
 void store_as(Act *a, Term address, Term value, Manner manner);

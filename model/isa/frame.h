@@ -1,28 +1,33 @@
-// Memory that only the machine code has: its stack frame, and what lies behind the ABI's hidden
-// pointers. An address belongs to an area if it is computed from the area's root. Taking an address
-// for the wrong kind cannot make a proof: an access here must lie within its area, and any other
-// must be one that `before` allows.
+// The contents of the memory that only the machine code has: its stack frame, and what lies behind
+// the ABI's hidden pointers. A byte that nothing wrote is an arbitrary choice.
 #pragma once
 
 #include "model/state/machine.h"
 
+// Some bytes at an offset from the root of an area, as one integer in the target's byte order.
 typedef struct {
-  Term root;         // a leaf
-  int64_t low, high; // the offsets that may be accessed; the stack's open end is checked apart
-  bool read_only;
-} Area;
-typedef LIST(Area) Areas;
-
-// One byte, at `base + offset` from the root of an area.
-typedef struct {
-  uint32_t area;
-  Term base;
+  uint32_t area, size;
   int64_t offset;
-  Term byte;
-} FrameByte;
+  Term value;
+} Slot;
 
-// Never changed once another state shares it.
 typedef struct {
-  LIST(FrameByte) bytes; // sorted by place
-  bool shared;
+  LIST(Slot) slots; // sorted by place, and apart
+  bool borrowed;    // another frame has the same list, so it is copied before a change
+  bool big_endian;
 } Frame;
+
+// A frame with the same contents. The two then change apart.
+Frame frame_copy(Frame *frame);
+Term frame_read(Machine *m, Frame *frame, uint32_t area, int64_t offset, uint32_t size);
+void frame_write(Machine *m, Frame *frame, uint32_t area, int64_t offset, Term value);
+// The bytes from `low` up to `high` become arbitrary.
+void frame_forget(Machine *m, Frame *frame, uint32_t area, int64_t low, int64_t high);
+// `chosen` where the condition holds, and `other` elsewhere.
+Frame frame_merge(Machine *m, Term condition, Frame chosen, Frame other);
+
+// Of an integer in memory: `size` bytes from `offset` on, and two integers one after the other.
+Term bytes_within(Graph *g, bool big_endian, Term value, uint64_t offset, uint32_t size);
+static inline Term bytes_joined(Graph *g, bool big_endian, Term first, Term second) {
+  return big_endian ? t_concat(g, first, second) : t_concat(g, second, first);
+}

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/isa/abi.h"
+#include "model/isa/area.h"
 #include "model/isa/frame.h"
 
 typedef struct {
@@ -10,9 +11,12 @@ typedef struct {
   uint32_t width;
 } Unit;
 
+// In place of a unit's value: the one that it had on entry, and one that is yet to be chosen.
+enum { AS_ON_ENTRY = 0, CLOBBERED = INT32_MAX };
+
 // What is copied at a branch and merged at a join.
 typedef struct {
-  Term *units; // 0 for one that still has its value from entry
+  Term *units;
   Frame frame;
 } State;
 
@@ -38,6 +42,7 @@ struct Processor {
   Bitfield stack_pointer;
   Bitfield link;          // holds the return address; no register if a call pushes it
   uint32_t address_width; // of code and of ordinary data
+  uint32_t narrow_spaces; // a bit for each address space whose pointers have 32 bits instead
   uint32_t stack_align;   // in bytes, at each call
   uint32_t red_zone;      // the bytes below the stack pointer that signals leave alone
   uint32_t stack_space;   // the address space of the stack
@@ -46,9 +51,15 @@ struct Processor {
   void *facts; // the instruction set's own, such as its features
 
   State state;
-  Areas areas;
+  Areas areas; // the first is the stack, if there is one
+  Terms roots; // by term: the root of an area that it is computed from
+  Term code;   // the function's address
   LIST(Departure) departures;
-  struct Observer *observer; // may be NULL
+  Caveats faults;         // where a demand is not met
+  FrameAccesses accesses; // to the stack
+  Lookups lookups;
+  Operands written; // by the running instruction, for the trace
+  LIST(Value) results;
 };
 
 // Runs Isa.describe. Each register holds the input of its name.
@@ -68,10 +79,19 @@ Term processor_read(Processor *p, Bitfield field);
 // The value is as wide as the field.
 void processor_write(Processor *p, Bitfield field, Term value);
 
+State state_copy(Processor *p, State *state);
+// `chosen` where the condition holds, and `other` elsewhere.
+State state_merge(Processor *p, Term condition, State chosen, State other);
+// The field becomes arbitrary.
+void processor_clobber(Processor *p, Bitfield field);
+
 // The code is wrong if this does not hold on the current path.
 void processor_demand(Processor *p, Term condition, const char *otherwise);
 // What the ABI or the hardware promises of the inputs.
 void processor_given(Processor *p, Term condition);
+void processor_given_aligned(Processor *p, Term address, uint64_t align);
+// The width of a pointer into an address space.
+uint32_t space_width(const Processor *p, uint32_t space);
 
 // Runs one instruction, and leaves in `departures` where it asks to go.
 void processor_step(Processor *p, const Instruction *instruction);

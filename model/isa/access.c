@@ -1,0 +1,214 @@
+// The loads and stores of machine code: to an area, or to ordinary memory.
+#include "model/isa/symbols.h"
+#include "model/ops/load_store.h"
+#include "model/term/known.h"
+
+// The most places that an offset which is not a constant may stand for.
+enum { MAX_PLACES = 1024, MAX_CHOICES = 6 };
+
+// A load has no value, and a store no size of its own.
+typedef struct {
+  Term condition, address, value;
+  uint32_t size;
+  Manner manner;
+} Move;
+
+static Term ordinary(Processor *p, Move t) {
+  Graph *g = p->g;
+  Type type = {term_width(g, t.address), .address_space = t.manner.space, .pointer = true};
+  Value pointer = value_cast(g, value_of(g, t.address), type);
+  MemoryOperand access = {.load = !t.value,
+                          .store = t.value != 0,
+                          .type = scalar_type(8 * t.size),
+                          .align = t.manner.align ? t.manner.align : 1,
+                          .address_space = t.manner.space};
+  if (t.manner.ordering)
+    machine_fail(p->m, "an ordered access in machine code");
+  if (!t.value)
+    return value_whole(g, load_value(p->m, pointer, &access)).bits;
+  store_value(p->m, pointer, &access, value_of(g, t.value));
+  return 0;
+}
+
+// What may be used of an area now.
+static Extent usable(Processor *p, uint32_t index) {
+  Area area = p->areas.items[index];
+  uint32_t top;
+  int64_t pointer;
+  if (!area.is_stack || p->stack_grows_up)
+    return area.extent;
+  if (!area_place(p, processor_read(p, p->stack_pointer), &top, &pointer))
+    machine_fail(p->m, "a stack pointer at a distance that is not constant");
+  else if (top < index || !p->areas.items[top].is_stack)
+    area.extent.low = area.extent.high;
+  else if (top == index && pointer - p->red_zone > area.extent.low)
+    area.extent.low = pointer - p->red_zone;
+  return area.extent;
+}
+
+static const Extent *shared_at(const Area *area, int64_t offset) {
+  EACH (extent, area->shared)
+    if (extent->low <= offset && offset < extent->high)
+      return extent;
+  return NULL;
+}
+
+// How many of the bytes from `offset` on are alike in being shared or not.
+static uint32_t run_length(const Area *area, int64_t offset, uint32_t size) {
+  uint32_t length = 1;
+  while (length < size && !shared_at(area, offset + length) == !shared_at(area, offset))
+    length++;
+  return length;
+}
+
+static Term private_bytes(Processor *p, uint32_t index, int64_t offset, Move t) {
+  Area area = p->areas.items[index];
+  Frame *frame = &p->state.frame;
+  if (area.data)
+    return data_read(p, area.data, false, (uint64_t)(offset - area.extent.low), t.size);
+  if (area.word)
+    return bytes_within(p->g, p->big_endian, area.word, (uint64_t)offset, t.size);
+  if (!t.value)
+    return frame_read(p->m, frame, index, offset, t.size);
+  if (!term_is_ones(p->g, t.condition))
+    t.value = t_ite(p->g, t.condition, t.value, frame_read(p->m, frame, index, offset, t.size));
+  frame_write(p->m, frame, index, offset, t.value);
+  return 0;
+}
+
+static Term at_constant(Processor *p, uint32_t index, int64_t offset, Move t) {
+  Graph *g = p->g;
+  Term loaded = 0;
+  for (uint32_t done = 0; done < t.size;) {
+    const Area *area = &p->areas.items[index];
+    Move part = t;
+    part.size = run_length(area, offset + done, t.size - done);
+    part.address = t_add_const(g, area->root, offset + done);
+    part.value = t.value ? bytes_within(g, p->big_endian, t.value, done, part.size) : 0;
+    part.manner.align = 0;
+    part.manner.space = p->stack_space;
+    Term bytes = shared_at(area, offset + done) ? ordinary(p, part)
+                                                : private_bytes(p, index, offset + done, part);
+    loaded = t.value ? 0 : bytes_joined(g, p->big_endian, loaded, bytes);
+    done += part.size;
+  }
+  return loaded;
+}
+
+// The offsets at which an access may start that `constant` plus `rest` can be, and their spacing.
+static Extent places_for(Graph *g, Extent extent, Term rest, int64_t constant, int64_t *step) {
+  Bits most = term_greatest(g, rest);
+  *step = most.limbs[0] ? INT64_C(1) << __builtin_ctzll(most.limbs[0] | UINT64_C(1) << 16) : 1;
+  if (most.limbs[0] < INT32_MAX) {
+    extent.low = constant > extent.low ? constant : extent.low;
+    int64_t end = constant + (int64_t)most.limbs[0] + 1;
+    extent.high = end < extent.high ? end : extent.high;
+  }
+  extent.low += (int64_t)((uint64_t)(constant - extent.low) & (uint64_t)(*step - 1));
+  return extent;
+}
+
+static Term at_any_place(Processor *p, uint32_t index, Extent extent, Term offset, Move t) {
+  Graph *g = p->g;
+  int64_t constant, step;
+  Term rest = split_constant(g, offset, &constant), inside = t_bool(g, false);
+  extent.high -= t.size - 1;
+  extent = places_for(g, extent, rest, constant, &step);
+  if ((extent.high - extent.low) / step > MAX_PLACES) {
+    machine_fail(p->m, "an index into more than %d places of %s", MAX_PLACES,
+                 p->areas.items[index].name);
+    extent.high = extent.low;
+  }
+  Term loaded = 0, condition = t.condition;
+  Lookup lookup = {.traced = p->m->trace.count};
+  for (int64_t at = extent.low; at < extent.high; at += step) {
+    if (shared_at(&p->areas.items[index], at) ||
+        run_length(&p->areas.items[index], at, t.size) < t.size)
+      continue;
+    Term here = t_eq(g, rest, t_signed(g, term_width(g, rest), at - constant));
+    inside = t_or(g, inside, here);
+    t.condition = t_and(g, condition, here);
+    Term bytes = private_bytes(p, index, at, t);
+    loaded = loaded ? t_ite(g, here, bytes, loaded) : bytes;
+    PUSH(g->arena, lookup.conditions, here);
+    PUSH(g->arena, lookup.entries, bytes);
+  }
+  const Area *area = &p->areas.items[index];
+  if (loaded && area->root == p->code && area->data->fixups.count) {
+    loaded = lookup.leaf = machine_choice(p->m, 8 * t.size);
+    PUSH(g->arena, p->lookups, lookup);
+  }
+  processor_demand(p, inside, arena_printf(g->arena, "an access outside %s", area->name));
+  return loaded || t.value ? loaded : t_zero(g, 8 * t.size);
+}
+
+static bool is_private(Processor *p, Term address, unsigned depth) {
+  Term condition, arms[2];
+  uint32_t area;
+  int64_t constant;
+  if (depth && area_choice(p, address, &condition, arms))
+    return is_private(p, arms[0], depth - 1) || is_private(p, arms[1], depth - 1);
+  Term offset = area_offset(p, address, &area);
+  if (!offset)
+    return false;
+  while (term_op(p->g, offset) == T_ITE)
+    offset = term_node(p->g, offset).arg[1];
+  bool is_constant = term_is_zero(p->g, split_constant(p->g, offset, &constant));
+  return (is_constant && term_is_const(p->g, area_offset(p, address, &area))) ||
+         !shared_at(&p->areas.items[area], constant);
+}
+
+static Term in_area(Processor *p, Move t) {
+  Graph *g = p->g;
+  uint32_t index;
+  int64_t constant;
+  Term offset = area_offset(p, t.address, &index), result = t.value ? 0 : t_zero(g, 8 * t.size);
+  Area area = p->areas.items[index];
+  Extent extent = usable(p, index);
+  if (t.manner.align > 1)
+    processor_demand(p, t_is_zero(g, t_zext(g, t.address, (uint32_t)__builtin_ctz(t.manner.align))),
+                     "a misaligned access");
+  if (t.value && area.read_only)
+    processor_demand(p, t_bool(g, false), arena_printf(g->arena, "a store to %s", area.name));
+  else if (!term_is_zero(g, split_constant(g, offset, &constant)))
+    result = at_any_place(p, index, extent, offset, t);
+  else if (constant < extent.low || constant > extent.high - t.size)
+    processor_demand(p, t_bool(g, false),
+                     arena_printf(g->arena, "an access outside %s", area.name));
+  else
+    result = at_constant(p, index, constant, t);
+  if (area.is_stack)
+    PUSH(g->arena, p->accesses, {index, offset, t.value ? t.value : result, t.value != 0});
+  return result;
+}
+
+static Term transfer(Processor *p, Move t, unsigned depth) {
+  Graph *g = p->g;
+  Term condition, arms[2], results[2], path = p->m->path;
+  if (!is_private(p, t.address, depth))
+    return ordinary(p, t);
+  if (!depth || !area_choice(p, t.address, &condition, arms))
+    return in_area(p, t);
+  for (int i = 0; i < 2; i++) {
+    Term taken = i ? t_not(g, condition) : condition;
+    Move arm = {t_and(g, t.condition, taken), arms[i], t.value, t.size, t.manner};
+    p->m->path = t_and(g, path, taken);
+    results[i] = transfer(p, arm, depth - 1);
+  }
+  p->m->path = path;
+  return t.value ? 0 : t_ite(g, condition, results[0], results[1]);
+}
+
+Term processor_load(Processor *p, Term address, uint32_t size, Manner manner) {
+  if (p->m->failure || p->g->fault)
+    return t_zero(p->g, 8 * size);
+  return transfer(p, (Move){t_bool(p->g, true), address, 0, size, manner}, MAX_CHOICES);
+}
+
+void processor_store(Processor *p, Term condition, Term address, Term value, Manner manner) {
+  uint32_t width = term_width(p->g, value);
+  if (width % 8)
+    machine_fail(p->m, "a store of %u bits", width);
+  if (!p->m->failure && !p->g->fault)
+    transfer(p, (Move){condition, address, value, width / 8, manner}, MAX_CHOICES);
+}

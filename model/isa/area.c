@@ -1,0 +1,195 @@
+// Finds the area that an address belongs to, and follows the stack pointer.
+#include "model/isa/processor.h"
+
+enum { SEVERAL_ROOTS = INT32_MAX, MAX_SUM_DEPTH = 12 };
+
+uint32_t area_add(Processor *p, Area area) {
+  PUSH(p->g->arena, p->areas, area);
+  if (area.root < p->roots.count && p->roots.items[area.root] != area.root)
+    p->roots.count = area.root;
+  return p->areas.count - 1;
+}
+
+static Term root_of_node(const Processor *p, Term t) {
+  Node node = term_node(p->g, t);
+  if (node.op == T_LEAF) {
+    EACH (area, p->areas)
+      if (area->root == t)
+        return t;
+    return t == p->code ? t : 0;
+  }
+  if (node.op == T_APPLY || node.op == T_EQ || node.op == T_ULT || node.op == T_SLT)
+    return 0;
+  Term root = 0;
+  for (unsigned i = node.op == T_ITE; i < 3 && node.arg[i]; i++) {
+    Term other = p->roots.items[node.arg[i]];
+    bool differs = node.op == T_ITE ? i == 2 && other != root : root && other && other != root;
+    root = differs ? SEVERAL_ROOTS : other ? other : root;
+  }
+  return root;
+}
+
+static Term root_of(Processor *p, Term t) {
+  while (p->roots.count <= t)
+    PUSH(p->g->arena, p->roots, p->roots.count ? root_of_node(p, p->roots.count) : 0);
+  return p->roots.items[t];
+}
+
+static Term offset_in_sum(Processor *p, Term root, Term t, unsigned depth) {
+  Graph *g = p->g;
+  Node node = term_node(g, t);
+  if (t == root)
+    return t_zero(g, node.width);
+  if (!depth || root_of(p, t) != root)
+    return 0;
+  if (node.op == T_ITE) {
+    Term yes = offset_in_sum(p, root, node.arg[1], depth / 2);
+    Term no = yes ? offset_in_sum(p, root, node.arg[2], depth / 2) : 0;
+    return no ? t_ite(g, node.arg[0], yes, no) : 0;
+  }
+  for (int side = 0; side < (node.op == T_ADD ? 2 : node.op == T_SUB); side++) {
+    Term offset =
+        root_of(p, node.arg[!side]) ? 0 : offset_in_sum(p, root, node.arg[side], depth - 1);
+    if (offset)
+      return t_binary(g, node.op, offset, node.arg[!side]);
+  }
+  return 0;
+}
+
+static Term offset_if_root_is(Graph *g, Term root, Term t, uint64_t value) {
+  Term place = t_const(g, term_width(g, root), value);
+  term_substitute(g, &t, 1, &root, &place, 1);
+  return t_sub(g, t, place);
+}
+
+// Code adds to an aligned address with `or`, and inserts bits into one. The guess is then checked.
+static Term offset_by_trial(Processor *p, Term root, Term t) {
+  Graph *g = p->g;
+  Term offset = offset_if_root_is(g, root, t, 0x40000000);
+  if (offset != offset_if_root_is(g, root, t, 0x25a50000))
+    return 0;
+  processor_demand(p, t_eq(g, t, t_add(g, root, offset)),
+                   "an address that rests on more alignment than its base has");
+  return offset;
+}
+
+Term split_constant(Graph *g, Term offset, int64_t *constant) {
+  Node node = term_node(g, offset);
+  bool is_sum = node.op == T_ADD && term_is_const(g, node.arg[1]);
+  Term known = node.op == T_CONST ? offset : is_sum ? node.arg[1] : t_zero(g, node.width);
+  *constant = (int64_t)term_bits(g, t_sext(g, known, 64)).limbs[0];
+  return t_sub(g, offset, known);
+}
+
+Term area_offset(Processor *p, Term address, uint32_t *area) {
+  Term root = root_of(p, address);
+  if (!root || root == SEVERAL_ROOTS || term_width(p->g, root) != term_width(p->g, address))
+    return 0;
+  Term offset = offset_in_sum(p, root, address, MAX_SUM_DEPTH);
+  offset = offset ? offset : offset_by_trial(p, root, address);
+  if (!offset)
+    return 0;
+  int64_t constant, nearest = INT64_MAX;
+  split_constant(p->g, offset, &constant);
+  for (uint32_t i = 0; i < p->areas.count; i++) {
+    Extent extent = p->areas.items[i].extent;
+    int64_t distance = root != p->code           ? 0
+                       : constant < extent.low   ? extent.low - (constant < 0 ? 0 : constant)
+                       : constant >= extent.high ? constant - extent.high + 1
+                                                 : 0;
+    if (p->areas.items[i].root == root && distance < nearest) {
+      nearest = distance;
+      *area = i;
+    }
+  }
+  return nearest < INT64_MAX ? offset : 0;
+}
+
+bool area_place(Processor *p, Term address, uint32_t *area, int64_t *offset) {
+  Term found = area_offset(p, address, area);
+  return found && term_is_zero(p->g, split_constant(p->g, found, offset));
+}
+
+bool area_choice(Processor *p, Term address, Term *condition, Term arms[2]) {
+  Graph *g = p->g;
+  Node node = term_node(g, address);
+  if (root_of(p, address) != SEVERAL_ROOTS)
+    return false;
+  if (node.op == T_ITE) {
+    *condition = node.arg[0];
+    arms[0] = node.arg[1];
+    arms[1] = node.arg[2];
+    return true;
+  }
+  for (int side = 0; node.op == T_ADD && side < 2; side++)
+    if (area_choice(p, node.arg[side], condition, arms)) {
+      arms[0] = t_add(g, arms[0], node.arg[!side]);
+      arms[1] = t_add(g, arms[1], node.arg[!side]);
+      return true;
+    }
+  return false;
+}
+
+bool depends_on_code(Processor *p, Term t) { return root_of(p, t) == p->code; }
+
+static void forget_beyond(Processor *p, Term pointer, int64_t spared) {
+  uint32_t area;
+  int64_t offset;
+  if (!area_place(p, pointer, &area, &offset))
+    return;
+  Frame *frame = &p->state.frame;
+  if (p->stack_grows_up)
+    frame_forget(p->m, frame, area, offset + spared, INT64_MAX);
+  else
+    frame_forget(p->m, frame, area, INT64_MIN, offset - spared);
+  // Those that were made later lie further out.
+  for (uint32_t i = area + 1; i < p->areas.count; i++)
+    if (p->areas.items[i].is_stack)
+      frame_forget(p->m, frame, i, INT64_MIN, INT64_MAX);
+}
+
+void stack_forget_unused(Processor *p) {
+  if (p->stack_pointer.width)
+    forget_beyond(p, processor_read(p, p->stack_pointer), 0);
+}
+
+// The lowest offset in the first area that is in use.
+static int64_t stack_floor(Processor *p, int64_t pointer) {
+  const Frame *frame = &p->state.frame;
+  bool any = frame->slots.count && !frame->slots.items[0].area;
+  int64_t floor = any && frame->slots.items[0].offset < 0 ? frame->slots.items[0].offset : 0;
+  return floor < pointer ? pointer : floor;
+}
+
+// `pointer` is the stack's root plus an offset, rounded down. It lies at or below that offset, by a
+// distance that is not known, so the two areas share out the stack at what is in use now.
+static Term realigned(Processor *p, Term pointer) {
+  enum { MAX_ALIGN_BITS = 24 };
+  Graph *g = p->g;
+  Node node = term_node(g, pointer);
+  uint32_t bits = node.op == T_CONCAT ? term_width(g, node.arg[1]) : 0;
+  if (!bits || bits > MAX_ALIGN_BITS || !term_is_zero(g, node.arg[1]) || p->stack_grows_up ||
+      root_of(p, pointer) != p->areas.items[0].root)
+    return 0;
+  Node upper = term_node(g, node.arg[0]);
+  uint32_t area;
+  int64_t offset;
+  if (upper.op != T_EXTRACT || upper.aux != bits || !area_place(p, upper.arg[0], &area, &offset))
+    return 0;
+  const char *name = arena_printf(g->arena, "%s.aligned%u", p->areas.items[0].name, p->areas.count);
+  Term root = machine_input(p->m, name, node.width);
+  processor_given_aligned(p, root, UINT64_C(1) << bits);
+  int64_t floor = stack_floor(p, offset);
+  p->areas.items[0].extent.low = floor;
+  area_add(p, (Area){name, root, {INT64_MIN / 2, floor - offset}, .is_stack = true});
+  return root;
+}
+
+Term stack_moved(Processor *p, Term pointer) {
+  if (!p->areas.count || !p->areas.items[0].is_stack)
+    return pointer;
+  Term root = realigned(p, pointer);
+  if (!root && !p->stack_grows_up)
+    forget_beyond(p, pointer, p->red_zone);
+  return root ? root : pointer;
+}

@@ -1,0 +1,72 @@
+// Where the loads and stores of machine code go. An area is memory that IR does not have: the
+// stack, what lies behind a hidden pointer, a pool constant or a jump table. An address belongs to
+// an area if it is computed from the area's root, and to ordinary memory otherwise. Taking it for
+// the wrong kind cannot make a proof: an access to an area must lie within it, and any other must
+// be one that `before` allows.
+#pragma once
+
+#include "model/isa/isa.h"
+
+// Offsets from `low` up to `high`.
+typedef struct {
+  int64_t low, high;
+} Extent;
+
+typedef struct {
+  const char *name;
+  Term root; // a leaf; jump tables and islands of data share that of the code
+  Extent extent;
+  bool is_stack; // so only the part that the stack pointer protects may be used
+  bool read_only;
+  const Global *data;  // its contents, from `extent.low` on, if the assembly gives them
+  Term word;           // or these, if the linker does
+  LIST(Extent) shared; // where an object of IR lies, which is ordinary memory
+} Area;
+typedef LIST(Area) Areas;
+
+// From which the places of IR's stack objects are guessed.
+typedef struct {
+  uint32_t area;
+  Term offset, value;
+  bool store;
+} FrameAccess;
+typedef LIST(FrameAccess) FrameAccesses;
+
+// A load from a jump table. Its result is a leaf, so that the jump can put each entry in its place.
+typedef struct {
+  Term leaf;
+  Terms conditions, entries;
+  uint32_t traced; // how many instructions had run
+} Lookup;
+typedef LIST(Lookup) Lookups;
+
+// How memory is reached. Zeroed, it is a plain access to ordinary memory with any alignment.
+typedef struct {
+  uint32_t space;       // LLVM's address space
+  uint32_t align;       // the instruction faults or misbehaves without it; 0 for none
+  const char *ordering; // as in IR, if the instruction orders other accesses; else NULL
+} Manner;
+
+// Returns its index.
+uint32_t area_add(Processor *p, Area area);
+// The offset of an address from the root of `*area`, or 0 if it belongs to none.
+Term area_offset(Processor *p, Term address, uint32_t *area);
+// The same for an offset that is a constant.
+bool area_place(Processor *p, Term address, uint32_t *area, int64_t *offset);
+// If the address is one of two that lie in different areas: the first where the condition holds.
+bool area_choice(Processor *p, Term address, Term *condition, Term arms[2]);
+// Whether the term is computed from the address of the function's own code.
+bool depends_on_code(Processor *p, Term t);
+// Splits a sum into a constant and the rest, which it returns.
+Term split_constant(Graph *g, Term offset, int64_t *constant);
+
+// An integer of whole bytes in the target's byte order, on the current path. A store to an area
+// also needs the condition, since the frame belongs to more than that path.
+Term processor_load(Processor *p, Term address, uint32_t size, Manner manner);
+void processor_store(Processor *p, Term condition, Term address, Term value, Manner manner);
+
+// What the stack pointer becomes when it is given this value. What it then leaves unprotected is
+// forgotten, and one that is aligned further becomes the root of an area of its own.
+Term stack_moved(Processor *p, Term pointer);
+// A callee may use all that lies beyond the stack pointer.
+void stack_forget_unused(Processor *p);

@@ -1,0 +1,18 @@
+// What the names in assembly stand for: labels, the file's own data, and the globals of the IR.
+#pragma once
+
+#include "model/isa/processor.h"
+
+Term label_address(Processor *p, uint32_t block);
+// `name` is as the assembler has it.
+Term symbol_term(Processor *p, const char *name);
+// The name in IR of the global that lies exactly there, or NULL.
+const char *symbol_at(const Processor *p, Term address);
+// What the assembly defines for a global of the IR, or NULL. `*offset` is where in that it lies.
+const Global *symbol_definition(Processor *p, const char *ir_name, int64_t *offset);
+
+// `size` bytes of data, with its fixups applied, as an integer in the target's byte order. The
+// names in the fixups are those of IR if `from_ir`.
+Term data_read(Processor *p, const Global *data, bool from_ir, uint64_t offset, uint32_t size);
+// The block with this label, or -1.
+int64_t block_labelled(const Function *function, const char *label);
