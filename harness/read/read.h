@@ -16,6 +16,10 @@ Module *read_mir(Arena *arena, const char *path, const char *text, const char *t
 // none. Declarations are left out. Given a MIR file, it reads the IR that is embedded there.
 Module *read_ir(Arena *arena, const char *path, const char *text, const char *triple,
                 Diagnostic *error);
+// The same as llc sees it: `triple`, if it is not NULL, overrides that of the text, and the data
+// layout is always the target's.
+Module *read_ir_as_llc(Arena *arena, const char *path, const char *text, const char *triple,
+                       Diagnostic *error);
 // Either of the two, as the text requires.
 Module *read_module(Arena *arena, const char *path, const char *text, const char *triple,
                     Diagnostic *error);

@@ -6,6 +6,10 @@ const char *const flag_names[FLAG_COUNT] = {"nuw",      "nsw",  "exact",    "dis
                                             "samesign", "nusw", "inbounds", "nnan",     "ninf",
                                             "nsz",      "arcp", "contract", "afn",      "reassoc"};
 
+const char *const passing_names[PASSING_COUNT] = {
+    "signext",  "zeroext", "inreg",     "sret",       "byval",     "byref",
+    "returned", "nest",    "swiftself", "swiftasync", "swifterror"};
+
 bool type_equal(Type a, Type b) {
   return a.bits == b.bits && a.lanes == b.lanes && a.pointer == b.pointer &&
          a.scalable == b.scalable && a.address_space == b.address_space;
@@ -17,6 +21,21 @@ const char *type_name(Arena *arena, Type type) {
   if (!type.lanes)
     return element;
   return arena_printf(arena, "<%s%u x %s>", type.scalable ? "vscale x " : "", type.lanes, element);
+}
+
+void function_add_fact(Arena *arena, Function *function, Instruction *instruction, Fact fact) {
+  if (instruction && !instruction->facts.count++)
+    instruction->facts.first = function->facts.count;
+  fact.owner = instruction ? OF_INSTRUCTION : fact.owner;
+  fact.text = fact.text ? fact.text : "";
+  PUSH(arena, function->facts, fact);
+}
+
+const Global *function_global(const Function *function, const char *name) {
+  EACH (global, function->globals)
+    if (!strcmp(global->name, name))
+      return global;
+  return NULL;
 }
 
 const char *function_property(const Function *function, const char *key) {

@@ -109,7 +109,9 @@ typedef enum {
   PASS_SWIFT_SELF = 1 << 8,
   PASS_SWIFT_ASYNC = 1 << 9,
   PASS_SWIFT_ERROR = 1 << 10,
+  PASSING_COUNT = 11,
 } Passing;
+extern const char *const passing_names[PASSING_COUNT]; // by bit number
 
 // An argument or result of an IR function or call, or one member of it if it is an aggregate.
 typedef struct {
@@ -133,6 +135,28 @@ typedef struct {
   bool variadic;
   bool must_tail; // of a call
 } Signature;
+
+// What a reader saw that is neither an opcode nor an operand: an attribute, a metadata node, a
+// linkage, a field of a memory operand. facts.h lists the kinds, and model/state/ledger.h says how
+// each is accounted for before a case passes.
+typedef enum { OF_MODULE = 1, OF_GLOBAL, OF_FUNCTION, OF_INSTRUCTION } FactOwner;
+// Which part of a function or call a fact is about. SLOT_PARAMETER + i is the i-th parameter of its
+// signature. In a MIR instruction it is the i-th memory operand.
+enum { SLOT_WHOLE, SLOT_RESULT, SLOT_PARAMETER };
+
+typedef struct {
+  FactOwner owner;
+  uint32_t slot;
+  const char *symbol; // for OF_GLOBAL
+  const char *kind;   // noalias, !tbaa, "target-cpu" with its quotes, linkage
+  const char *text;   // its value, alike for equal values in any module; "" if it has none
+  uint64_t number;    // its value, if that is one number; for memory, captures and such, LLVM's
+} Fact;
+
+// Some of Function.facts.
+typedef struct {
+  uint32_t first, count;
+} FactRange;
 
 // G_INTRINSIC and its kin take the intrinsic's name as their opcode, without type suffixes
 // (llvm.amdgcn.fract), and lose that operand. Debug instructions are dropped.
@@ -163,6 +187,7 @@ typedef struct {
   Operands implicit_defs, implicit_uses;
   LIST(MemoryOperand) memory;
   const Signature *signature; // of a CALL; else NULL
+  FactRange facts;            // a call's include what the callee's declaration says
   uint32_t offset, size;      // in assembly: where it lies in its function, in bytes
   uint32_t line;
   const char *text; // as written, for traces
@@ -203,6 +228,9 @@ typedef struct {
   uint64_t size, align; // the size is 0 if it is not known
   uint32_t address_space;
   bool is_function, constant, thread_local;
+  bool is_private;        // in IR: its name gets the assembler's private prefix
+  bool is_internal;       // no other module can name it
+  bool unnamed_address;   // it may share its address with another constant
   bool may_be_null;       // extern_weak
   bool defined;           // its first contents are known, and no other module can replace them
   const uint8_t *bytes;   // those contents, or NULL if they are all zero
@@ -245,17 +273,22 @@ typedef struct {
   LIST(StackObject) stack;
   LIST(PoolConstant) pool;
   FloatMode mode;
-  // The IR function's string attributes (target-cpu), "calling-convention" (amdgpu_ps), and the
+  // The IR function's string attributes (target-cpu), the module's flags (target-abi), "calling-convention" (amdgpu_ps), and the
   // scalars of machineFunctionInfo by dotted path (argumentInfo.workItemIDX.reg). From IR also
   // "return-type", "function-attributes" (nounwind memory(none)) and, if there are any,
   // "unmodelled-attributes": all that adds poison or undefined behaviour and is no instruction.
   LIST(Property) properties;
+  LIST(Fact) facts;
   const char *text; // the function's own YAML document, or its IR
   // If it has a message, only the name, place, text and the four stage flags can be relied on.
   Diagnostic malformed;
   const char *unsupported; // a well-formed construct that this form cannot hold, or NULL
 } Function;
 
+// For a reader. The facts of one instruction, which may be NULL, must be added one after another.
+void function_add_fact(Arena *arena, Function *function, Instruction *instruction, Fact fact);
+// NULL if the function cannot reach such a global.
+const Global *function_global(const Function *function, const char *name);
 // NULL if the function has no such property.
 const char *function_property(const Function *function, const char *key);
 // Whether the two are the same program, apart from the names of registers and blocks.

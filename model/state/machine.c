@@ -34,6 +34,7 @@ Machine *machine_new(Graph *g, const Setting *setting, const Function *function,
       .uses_poison = no,
       .unfinished = no,
       .endless = no,
+      .taken = NEW(g->arena, bool, function->facts.count),
       .choice_counts = NEW(g->arena, uint32_t, function->registers.count + 1),
       .holds_float = NEW(g->arena, bool, function->registers.count + 1),
   };

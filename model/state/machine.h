@@ -175,6 +175,7 @@ struct Machine {
   bool reused_undef;
   uint32_t calls;
   Strings assumes;
+  bool *taken; // by fact of the function; see ledger.h
 
   LIST(Input) inputs;
   Terms undefs;            // the choices that are made afresh at each use

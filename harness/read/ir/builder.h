@@ -16,6 +16,9 @@ typedef struct {
   LLVMContextRef context;
   LLVMTargetDataRef layout;
   const Outline *outline; // of the module as LLVM prints it
+  LLVMValueRef scratch;   // a declaration in a module of its own, for LLVM to spell things on
+  GHashTable *globals;    // from a global to its IrGlobal, once it is read
+  GHashTable *numbers;    // from a global without a name to its number
   uint64_t file_items;
   const char *refusal; // a limit was passed, so the whole file is refused
 
@@ -24,6 +27,7 @@ typedef struct {
   uint64_t function_items;
   GHashTable *values; // from a value to its Registers
   GHashTable *blocks; // from a block to its index
+  GHashTable *reached; // the globals that it can reach
   GString *unmodelled;
   Block prologue; // defines the constants
   Block *block;   // where instructions go
@@ -36,6 +40,13 @@ typedef struct {
 
 // ir_value.c: types, registers and constants.
 void ir_spend(IrBuilder *builder, uint64_t items);
+bool ir_is_aggregate(LLVMTypeRef type);
+// Whether the size of a type is known before the program runs.
+bool ir_has_fixed_size(IrBuilder *builder, LLVMTypeRef type);
+uint64_t ir_field_count(LLVMTypeRef type);
+uint64_t ir_field_offset(const IrBuilder *builder, LLVMTypeRef type, uint64_t index);
+// Of an integer or a float.
+Bits ir_constant_bits(IrBuilder *builder, LLVMValueRef value);
 // Of a type that is not a struct or array.
 Type ir_type(IrBuilder *builder, LLVMTypeRef type);
 LLVMTypeRef ir_field_type(LLVMTypeRef type, uint64_t index);
@@ -67,6 +78,20 @@ uint32_t ir_compute(IrBuilder *builder, const char *opcode, uint32_t flags, Type
 // The registers of the operands of `user` from `first` up to `end`.
 Operands ir_operands(IrBuilder *builder, LLVMValueRef user, unsigned first, unsigned end);
 Operand ir_block(const IrBuilder *builder, LLVMBasicBlockRef block);
+
+// signature.c. `value` is a function or a call, and `index` counts as LLVM's attribute lists do.
+LLVMAttributeRef ir_find_attribute(LLVMValueRef value, unsigned index, const char *name);
+// The function that a call names, if it has the type that the call takes it to have.
+LLVMValueRef ir_direct_callee(LLVMValueRef call);
+// Appends the members of a value of this type, each like `whole` but for its type and offset.
+void ir_members(IrBuilder *builder, LLVMTypeRef type, Parameter whole, Parameters *out);
+Signature ir_signature(IrBuilder *builder, LLVMValueRef value);
+
+// global.c
+void ir_number_globals(IrBuilder *builder, LLVMModuleRef module);
+const char *ir_global_name(IrBuilder *builder, LLVMValueRef global);
+// Adds a global, and those that its contents name, to the function's. Returns its name.
+const char *ir_reach(IrBuilder *builder, LLVMValueRef global);
 
 // ir_attribute.c: attributes and metadata.
 typedef struct Attributes {

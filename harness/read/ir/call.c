@@ -208,6 +208,8 @@ static void name_callee(IrBuilder *builder, Instruction *call, LLVMValueRef call
     return;
   }
   call->opcode = "CALL";
+  if (length)
+    ir_reach(builder, callee);
   PUSH(builder->arena, call->uses,
        length ? (Operand){.kind = OPERAND_GLOBAL, .text = name}
               : IR_REGISTER(ir_register(builder, callee)));
@@ -232,8 +234,11 @@ void ir_call(IrBuilder *builder, LLVMValueRef value, uint32_t flags, Registers d
   }
   Instruction call = {.flags = flags};
   name_callee(builder, &call, callee);
-  if (!strcmp(call.opcode, "CALL"))
+  if (!strcmp(call.opcode, "CALL")) {
     note_manner_of_call(builder, value);
+    Signature signature = ir_signature(builder, value);
+    call.signature = arena_copy(builder->arena, &signature, sizeof signature);
+  }
   bool known = LLVMIsAFunction(callee) && LLVMGetIntrinsicID(callee);
   if (known)
     add_accesses(builder, &call, value, arguments);
@@ -244,5 +249,7 @@ void ir_call(IrBuilder *builder, LLVMValueRef value, uint32_t flags, Registers d
   // In MIR the last operand says whether it may be a tail call, not whether it is volatile.
   if (starts_with(call.opcode, "G_MEM"))
     call.uses.items[call.uses.count - 1].immediate = 0;
-  ir_emit(builder, call.opcode, call.flags, defs, call.uses)->memory = call.memory;
+  Instruction *emitted = ir_emit(builder, call.opcode, call.flags, defs, call.uses);
+  emitted->memory = call.memory;
+  emitted->signature = call.signature;
 }

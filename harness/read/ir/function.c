@@ -126,6 +126,19 @@ static void note_promises(IrBuilder *builder, const char *attributes) {
     ir_note_unmodelled(builder, "function", "noreturn");
 }
 
+static void add_module_flags(IrBuilder *builder, LLVMModuleRef module) {
+  static const char *const keys[] = {"target-abi", "float-abi", "stack-protector-guard",
+                                     "stack-protector-guard-reg", "stack-protector-guard-symbol"};
+  for (size_t i = 0; i < COUNT_OF(keys); i++) {
+    LLVMMetadataRef flag = LLVMGetModuleFlag(module, keys[i], strlen(keys[i]));
+    unsigned length = 0;
+    const char *text =
+        flag ? LLVMGetMDString(LLVMMetadataAsValue(builder->context, flag), &length) : NULL;
+    if (text)
+      add_property(builder, keys[i], arena_strndup(builder->arena, text, length));
+  }
+}
+
 static void add_properties(IrBuilder *builder, LLVMValueRef value, const char *header) {
   outline_add_properties(builder->arena, builder->outline, builder->function);
   ir_spend(builder, builder->function->properties.count);
@@ -137,8 +150,7 @@ static void add_properties(IrBuilder *builder, LLVMValueRef value, const char *h
   note_promises(builder, attributes);
   add_property(builder, "function-attributes", attributes);
   add_property(builder, "unmodelled-attributes", builder->unmodelled->str);
-  if (outline_is_big_endian(builder->outline))
-    builder->function->unsupported = "a big-endian target";
+  add_module_flags(builder, LLVMGetGlobalParent(value));
 }
 
 static void map_body(IrBuilder *builder, LLVMValueRef value, Line printed, Line source) {
@@ -154,6 +166,8 @@ static void map_body(IrBuilder *builder, LLVMValueRef value, Line printed, Line 
   builder->block = &builder->prologue;
   builder->text = "attribute of an argument";
   uint32_t unnamed = 0;
+  function->signature = ir_signature(builder, value);
+  function->big_endian = LLVMByteOrder(builder->layout) == LLVMBigEndian;
   declare_arguments(builder, value, attributes + 1, &unnamed);
   declare_blocks(builder, value, &unnamed);
   map_blocks(builder, value, printed, source, in_step);
@@ -166,22 +180,18 @@ static void map_body(IrBuilder *builder, LLVMValueRef value, Line printed, Line 
 }
 
 void ir_function(IrBuilder *builder, LLVMValueRef value, Line printed, Line source) {
-  size_t length;
-  const char *name = LLVMGetValueName2(value, &length);
-  if (!length) {
-    name = strchr(printed.start, '@') + 1;
-    length = strcspn(name, "(");
-  }
-  builder->function->name = arena_strndup(builder->arena, name, length);
+  builder->function->name = ir_global_name(builder, value);
   builder->function->is_ir = true;
   builder->function->line = builder->line = source.number;
   builder->function_items = 0;
   builder->prologue = (Block){0};
   builder->values = g_hash_table_new(NULL, NULL);
   builder->blocks = g_hash_table_new(NULL, NULL);
+  builder->reached = g_hash_table_new(NULL, NULL);
   builder->unmodelled = g_string_new(NULL);
   map_body(builder, value, printed, source);
   g_hash_table_destroy(builder->values);
   g_hash_table_destroy(builder->blocks);
+  g_hash_table_destroy(builder->reached);
   g_string_free(builder->unmodelled, true);
 }

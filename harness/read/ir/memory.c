@@ -73,15 +73,16 @@ void ir_access(IrBuilder *builder, LLVMValueRef value, Registers defs) {
   PUSH(builder->arena, access->memory, memory);
 }
 
-// Whether the size of a type is known before the program runs.
-static bool has_fixed_size(IrBuilder *builder, LLVMTypeRef type) {
+bool ir_has_fixed_size(IrBuilder *builder, LLVMTypeRef type) {
   ir_spend(builder, 1);
   LLVMTypeKind kind = LLVMGetTypeKind(type);
+  if (!LLVMTypeIsSized(type))
+    return false;
   if (kind == LLVMArrayTypeKind)
-    return has_fixed_size(builder, LLVMGetElementType(type));
+    return ir_has_fixed_size(builder, LLVMGetElementType(type));
   // A struct that holds a scalable vector holds nothing else.
   if (kind == LLVMStructTypeKind && LLVMCountStructElementTypes(type))
-    return has_fixed_size(builder, LLVMStructGetTypeAtIndex(type, 0));
+    return ir_has_fixed_size(builder, LLVMStructGetTypeAtIndex(type, 0));
   return kind != LLVMScalableVectorTypeKind && kind != LLVMTargetExtTypeKind;
 }
 
@@ -132,7 +133,7 @@ void ir_address(IrBuilder *builder, LLVMValueRef value, Registers defs) {
   Type result = ir_register_type(builder, defs.items[0]);
   LLVMTypeRef type = LLVMGetGEPSourceElementType(value);
   // A pointer of more than 64 bits is a descriptor and an offset, not one number.
-  if (result.lanes || result.bits > 64 || !has_fixed_size(builder, type)) {
+  if (result.lanes || result.bits > 64 || !ir_has_fixed_size(builder, type)) {
     ir_without_meaning(builder, "getelementptr of vectors or buffer pointers", value, defs);
     return;
   }
@@ -169,7 +170,7 @@ void ir_alloca(IrBuilder *builder, LLVMValueRef value, Registers defs) {
   LLVMTypeRef type = LLVMGetAllocatedType(value);
   uint64_t size;
   if (builder->block != function->blocks.items || !LLVMIsAConstantInt(count) ||
-      LLVMGetIntTypeWidth(LLVMTypeOf(count)) > 64 || !has_fixed_size(builder, type) ||
+      LLVMGetIntTypeWidth(LLVMTypeOf(count)) > 64 || !ir_has_fixed_size(builder, type) ||
       __builtin_mul_overflow(LLVMABISizeOfType(builder->layout, type),
                              LLVMConstIntGetZExtValue(count), &size)) {
     ir_without_meaning(builder, "dynamic alloca", value, defs);

@@ -1,4 +1,5 @@
 // A file of LLVM IR: LLVM parses and verifies it, and its messages are given a place in the file.
+#include "harness/read/data_layout.h"
 #include "harness/read/input_limits.h"
 #include "harness/read/ir/builder.h"
 #include "harness/read/mir_document.h"
@@ -13,6 +14,7 @@ typedef struct {
   const char *path;
   const char *text;
   Diagnostic *error;
+  const char *layout; // to use in place of any that the text states; may be NULL
 } Source;
 
 static void fail_at(const Source *source, const char *at, const char *message) {
@@ -57,12 +59,19 @@ static bool check_limits(const Source *source) {
 }
 
 // The text as LLVM is to see it. One line is added at the top, for the target's data layout.
-static GString *text_for_llvm(const Source *source, const Outline *outline) {
+static GString *text_for_llvm(const Source *source) {
   GString *text = g_string_new(NULL);
-  if (!outline->layout && *outline->target)
-    g_string_append_printf(text, "target datalayout = \"%s\"", outline_layout(outline));
+  if (source->layout)
+    g_string_append_printf(text, "target datalayout = \"%s\"", source->layout);
   g_string_append_c(text, '\n');
+  size_t start = text->len;
   g_string_append(text, source->text);
+  for (Line line = first_line(text->str + start, 1); source->layout && *line.start;
+       line = next_line(line)) {
+    char *word = (char *)skip_blanks(line.start);
+    if (starts_with(word, "target") && starts_with(skip_blanks(word + 6), "datalayout"))
+      *word = ';';
+  }
   // Under this module flag the parser stops the process if the module does not verify. Without it,
   // debug information is dropped.
   for (char *flag = text->str; (flag = strstr(flag, "!\"Debug Info Version\""));)
@@ -119,8 +128,8 @@ static void ignore_warning(LLVMDiagnosticInfoRef warning, void *context) {
   (void)context;
 }
 
-static LLVMModuleRef parse(const Source *source, LLVMContextRef context, const Outline *outline) {
-  g_autoptr(GString) text = text_for_llvm(source, outline);
+static LLVMModuleRef parse(const Source *source, LLVMContextRef context) {
+  g_autoptr(GString) text = text_for_llvm(source);
   LLVMMemoryBufferRef buffer =
       LLVMCreateMemoryBufferWithMemoryRange(text->str, text->len, "ir", true);
   LLVMModuleRef module = NULL;
@@ -147,10 +156,19 @@ static Line find_printed_definition(Line line) {
 
 static bool map_module(const Source *source, LLVMModuleRef parsed, const char *text,
                        Module *module) {
+  LLVMContextRef context = LLVMGetModuleContext(parsed);
+  LLVMTypeRef byte = LLVMInt8TypeInContext(context);
+  g_autoptr(GHashTable) globals = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
   IrBuilder builder = {.arena = source->arena,
-                       .context = LLVMGetModuleContext(parsed),
+                       .context = context,
+                       .scratch = LLVMAddFunction(LLVMModuleCreateWithNameInContext("", context),
+                                                  "f", LLVMFunctionType(byte, &byte, 1, false)),
+                       .globals = globals,
+                       .numbers = numbers,
                        .layout = LLVMGetModuleDataLayout(parsed),
                        .outline = read_outline(source->arena, text, NULL)};
+  ir_number_globals(&builder, parsed);
   Line printed = first_line(text, 1), line = first_line(source->text, 1);
   for (LLVMValueRef value = skip_declarations(LLVMGetFirstFunction(parsed)); value;
        value = skip_declarations(LLVMGetNextFunction(value))) {
@@ -180,26 +198,45 @@ static const char *embedded_ir(Arena *arena, const char *text) {
   return arena_printf(arena, "%s%s", padding, mir_document_ir(arena, &document));
 }
 
-Module *read_ir(Arena *arena, const char *path, const char *text, const char *triple,
-                Diagnostic *error) {
+static Module *read_for(Arena *arena, const char *path, const char *text, const char *triple,
+                        bool overrides, Diagnostic *error) {
   path = arena_strdup(arena, path);
   if (!check_text_limits(arena, path, text, error))
     return NULL;
-  Source source = {arena, path, text_is_mir(text) ? embedded_ir(arena, text) : text, error};
+  Source source = {arena, path, text_is_mir(text) ? embedded_ir(arena, text) : text, error, NULL};
   if (!check_limits(&source))
     return NULL;
   Module *module = NEW(arena, Module, 1);
   module->path = path;
   module->outline = read_outline(arena, source.text, triple);
   module->triple = module->outline->triple;
+  if (overrides && triple && *triple)
+    module->triple = arena_strdup(arena, triple);
+  const char *target = module->triple ? module->triple : module->outline->target;
+  if (overrides || !module->outline->layout)
+    source.layout = target_data_layout(arena, target);
+  bool known = source.layout || module->outline->layout || !*target;
   // The context owns the module, and frees it.
   LLVMContextRef context = LLVMContextCreate();
-  LLVMModuleRef parsed = parse(&source, context, module->outline);
+  LLVMModuleRef parsed = parse(&source, context);
   char *printed = parsed ? LLVMPrintModuleToString(parsed) : NULL;
   bool mapped = parsed && map_module(&source, parsed, printed, module);
   LLVMDisposeMessage(printed);
   LLVMContextDispose(context);
+  EACH (function, module->functions)
+    if (!known)
+      function->unsupported = arena_printf(arena, "the data layout of %s", target);
   return mapped ? module : NULL;
+}
+
+Module *read_ir(Arena *arena, const char *path, const char *text, const char *triple,
+                Diagnostic *error) {
+  return read_for(arena, path, text, triple, false, error);
+}
+
+Module *read_ir_as_llc(Arena *arena, const char *path, const char *text, const char *triple,
+                       Diagnostic *error) {
+  return read_for(arena, path, text, triple, true, error);
 }
 
 Module *read_module(Arena *arena, const char *path, const char *text, const char *triple,

@@ -24,6 +24,8 @@ static Type element_type(IrBuilder *builder, LLVMTypeRef type) {
   switch (LLVMGetTypeKind(type)) {
   case LLVMIntegerTypeKind: return (Type){.bits = LLVMGetIntTypeWidth(type)};
   case LLVMHalfTypeKind: return (Type){.bits = 16, .floating = true};
+  case LLVMBFloatTypeKind: return (Type){.bits = 16, .floating = true, .brain = true};
+  case LLVMX86_FP80TypeKind: return (Type){.bits = 80, .floating = true};
   case LLVMFloatTypeKind: return (Type){.bits = 32, .floating = true};
   case LLVMDoubleTypeKind: return (Type){.bits = 64, .floating = true};
   case LLVMFP128TypeKind: return (Type){.bits = 128, .floating = true};
@@ -44,11 +46,11 @@ Type ir_type(IrBuilder *builder, LLVMTypeRef type) {
   return builder->refusal ? placeholder : result;
 }
 
-static bool is_aggregate(LLVMTypeRef type) {
+bool ir_is_aggregate(LLVMTypeRef type) {
   return LLVMGetTypeKind(type) == LLVMStructTypeKind || LLVMGetTypeKind(type) == LLVMArrayTypeKind;
 }
 
-static uint64_t field_count(LLVMTypeRef type) {
+uint64_t ir_field_count(LLVMTypeRef type) {
   return LLVMGetTypeKind(type) == LLVMArrayTypeKind ? LLVMGetArrayLength2(type)
                                                     : LLVMCountStructElementTypes(type);
 }
@@ -58,12 +60,18 @@ LLVMTypeRef ir_field_type(LLVMTypeRef type, uint64_t index) {
                                                     : LLVMStructGetTypeAtIndex(type, index);
 }
 
+uint64_t ir_field_offset(const IrBuilder *builder, LLVMTypeRef type, uint64_t index) {
+  return LLVMGetTypeKind(type) == LLVMArrayTypeKind
+             ? index * LLVMABISizeOfType(builder->layout, LLVMGetElementType(type))
+             : LLVMOffsetOfElement(builder->layout, type, index);
+}
+
 uint32_t ir_member_count(IrBuilder *builder, LLVMTypeRef type) {
   ir_spend(builder, 1);
-  if (!is_aggregate(type))
+  if (!ir_is_aggregate(type))
     return 1;
   uint32_t count = 0;
-  for (uint64_t i = 0; i < field_count(type) && !builder->refusal; i++)
+  for (uint64_t i = 0; i < ir_field_count(type) && !builder->refusal; i++)
     count += ir_member_count(builder, ir_field_type(type, i));
   return count;
 }
@@ -82,9 +90,9 @@ static uint32_t ir_temporary(IrBuilder *builder, Type type) {
 
 static void add_members(IrBuilder *builder, LLVMTypeRef type, const char *name, bool nested,
                         Registers *out) {
-  if (is_aggregate(type)) {
+  if (ir_is_aggregate(type)) {
     ir_spend(builder, 1);
-    for (uint64_t i = 0; i < field_count(type) && !builder->refusal; i++)
+    for (uint64_t i = 0; i < ir_field_count(type) && !builder->refusal; i++)
       add_members(builder, ir_field_type(type, i), name, true, out);
     return;
   }
@@ -131,9 +139,10 @@ uint32_t ir_compute(IrBuilder *builder, const char *opcode, uint32_t flags, Type
   return result;
 }
 
-static Bits ir_constant_bits(IrBuilder *builder, LLVMValueRef value) {
+Bits ir_constant_bits(IrBuilder *builder, LLVMValueRef value) {
   uint32_t width = ir_type(builder, LLVMTypeOf(value)).bits;
-  if (LLVMIsNull(value) || builder->function->unsupported || builder->refusal)
+  if (!(LLVMIsAConstantInt(value) || LLVMIsAConstantFP(value)) || builder->refusal ||
+      LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPPC_FP128TypeKind)
     return bits_from_u64(builder->arena, width, 0);
   if (LLVMIsAConstantFP(value))
     value = LLVMConstBitCast(value, LLVMIntTypeInContext(builder->context, width));
@@ -173,11 +182,9 @@ static void note_constant_global(IrBuilder *builder, LLVMValueRef global, const 
 
 static uint32_t define_global(IrBuilder *builder, LLVMValueRef value, Type type) {
   enum { PAGE_BYTES = 4096 };
-  size_t length;
-  const char *name = LLVMGetValueName2(value, &length);
-  name = arena_strndup(builder->arena, name ? name : "", length);
-  if (!length || LLVMIsAGlobalAlias(value))
-    builder->function->unsupported = "an unnamed global or an alias";
+  const char *name = ir_reach(builder, value);
+  if (LLVMIsAGlobalAlias(value))
+    builder->function->unsupported = "an alias";
   else if (LLVMIsAGlobalVariable(value) && LLVMIsGlobalConstant(value))
     note_constant_global(builder, value, name);
   // A counterexample aligns a global to a page, and no further.
@@ -214,11 +221,11 @@ static uint32_t define_constant(IrBuilder *builder, LLVMValueRef value) {
 static Registers define_members(IrBuilder *builder, LLVMValueRef value) {
   Registers registers = {0};
   LLVMTypeRef type = LLVMTypeOf(value);
-  if (!is_aggregate(type)) {
+  if (!ir_is_aggregate(type)) {
     PUSH(builder->arena, registers, define_constant(builder, value));
     return registers;
   }
-  for (uint64_t i = 0; i < field_count(type) && !builder->refusal; i++) {
+  for (uint64_t i = 0; i < ir_field_count(type) && !builder->refusal; i++) {
     Registers field = ir_registers(builder, LLVMGetAggregateElement(value, i));
     ir_spend(builder, 1 + field.count);
     EACH (member, field)
@@ -240,7 +247,7 @@ Registers ir_registers(IrBuilder *builder, LLVMValueRef value) {
   builder->text = text;
   // Each use of undef is its own choice, so a constant that may hold one is defined afresh.
   if (LLVMIsPoison(value) ||
-      !(LLVMIsUndef(value) || LLVMIsAConstantVector(value) || is_aggregate(LLVMTypeOf(value))))
+      !(LLVMIsUndef(value) || LLVMIsAConstantVector(value) || ir_is_aggregate(LLVMTypeOf(value))))
     ir_bind(builder, value, registers);
   return registers;
 }

@@ -108,8 +108,8 @@ static void lists_the_attributes_that_it_leaves_out(void **state) {
       NULL);
   assert_string_equal(function_property(function, "unmodelled-attributes"),
                       "function: memory(none); function: noreturn");
-  assert_string_equal(function_with(*state, "%r = fneg bfloat 1.0")->unsupported,
-                      "the type bfloat");
+  assert_string_equal(function_with(*state, "%r = freeze ppc_fp128 poison")->unsupported,
+                      "the type ppc_fp128");
 }
 
 static void reads_older_releases(void **state) {
