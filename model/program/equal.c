@@ -11,7 +11,9 @@ typedef struct {
 
 static bool text_equal(const char *a, const char *b) { return a && b ? !strcmp(a, b) : a == b; }
 
-static bool same_type(Type a, Type b) { return type_equal(a, b) && a.floating == b.floating; }
+static bool same_type(Type a, Type b) {
+  return type_equal(a, b) && a.floating == b.floating && a.brain == b.brain;
+}
 
 static bool match_registers(Matching *matching, uint32_t a, uint32_t b) {
   if (matching->partner_in_b[a] || matching->partner_in_a[b])

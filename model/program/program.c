@@ -6,9 +6,9 @@ const char *const flag_names[FLAG_COUNT] = {"nuw",      "nsw",  "exact",    "dis
                                             "samesign", "nusw", "inbounds", "nnan",     "ninf",
                                             "nsz",      "arcp", "contract", "afn",      "reassoc"};
 
-const char *const passing_names[PASSING_COUNT] = {
-    "signext",  "zeroext", "inreg",     "sret",       "byval",     "byref",
-    "returned", "nest",    "swiftself", "swiftasync", "swifterror"};
+const char *const passing_names[PASSING_COUNT] = {"signext",   "zeroext",    "inreg",     "sret",
+                                                  "byval",     "byref",      "returned",  "nest",
+                                                  "swiftself", "swiftasync", "swifterror"};
 
 bool type_equal(Type a, Type b) {
   return a.bits == b.bits && a.lanes == b.lanes && a.pointer == b.pointer &&

@@ -273,10 +273,11 @@ typedef struct {
   LIST(StackObject) stack;
   LIST(PoolConstant) pool;
   FloatMode mode;
-  // The IR function's string attributes (target-cpu), the module's flags (target-abi), "calling-convention" (amdgpu_ps), and the
-  // scalars of machineFunctionInfo by dotted path (argumentInfo.workItemIDX.reg). From IR also
-  // "return-type", "function-attributes" (nounwind memory(none)) and, if there are any,
-  // "unmodelled-attributes": all that adds poison or undefined behaviour and is no instruction.
+  // The IR function's string attributes (target-cpu), the module's flags (target-abi),
+  // "calling-convention" (amdgpu_ps), and the scalars of machineFunctionInfo by dotted path
+  // (argumentInfo.workItemIDX.reg). From IR also "return-type", "function-attributes" (nounwind
+  // memory(none)) and, if there are any, "unmodelled-attributes": all that adds poison or undefined
+  // behaviour and is no instruction.
   LIST(Property) properties;
   LIST(Fact) facts;
   const char *text; // the function's own YAML document, or its IR

@@ -25,8 +25,8 @@ typedef struct {
   // Of the function being mapped.
   Function *function;
   uint64_t function_items;
-  GHashTable *values; // from a value to its Registers
-  GHashTable *blocks; // from a block to its index
+  GHashTable *values;  // from a value to its Registers
+  GHashTable *blocks;  // from a block to its index
   GHashTable *reached; // the globals that it can reach
   GString *unmodelled;
   Block prologue; // defines the constants

@@ -211,8 +211,8 @@ static void read_variable(IrBuilder *builder, IrGlobal *read, LLVMValueRef value
   global->size = LLVMABISizeOfType(builder->layout, type);
   bool exact = LLVMGetInitializer(value) && !may_be_replaced(LLVMGetLinkage(value));
   if (!LLVMGetAlignment(value))
-    global->align = LLVMGetInitializer(value) && (global->is_internal ||
-                                                  LLVMGetLinkage(value) == LLVMExternalLinkage)
+    global->align = LLVMGetInitializer(value) &&
+                            (global->is_internal || LLVMGetLinkage(value) == LLVMExternalLinkage)
                         ? LLVMPreferredAlignmentOfGlobal(builder->layout, value)
                         : LLVMABIAlignmentOfType(builder->layout, type);
   global->defined = exact && !LLVMIsExternallyInitialized(value) &&

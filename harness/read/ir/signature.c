@@ -48,7 +48,8 @@ static void add_parameter(IrBuilder *builder, LLVMValueRef value, unsigned index
     placed = LLVMGetTypeAttributeValue(
         ir_find_attribute(value, index, whole.passing & PASS_BYVAL ? "byval" : "byref"));
     whole.align = attribute_number(value, index, "align");
-    whole.size = ir_has_fixed_size(builder, placed) ? LLVMABISizeOfType(builder->layout, placed) : 0;
+    whole.size =
+        ir_has_fixed_size(builder, placed) ? LLVMABISizeOfType(builder->layout, placed) : 0;
   }
   if (!whole.align && ir_has_fixed_size(builder, placed))
     whole.align = LLVMABIAlignmentOfType(builder->layout, placed);
@@ -71,11 +72,12 @@ static const char *convention_name(IrBuilder *builder, unsigned convention) {
 Signature ir_signature(IrBuilder *builder, LLVMValueRef value) {
   bool is_call = !LLVMIsAFunction(value);
   LLVMTypeRef type = is_call ? LLVMGetCalledFunctionType(value) : LLVMGlobalGetValueType(value);
-  Signature signature = {
-      .convention = convention_name(builder, is_call ? LLVMGetInstructionCallConv(value)
-                                                     : LLVMGetFunctionCallConv(value)),
-      .variadic = LLVMIsFunctionVarArg(type),
-      .must_tail = LLVMIsACallInst(value) && LLVMGetTailCallKind(value) == LLVMTailCallKindMustTail};
+  Signature signature = {.convention =
+                             convention_name(builder, is_call ? LLVMGetInstructionCallConv(value)
+                                                              : LLVMGetFunctionCallConv(value)),
+                         .variadic = LLVMIsFunctionVarArg(type),
+                         .must_tail = LLVMIsACallInst(value) &&
+                                      LLVMGetTailCallKind(value) == LLVMTailCallKindMustTail};
   unsigned count = is_call ? LLVMGetNumArgOperands(value) : LLVMCountParams(value);
   for (unsigned i = 0; i < count && !builder->refusal; i++)
     add_parameter(builder, value, i + 1,

@@ -160,8 +160,9 @@ Bits ir_constant_bits(IrBuilder *builder, LLVMValueRef value) {
 uint32_t ir_splat(IrBuilder *builder, Type type, Bits bits) {
   Type element = type;
   element.lanes = 0;
-  uint32_t scalar = ir_compute(builder, type.floating ? "G_FCONSTANT" : "G_CONSTANT", 0, element,
-                               IR_USES({.kind = OPERAND_CONSTANT, .bits = bits}));
+  uint32_t scalar = ir_compute(
+      builder, type.floating && !type.brain && type.bits != 80 ? "G_FCONSTANT" : "G_CONSTANT", 0,
+      element, IR_USES({.kind = OPERAND_CONSTANT, .bits = bits}));
   Operands lanes = {0};
   for (uint32_t i = 0; i < type.lanes && !builder->refusal; i++)
     PUSH(builder->arena, lanes, IR_REGISTER(scalar));
