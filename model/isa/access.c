@@ -30,8 +30,7 @@ static Term ordinary(Processor *p, Move t) {
   return 0;
 }
 
-// What may be used of an area now.
-static Extent usable(Processor *p, uint32_t index) {
+Extent area_usable(Processor *p, uint32_t index) {
   Area area = p->areas.items[index];
   uint32_t top;
   int64_t pointer;
@@ -153,10 +152,11 @@ static bool is_private(Processor *p, Term address, unsigned depth) {
     return false;
   while (term_op(p->g, offset) == T_ITE)
     offset = term_node(p->g, offset).arg[1];
-  bool is_constant = term_is_zero(p->g, split_constant(p->g, offset, &constant));
-  return (is_constant && term_is_const(p->g, area_offset(p, address, &area))) ||
-         !shared_at(&p->areas.items[area], constant);
+  split_constant(p->g, offset, &constant);
+  return !shared_at(&p->areas.items[area], constant);
 }
+
+bool area_is_private(Processor *p, Term address) { return is_private(p, address, MAX_CHOICES); }
 
 static Term in_area(Processor *p, Move t) {
   Graph *g = p->g;
@@ -164,7 +164,7 @@ static Term in_area(Processor *p, Move t) {
   int64_t constant;
   Term offset = area_offset(p, t.address, &index), result = t.value ? 0 : t_zero(g, 8 * t.size);
   Area area = p->areas.items[index];
-  Extent extent = usable(p, index);
+  Extent extent = area_usable(p, index);
   if (t.manner.align > 1)
     processor_demand(p, t_is_zero(g, t_zext(g, t.address, (uint32_t)__builtin_ctz(t.manner.align))),
                      "a misaligned access");
@@ -185,7 +185,9 @@ static Term in_area(Processor *p, Move t) {
 static Term transfer(Processor *p, Move t, unsigned depth) {
   Graph *g = p->g;
   Term condition, arms[2], results[2], path = p->m->path;
-  if (!is_private(p, t.address, depth))
+  uint32_t area;
+  int64_t offset;
+  if (!area_place(p, t.address, &area, &offset) && !is_private(p, t.address, depth))
     return ordinary(p, t);
   if (!depth || !area_choice(p, t.address, &condition, arms))
     return in_area(p, t);

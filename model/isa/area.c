@@ -176,12 +176,12 @@ static Term realigned(Processor *p, Term pointer) {
   int64_t offset;
   if (upper.op != T_EXTRACT || upper.aux != bits || !area_place(p, upper.arg[0], &area, &offset))
     return 0;
-  const char *name = arena_printf(g->arena, "%s.aligned%u", p->areas.items[0].name, p->areas.count);
+  const char *name = arena_printf(g->arena, "&aligned%u", p->areas.count);
   Term root = machine_input(p->m, name, node.width);
   processor_given_aligned(p, root, UINT64_C(1) << bits);
   int64_t floor = stack_floor(p, offset);
   p->areas.items[0].extent.low = floor;
-  area_add(p, (Area){name, root, {INT64_MIN / 2, floor - offset}, .is_stack = true});
+  area_add(p, (Area){"the stack", root, {INT64_MIN / 2, floor - offset}, .is_stack = true});
   return root;
 }
 

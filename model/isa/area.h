@@ -49,10 +49,14 @@ typedef struct {
 
 // Returns its index.
 uint32_t area_add(Processor *p, Area area);
+// What may be used of an area now.
+Extent area_usable(Processor *p, uint32_t index);
 // The offset of an address from the root of `*area`, or 0 if it belongs to none.
 Term area_offset(Processor *p, Term address, uint32_t *area);
 // The same for an offset that is a constant.
 bool area_place(Processor *p, Term address, uint32_t *area, int64_t *offset);
+// Whether an access that starts there goes, or may go, to an area.
+bool area_is_private(Processor *p, Term address);
 // If the address is one of two that lie in different areas: the first where the condition holds.
 bool area_choice(Processor *p, Term address, Term *condition, Term arms[2]);
 // Whether the term is computed from the address of the function's own code.

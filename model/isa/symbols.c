@@ -82,7 +82,7 @@ static const char *name_in_ir(Processor *p, const char *name) {
   return global_named(known, name + 2) ? name + 2 : name;
 }
 
-static Term ir_global(Processor *p, const char *name) {
+Term ir_symbol(Processor *p, const char *name) {
   const Global *global = p->source ? global_named(p->source->globals, name) : NULL;
   uint32_t space = global ? global->address_space : 0;
   Operand operands[] = {{.kind = OPERAND_PHYSICAL}, {.kind = OPERAND_GLOBAL, .text = name}};
@@ -133,7 +133,7 @@ static Term merged_globals(Processor *p, const char *name) {
     if (!part->alias || strcmp(part->alias, name) != 0 || !p->source ||
         !global_named(p->source->globals, name_in_ir(p, part->name)))
       continue;
-    Term start = t_add_const(p->g, ir_global(p, name_in_ir(p, part->name)), -part->alias_offset);
+    Term start = t_add_const(p->g, ir_symbol(p, name_in_ir(p, part->name)), -part->alias_offset);
     if (whole)
       processor_given(p, t_eq(p->g, start, whole));
     else
@@ -145,7 +145,7 @@ static Term merged_globals(Processor *p, const char *name) {
 Term symbol_term(Processor *p, const char *name) {
   const char *plain = name_in_ir(p, name);
   if (p->source && global_named(p->source->globals, plain))
-    return ir_global(p, plain);
+    return ir_symbol(p, plain);
   int64_t block = block_labelled(p->function, name);
   if (block >= 0 && strcmp(plain, p->function->name) != 0)
     return label_address(p, (uint32_t)block);
@@ -155,7 +155,7 @@ Term symbol_term(Processor *p, const char *name) {
   const Global *data = global_named(p->function->globals, name);
   if (data && data->constant && data->defined && !data->alias && !data->is_function)
     return own_data(p, data);
-  return ir_global(p, plain);
+  return ir_symbol(p, plain);
 }
 
 const char *symbol_at(const Processor *p, Term address) {
@@ -176,7 +176,7 @@ const Global *symbol_definition(Processor *p, const char *ir_name, int64_t *offs
 
 static Term fixup_value(Processor *p, const Fixup *fixup, bool from_ir) {
   Graph *g = p->g;
-  Term (*address)(Processor *, const char *) = from_ir ? ir_global : symbol_term;
+  Term (*address)(Processor *, const char *) = from_ir ? ir_symbol : symbol_term;
   if (fixup->relocation && *fixup->relocation)
     machine_fail(p->m, "data with the relocation %s", fixup->relocation);
   Term value = t_add_const(g, address(p, fixup->symbol), fixup->addend);

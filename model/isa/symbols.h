@@ -6,6 +6,8 @@
 Term label_address(Processor *p, uint32_t block);
 // `name` is as the assembler has it.
 Term symbol_term(Processor *p, const char *name);
+// `name` is as the IR has it.
+Term ir_symbol(Processor *p, const char *name);
 // The name in IR of the global that lies exactly there, or NULL.
 const char *symbol_at(const Processor *p, Term address);
 // What the assembly defines for a global of the IR, or NULL. `*offset` is where in that it lies.

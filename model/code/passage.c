@@ -1,0 +1,218 @@
+#include "model/code/piece.h"
+
+// The bytes that a call pushes.
+static int64_t pushed(const Processor *p) {
+  return p->link.width || !p->stack_pointer.width ? 0 : p->address_width / 8;
+}
+
+static const Placement *placement_of(Processor *p, const Signature *signature, bool is_call) {
+  Placement *placement = NEW(p->g->arena, Placement, 1);
+  placement->signature = signature;
+  p->isa->place(p, signature, is_call, placement);
+  return placement;
+}
+
+static uint32_t pointer_width(const Processor *p, const HiddenPointer *pointer) {
+  return pointer->width ? pointer->width : p->address_width;
+}
+
+bool passage_open(Run *run, const Signature *signature) {
+  Processor *p = run->p;
+  Graph *g = p->g;
+  const Placement *own = placement_of(p, signature, false);
+  if (p->m->failure)
+    return false;
+  Term stack = p->stack_pointer.width
+                   ? processor_read(p, p->stack_pointer)
+                   : machine_input(p->m, "&stack", space_width(p, p->stack_space));
+  processor_given_aligned(p, t_add_const(g, stack, pushed(p)), p->stack_align);
+  Extent extent = p->stack_grows_up ? (Extent){0, INT64_MAX / 2}
+                                    : (Extent){INT64_MIN / 2, pushed(p) + (int64_t)own->stack_size};
+  area_add(p, (Area){"the stack", stack, extent, .is_stack = true});
+  run->own = (Passage){own, stack, NEW(g->arena, Term, own->pointers.count)};
+  for (uint32_t i = 0; i < own->pointers.count; i++) {
+    const HiddenPointer *hidden = &own->pointers.items[i];
+    const char *name = arena_printf(g->arena, "&indirect%u", i);
+    Term root = run->own.pointers[i] = machine_input(p->m, name, pointer_width(p, hidden));
+    processor_given_aligned(p, root, hidden->align);
+    area_add(p, (Area){name + 1, root, {0, (int64_t)hidden->size}, .read_only = false});
+  }
+  return true;
+}
+
+Term passage_contents(Run *run, uint32_t parameter) {
+  Processor *p = run->p;
+  const Placement *own = run->own.placement;
+  EACH (piece, own->arguments) {
+    if (!piece->is_contents || piece->parameter != parameter)
+      continue;
+    Spot spot = piece->spot;
+    int64_t size = (int64_t)own->signature->parameters.items[parameter].size;
+    Area *area = &p->areas.items[spot.medium == ON_STACK ? 0 : 1 + spot.pointer];
+    PUSH(p->g->arena, area->shared, {spot.offset, spot.offset + size});
+    return spot_address(p, &run->own, spot);
+  }
+  return 0;
+}
+
+Term passage_link(Run *run) {
+  Processor *p = run->p;
+  if (p->link.width)
+    return processor_read(p, p->link);
+  return processor_load(p, processor_read(p, p->stack_pointer), p->address_width / 8, (Manner){0});
+}
+
+void passage_enter(Run *run, const Value *arguments) {
+  Processor *p = run->p;
+  const Placement *own = run->own.placement;
+  for (uint32_t i = 0; i < own->pointers.count; i++)
+    spot_write(p, &run->own, own->pointers.items[i].spot, run->own.pointers[i]);
+  pieces_write(p, &run->own, own->arguments, arguments);
+  for (uint32_t i = 0; i < own->pointers.count; i++)
+    p->areas.items[1 + i].read_only = own->pointers.items[i].read_only;
+  if (pushed(p))
+    frame_write(p->m, &p->state.frame, 0, 0, machine_input(p->m, "&return", p->address_width));
+  if (p->isa->enter)
+    p->isa->enter(p, own);
+  run->return_address = own->never_returns ? 0 : passage_link(run);
+  run->entry = state_copy(p, &p->state);
+  PUSH(p->g->arena, run->waiting[0], run_here(run));
+}
+
+static void expect(Run *run, const char *name, Term expected, Term actual) {
+  Graph *g = run->p->g;
+  if (expected != actual)
+    PUSH(g->arena, run->outputs,
+         {name, run->p->m->path, value_of(g, expected), actual, NO_REGISTER});
+}
+
+void passage_returns_to(Run *run, Term address) {
+  if (run->return_address)
+    expect(run, "the return address", run->return_address, address);
+  else
+    processor_demand(run->p, t_bool(run->p->g, false), "a return where there is no caller");
+}
+
+static void expect_as_on_entry(Run *run, Bitfields fields, const char *when) {
+  Processor *p = run->p;
+  State now = p->state;
+  EACH (field, fields) {
+    bool one_unit = field->low + field->width <= p->units.items[field->unit].width;
+    if (one_unit && now.units[field->unit] == run->entry.units[field->unit])
+      continue;
+    p->state = run->entry;
+    Term expected = processor_read(p, *field);
+    p->state = now;
+    expect(run, arena_printf(p->g->arena, "%s%s", p->units.items[field->unit].name, when), expected,
+           processor_read(p, *field));
+  }
+}
+
+void passage_close(Run *run) {
+  Processor *p = run->p;
+  const Placement *own = run->own.placement;
+  run_resume(run, &run->returns);
+  if (term_is_zero(p->g, p->m->path))
+    return;
+  expect_as_on_entry(run, own->preserved, ", which must be preserved");
+  expect_as_on_entry(run, own->ambient, ", which must be preserved");
+  if (p->stack_pointer.width && !own->never_returns)
+    expect(run, "the stack pointer",
+           t_add_const(p->g, run->own.stack, pushed(p) + (int64_t)own->callee_pops),
+           processor_read(p, p->stack_pointer));
+  for (uint32_t i = 0; i < own->pointers.count; i++)
+    if (own->pointers.items[i].returned_in.width)
+      expect(run, "the address of the result", run->own.pointers[i],
+             processor_read(p, own->pointers.items[i].returned_in));
+  if (p->isa->hand_over)
+    p->isa->hand_over(p, NULL);
+}
+
+// The callee may write these bytes, so they must be the frame's own.
+static void give_away(Processor *p, Term address, uint64_t size, const char *otherwise) {
+  uint32_t index;
+  int64_t low;
+  if (!size)
+    return;
+  if (!area_place(p, address, &index, &low)) {
+    machine_fail(p->m, "%s", otherwise);
+    return;
+  }
+  const Area *area = &p->areas.items[index];
+  int64_t high = low + (int64_t)size;
+  bool fits = !area->read_only && low >= area_usable(p, index).low && high <= area->extent.high;
+  processor_demand(p, t_bool(p->g, fits), otherwise);
+  frame_forget(p->m, &p->state.frame, index, low, high);
+}
+
+Passage passage_call(Run *run, const Signature *signature, bool is_tail) {
+  Processor *p = run->p;
+  Graph *g = p->g;
+  const Placement *placement = placement_of(p, signature, true);
+  Passage call = {placement, run->own.stack, NEW(g->arena, Term, placement->pointers.count)};
+  if (p->m->failure)
+    return call;
+  if (p->stack_pointer.width) {
+    call.stack = t_add_const(g, processor_read(p, p->stack_pointer), is_tail ? 0 : -pushed(p));
+    uint32_t area;
+    int64_t offset;
+    Term outer = t_add_const(g, call.stack, pushed(p));
+    if (area_place(p, outer, &area, &offset) && p->areas.items[area].is_stack)
+      outer = t_signed(g, term_width(g, outer), offset - (area ? 0 : pushed(p)));
+    if (p->stack_align > 1)
+      processor_demand(p, t_is_zero(g, t_zext(g, outer, (uint32_t)__builtin_ctz(p->stack_align))),
+                       "a call with a misaligned stack");
+  }
+  for (uint32_t i = 0; i < placement->pointers.count; i++) {
+    const HiddenPointer *hidden = &placement->pointers.items[i];
+    call.pointers[i] = spot_read(p, &call, hidden->spot, pointer_width(p, hidden));
+  }
+  expect_as_on_entry(run, placement->ambient, " at a call");
+  if (p->isa->hand_over)
+    p->isa->hand_over(p, placement);
+  return call;
+}
+
+static void clobber_registers(Processor *p, const Placement *placement) {
+  Graph *g = p->g;
+  const Bitfields lists[] = {placement->preserved, placement->ambient, {&p->stack_pointer, 1, 1}};
+  State old = p->state, next = {NEW(g->arena, Term, p->units.count), old.frame};
+  for (uint32_t i = 0; i < p->units.count; i++)
+    next.units[i] = CLOBBERED;
+  for (size_t i = 0; i < COUNT_OF(lists); i++)
+    EACH (field, lists[i]) {
+      if (!field->low && field->width == p->units.items[field->unit].width) {
+        next.units[field->unit] = old.units[field->unit];
+      } else if (field->width && old.units[field->unit] != CLOBBERED) {
+        p->state = old;
+        Term kept = processor_read(p, *field);
+        p->state = next;
+        processor_write(p, (Bitfield){field->unit, field->low, field->width, REST_KEPT, false},
+                        kept);
+      }
+    }
+  p->state = next;
+}
+
+void passage_return(Run *run, const Passage *call, const Value *results) {
+  Processor *p = run->p;
+  Graph *g = p->g;
+  const Placement *placement = call->placement;
+  Term arguments = t_add_const(g, call->stack, pushed(p));
+  give_away(p, arguments, placement->stack_size, "arguments outside the frame");
+  for (uint32_t i = 0; i < placement->pointers.count; i++)
+    if (!placement->pointers.items[i].read_only)
+      give_away(p, call->pointers[i], placement->pointers.items[i].size,
+                "a hidden pointer that leads outside the frame");
+  stack_forget_unused(p);
+  clobber_registers(p, placement);
+  pieces_write(p, call, placement->results, results);
+  for (uint32_t i = 0; i < placement->pointers.count; i++)
+    if (placement->pointers.items[i].returned_in.width)
+      processor_write(p, placement->pointers.items[i].returned_in, call->pointers[i]);
+  if (p->stack_pointer.width)
+    processor_write(p, p->stack_pointer,
+                    t_add_const(g, arguments, (int64_t)placement->callee_pops));
+  if (p->isa->resume)
+    p->isa->resume(p, placement);
+}

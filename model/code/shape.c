@@ -1,0 +1,80 @@
+#include "model/code/shape.h"
+
+static uint32_t transfer_of(const Isa *isa, const Instruction *instruction) {
+  Match match;
+  const Row *row = row_find(isa, instruction->opcode, &match);
+  if (!row)
+    return LEAVES;
+  return isa->transfer ? isa->transfer(instruction, row) : row->transfer;
+}
+
+// The object format may put an underscore before the name.
+static bool calls_one_of(const Instruction *instruction, Strings names) {
+  EACH (used, instruction->uses)
+    EACH (name, names)
+      if (used->kind == OPERAND_GLOBAL &&
+          (!strcmp(used->text, *name) || (*used->text == '_' && !strcmp(used->text + 1, *name))))
+        return true;
+  return false;
+}
+
+Shape shape_of(Arena *arena, const Isa *isa, const Function *code, Shortcuts shortcuts,
+               Strings endless) {
+  Shape shape = {0};
+  LIST(Instructions) bodies = {0};
+  LIST(uint32_t) transfers = {0};
+  uint32_t *starts = NEW(arena, uint32_t, code->blocks.count);
+  PUSH(arena, bodies, {0});
+  PUSH(arena, transfers, 0);
+  for (uint32_t i = 0; i < code->blocks.count; i++) {
+    bool leads = true;
+    starts[i] = bodies.count;
+    EACH (instruction, code->blocks.items[i].instructions) {
+      if (leads) {
+        PUSH(arena, bodies, {0});
+        PUSH(arena, transfers, 0);
+      }
+      PUSH(arena, bodies.items[bodies.count - 1], instruction);
+      uint32_t transfer = transfer_of(isa, instruction);
+      if (transfer == CALLS)
+        transfer = calls_one_of(instruction, endless) ? LEAVES : 0;
+      transfers.items[bodies.count - 1] = transfer;
+      leads = transfer;
+    }
+  }
+  shape.bodies = bodies.items;
+  for (uint32_t i = 0; i < bodies.count; i++) {
+    Block block = {0};
+    if (!(transfers.items[i] & LEAVES) && i + 1 < bodies.count)
+      PUSH(arena, block.successors, i + 1);
+    if (transfers.items[i] & JUMPS)
+      EACH (used, bodies.items[i].items[bodies.items[i].count - 1]->uses)
+        if (used->kind == OPERAND_BLOCK && starts[used->index] < bodies.count)
+          PUSH(arena, block.successors, starts[used->index]);
+    EACH (shortcut, shortcuts)
+      if (shortcut->from == i)
+        PUSH(arena, block.successors, shortcut->to);
+    PUSH(arena, shape.graph.blocks, block);
+  }
+  shape.flow = flow_of(arena, &shape.graph);
+  return shape;
+}
+
+uint32_t shape_block_at(const Shape *shape, int64_t offset) {
+  uint32_t low = 1, high = shape->graph.blocks.count;
+  while (low < high) {
+    uint32_t middle = low + (high - low) / 2;
+    if (shape->bodies[middle].items[0]->offset < offset)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low < shape->graph.blocks.count && shape->bodies[low].items[0]->offset == offset ? low : 0;
+}
+
+bool shape_has_edge(const Shape *shape, uint32_t from, uint32_t to) {
+  EACH (successor, shape->graph.blocks.items[from].successors)
+    if (*successor == to)
+      return true;
+  return false;
+}
