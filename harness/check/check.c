@@ -39,7 +39,7 @@ static void try_contractions(Question question, Plan plan, Result *result) {
 
 static Result decide_case(const Question *question) {
   Plan plan = simplest_plan(question);
-  if (plan.wave_width || has_loops(question))
+  if (!question->after->is_assembly && (plan.wave_width || has_loops(question)))
     return decide_loops(question, plan);
   Result result;
   Subject *subject = attempt_prepare(question, plan, &result);

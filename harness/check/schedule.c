@@ -12,7 +12,8 @@ static uint32_t stated_width(const Function *before, const Function *after,
 Plan plan_usual(const Function *before, const Function *after, const CheckOptions *options) {
   Plan plan = {.trips = TRIPS};
   const Target *target = target_find(options->triple);
-  if (before->malformed.message || (after && after->malformed.message) ||
+  if ((after && after->is_assembly) || before->malformed.message ||
+      (after && after->malformed.message) ||
       !(needs_wave(before, target) || (after && needs_wave(after, target))))
     return plan;
   Setting setting = {.cpu = options->cpu, .features = options->features};

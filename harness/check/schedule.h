@@ -15,6 +15,7 @@ typedef struct {
   uint32_t few_lanes;   // if not 0, no more lanes are active
   Pins pins;            // the inputs that are fixed
   Induction *induction; // if set, no loop is unrolled
+  struct Guide *guide;  // for machine code: what earlier runs found; may be NULL
   bool undef_spreads;   // see Setting
 } Plan;
 

@@ -52,7 +52,7 @@ static void check_attributes(Machine *m) {
 
 // These attributes, and the like flags of llc, let a pass assume what no flag on an instruction
 // says.
-static void note_float_slack(Machine *m) {
+void note_float_slack(Machine *m) {
   static const char *const keys[] = {"unsafe-fp-math",      "no-nans-fp-math",
                                      "no-infs-fp-math",     "no-signed-zeros-fp-math",
                                      "approx-func-fp-math", "less-precise-fpmad"};
@@ -92,8 +92,7 @@ Subject *subject_new(Arena *arena, const Function *before, const Function *after
   return subject_planned(arena, before, after, options, plan, failure);
 }
 
-Subject *subject_planned(Arena *arena, const Function *before, const Function *after,
-                         const CheckOptions *options, Plan plan, Result *failure) {
+Subject *subject_begun(Arena *arena, const CheckOptions *options, Plan plan) {
   Subject *subject = NEW(arena, Subject, 1);
   subject->plan = plan;
   subject->g = graph_new(arena);
@@ -110,6 +109,14 @@ Subject *subject_planned(Arena *arena, const Function *before, const Function *a
                 .flags = options->flags,
                 .release = options->release,
                 .undef_spreads = plan.undef_spreads};
+  return subject;
+}
+
+Subject *subject_planned(Arena *arena, const Function *before, const Function *after,
+                         const CheckOptions *options, Plan plan, Result *failure) {
+  if (after && after->is_assembly)
+    return subject_of_code(arena, before, after, options, plan, failure);
+  Subject *subject = subject_begun(arena, options, plan);
   subject->before = run_side(subject, before, after, failure);
   if (subject->before)
     subject->after = after ? run_side(subject, after, before, failure) : subject->before;

@@ -20,5 +20,12 @@ Subject *subject_new(Arena *arena, const Function *before, const Function *after
 Subject *subject_planned(Arena *arena, const Function *before, const Function *after,
                          const CheckOptions *options, Plan plan, Result *failure);
 
+// The same for IR and its machine code.
+Subject *subject_of_code(Arena *arena, const Function *before, const Function *after,
+                         const CheckOptions *options, Plan plan, Result *failure);
+// For that: a subject with only its graph and setting, and a step for a machine that has run.
+Subject *subject_begun(Arena *arena, const CheckOptions *options, Plan plan);
+void note_float_slack(Machine *m);
+
 // The verdict for what refine() found.
 Result subject_result(Subject *subject, Refinement refinement);
