@@ -1,0 +1,54 @@
+// Loads and stores of one register or a pair, in each addressing mode.
+#include "model/isa/aarch64/aarch64.h"
+
+// The sizes in bytes follow the order of the alternatives. Those from SBW on extend the sign.
+#define SIZES "{BB,HH,W,X,B,H,S,D,Q,SBW,SBX,SHW,SHX,SW}"
+static const uint32_t sizes[] = {1, 2, 4, 8, 1, 2, 4, 8, 16, 1, 1, 2, 2, 4};
+enum { FIRST_SIGNED = 9 };
+
+enum { PAIR = 1, UNSCALED = 2 };
+
+static Term register_offset(Act *a, uint32_t size) {
+  Term index = extend(a->g, number_at(a, 3), get(a, 2), 64);
+  return t_mul(a->g, index, t_const(a->g, 64, number_at(a, 4) ? size : 1));
+}
+
+static Term offset_address(Act *a, uint32_t base, uint32_t size, uint32_t scale) {
+  if (matched(a, 2, "l"))
+    return a64_relative_target(a, base);
+  if (matched(a, 2, "roW") || matched(a, 2, "roX"))
+    return t_add(a->g, get(a, base), register_offset(a, size));
+  if (matched(a, 2, "ui") && is_symbolic(a, base + 1))
+    return a64_add_relocated(a, get(a, base), base + 1, size);
+  return t_add_const(a->g, get(a, base), number_at(a, base + 1) * scale);
+}
+
+// The base is written on the side of the access that keeps it within the stack.
+static void transfer(Act *a) {
+  bool pre = matched(a, 2, "pre"), post = matched(a, 2, "post"), pair = a->row->parameter & PAIR;
+  uint32_t size = sizes[chosen(a, 1)], first = pre || post, count = 1 + pair;
+  bool scaled = pair || !(first || a->row->parameter & UNSCALED);
+  Term moved = offset_address(a, first + count, size, scaled ? size : 1);
+  Term address = post ? get(a, first + count) : moved;
+  if (pre)
+    put(a, 0, moved);
+  for (uint32_t i = 0; i < count; i++) {
+    Term at = t_add_const(a->g, address, i * size);
+    if (a->instruction->opcode[0] == 'S')
+      store(a, at, t_zext(a->g, get(a, first + i), 8 * size));
+    else
+      put(a, first + i,
+          extend(a->g, chosen(a, 1) >= FIRST_SIGNED, load(a, at, size), width_at(a, first + i)));
+  }
+  if (post)
+    put(a, 0, moved);
+}
+
+static const Row rows[] = {
+    {ROW("{LDR,STR}" SIZES "{ui,pre,post,roW,roX,l}", transfer, 0)},
+    {ROW("{LDUR,STUR}" SIZES "{i}", transfer, UNSCALED)},
+    {ROW("{LDP,STP,LDNP,STNP}" SIZES "{i,pre,post}", transfer, PAIR)},
+};
+
+const RowFamily a64_load_store_rows = {"Arm Architecture Reference Manual, C6.2 and C7.2", rows,
+                                       COUNT_OF(rows)};
