@@ -1,51 +1,15 @@
-// Loads a batch: reads or compiles both sides, and pairs their functions by name.
-#include "harness/cases/plan.h"
+// Loads a batch whose two sides are written down, and pairs their functions by name.
+#include "harness/cases/loader.h"
 
 #include "harness/cases/input.h"
+#include "harness/read/assembly/checks.h"
+#include "harness/read/outline.h"
 #include "harness/read/read.h"
+#include "harness/read/text.h"
+#include "harness/run/assemble.h"
 #include "harness/run/index.h"
 
-#include <string.h>
-
-typedef struct {
-  Arena *arena;
-  const Request *request;
-  const Batch *batch;
-  TargetName chosen; // by --target
-  Cases cases;
-} Loader;
-
-static bool is_wanted(const Loader *loader, const char *name) {
-  return !loader->batch->only || !strcmp(loader->batch->only, name);
-}
-
-// The result is valid until the next case is added.
-static Case *add_case(Loader *loader, const char *name, uint32_t line) {
-  PUSH(loader->arena, loader->cases, loader->batch->common);
-  Case *item = &loader->cases.items[loader->cases.count - 1];
-  item->function = name;
-  item->line = line;
-  return item;
-}
-
-static const char *triple_of(const Loader *loader, const Module *module) {
-  return loader->chosen.triple
-             ?: module && module->triple ? module->triple
-                                         : loader->batch->target.triple;
-}
-
-static const char *property_of(const Case *item, const char *key) {
-  const char *value = item->after ? function_property(item->after, key) : NULL;
-  return value || !item->before ? value : function_property(item->before, key);
-}
-
-static void set_target(const Loader *loader, Case *item, const char *triple) {
-  const TargetName *stated = &loader->batch->target;
-  item->options.triple = triple;
-  item->options.cpu = loader->chosen.cpu ?: property_of(item, "target-cpu") ?: stated->cpu;
-  item->options.features =
-      loader->chosen.features ?: property_of(item, "target-features") ?: stated->features;
-}
+static const char no_checks[] = "it has no generated CHECK lines for these prefixes";
 
 // If the file cannot be read, adds a case that says so and returns NULL.
 static const Module *read_input(Loader *loader, SourceFile input, const char *triple) {
@@ -53,18 +17,8 @@ static const Module *read_input(Loader *loader, SourceFile input, const char *tr
   const char *text = input_text(loader->arena, input, &error);
   const Module *module = text ? read_module(loader->arena, input.path, text, triple, &error) : NULL;
   if (!module)
-    case_settle_error(add_case(loader, "", error.line), error);
+    case_settle_error(loader_add(loader, "", error.line), error);
   return module;
-}
-
-// Adds a case for a function of the user's, and returns it unless the function is malformed.
-static Case *add_function(Loader *loader, const Function *before) {
-  Case *item = add_case(loader, before->name, before->line);
-  if (before->malformed.message)
-    case_settle_error(item, before->malformed);
-  else
-    item->before = before;
-  return item->settled ? NULL : item;
 }
 
 // A malformed function that llc printed is the compiler's fault, and any other is the user's.
@@ -79,19 +33,20 @@ static void take_written_output(const Loader *loader, Case *item, const Function
   }
   item->after = after;
   if (after->failed_isel)
-    case_settle(item, VERDICT_SKIPPED, "failedISel");
-  else if (batch->kind != BATCH_PAIR && !batch->entry && function_equal(item->before, after))
+    case_settle(item, VERDICT_UNSUPPORTED, "failedISel");
+  else if (batch->kind != BATCH_PAIR && !batch->entry && case_is_unchanged(item))
     case_settle(item, VERDICT_UNCHANGED, NULL);
 }
 
 static void load_single(Loader *loader) {
-  const Module *module = read_input(loader, loader->batch->input, triple_of(loader, NULL));
+  const Module *module = read_input(loader, loader->batch->input, loader_triple(loader, NULL));
   if (!module)
     return;
   EACH (function, module->functions) {
-    Case *item = is_wanted(loader, function->name) ? add_function(loader, function) : NULL;
+    Case *item =
+        loader_wants(loader, function->name) ? loader_add_function(loader, function) : NULL;
     if (item)
-      set_target(loader, item, triple_of(loader, module));
+      loader_set_target(loader, item, loader_triple(loader, module));
   }
 }
 
@@ -105,27 +60,28 @@ static void pair_with(Loader *loader, const Module *module, const char *path, co
                            ? arena_printf(loader->arena, "tgt%s", item->function + strlen("src"))
                            : item->function;
     const Function *after = g_hash_table_lookup(partners, name);
-    if (after && after->is_ir != item->before->is_ir)
+    if (after && after->is_ir && !item->before->is_ir)
       case_settle_error(
-          item, (Diagnostic){.path = path, .message = "one side is LLVM IR and the other is MIR"});
+          item,
+          (Diagnostic){.path = path, .message = "it is LLVM IR, which cannot come after MIR"});
     else if (after)
       take_written_output(loader, item, after);
     else
       case_settle(item, VERDICT_UNSUPPORTED,
                   arena_printf(loader->arena, "%s has no function %s", path, name));
-    set_target(loader, item, triple);
+    loader_set_target(loader, item, triple);
   }
 }
 
 static void load_pair(Loader *loader) {
   SourceFile input = loader->batch->input;
-  const Module *module = read_input(loader, input, triple_of(loader, NULL));
+  const Module *module = read_input(loader, input, loader_triple(loader, NULL));
   if (!module)
     return;
   EACH (function, module->functions)
-    if (g_str_has_prefix(function->name, "src") && is_wanted(loader, function->name))
-      add_function(loader, function);
-  pair_with(loader, module, input.path, triple_of(loader, module));
+    if (g_str_has_prefix(function->name, "src") && loader_wants(loader, function->name))
+      loader_add_function(loader, function);
+  pair_with(loader, module, input.path, loader_triple(loader, module));
 }
 
 static bool share_a_name(const Module *before, const Module *after) {
@@ -144,148 +100,161 @@ static void set_catalog_timeouts(Loader *loader) {
   }
 }
 
-static void load_two_files(Loader *loader) {
+static void pair_files(Loader *loader, const Module *before, const Module *after,
+                       const char *triple) {
   const Batch *batch = loader->batch;
-  // Either file may be the only one that says how wide a pointer is.
-  const Module *after = read_input(loader, batch->after, triple_of(loader, NULL));
-  const Module *before = after ? read_input(loader, batch->input, triple_of(loader, after)) : NULL;
-  if (!before)
-    return;
-  const char *triple = triple_of(loader, before->triple ? before : after);
-  if (before->triple && !after->triple && !(after = read_input(loader, batch->after, triple)))
-    return;
   if (!share_a_name(before, after)) {
     const char *message =
         arena_printf(loader->arena, "it has no function that %s has too", batch->input.path);
-    case_settle_error(add_case(loader, "", 0),
+    case_settle_error(loader_add(loader, "", 0),
                       (Diagnostic){.path = batch->after.path, .message = message});
     return;
   }
-  EACH (function, before->functions)
-    if (is_wanted(loader, function->name))
-      add_function(loader, function);
+  g_autoptr(GHashTable) partners = functions_by_name(after);
+  EACH (function, before->functions) {
+    const Function *partner = g_hash_table_lookup(partners, function->name);
+    // Flags that became attributes of `after` count for `before` too.
+    bool compiled =
+        partner && (partner->is_assembly || function_property(partner, "denormal-fp-math") ||
+                    function_property(partner, "denormal-fp-math-f32"));
+    if (loader_wants(loader, function->name))
+      loader_add_function(loader,
+                          compiled ? loader_apply_flags(loader, function, triple) : function);
+  }
   pair_with(loader, after, batch->after.path, triple);
+}
+
+static TargetName assembly_target(const Loader *loader, const char *triple) {
+  const TargetName *stated = &loader->batch->target;
+  return (TargetName){triple, loader->chosen.cpu ?: stated->cpu,
+                      loader->chosen.features ?: stated->features};
+}
+
+// If the input is not IR with a known target, adds a case that says so and returns NULL.
+static const Module *read_source_of_assembly(Loader *loader, const char *text,
+                                             const char **triple) {
+  const char *path = loader->batch->input.path;
+  Diagnostic error = {.path = path, .message = "assembly is checked against LLVM IR, not MIR"};
+  const Module *ir = text_is_mir(text) ? NULL : loader_read_as_llc(loader, text, triple, &error);
+  if (ir && !*triple)
+    error = (Diagnostic){.path = path, .message = "it names no target; give one with --target"};
+  if (ir && *triple)
+    return ir;
+  case_settle_error(loader_add(loader, "", error.line), error);
+  return NULL;
+}
+
+static void load_assembly_file(Loader *loader, const char *text, const char *assembly) {
+  const char *triple = NULL;
+  const Module *before = read_source_of_assembly(loader, text, &triple);
+  if (!before)
+    return;
+  Diagnostic error = {0};
+  const Module *after = read_assembly(loader->arena, loader->batch->after.path, assembly,
+                                      assembly_target(loader, triple), before, &error);
+  if (after)
+    pair_files(loader, before, after, triple);
+  else
+    case_settle_error(loader_add(loader, "", 0), error);
+}
+
+static void load_two_files(Loader *loader) {
+  const Batch *batch = loader->batch;
+  Diagnostic ignored;
+  const char *text = loader_text(loader);
+  if (!text)
+    return;
+  const char *assembly = input_text(loader->arena, batch->after, &ignored);
+  if (assembly && text_is_assembly(batch->after.path, assembly)) {
+    load_assembly_file(loader, text, assembly);
+    return;
+  }
+  // Either file may be the only one that says how wide a pointer is.
+  const Module *after = read_input(loader, batch->after, loader_triple(loader, NULL));
+  const Module *before =
+      after ? read_input(loader, batch->input, loader_triple(loader, after)) : NULL;
+  if (!before)
+    return;
+  const char *triple = loader_triple(loader, before->triple ? before : after);
+  if (before->triple && !after->triple && !(after = read_input(loader, batch->after, triple)))
+    return;
+  pair_files(loader, before, after, triple);
   if (batch->entry && !loader->request->timeout_given)
     set_catalog_timeouts(loader);
 }
 
-static void load_checks(Loader *loader) {
+static void load_assembly_checks(Loader *loader, const char *text) {
+  Arena *arena = loader->arena;
   const Batch *batch = loader->batch;
-  // llc lets -mtriple override the embedded IR, and the CHECK lines are what llc printed.
-  const char *triple = triple_of(loader, NULL);
-  const Module *test = read_input(loader, batch->input, triple);
+  if (text_is_mir(text) ||
+      (!loader_triple(loader, NULL) && !read_outline(arena, text, NULL)->triple)) {
+    case_settle(loader_add(loader, "", batch->common.run_line), VERDICT_UNSUPPORTED,
+                text_is_mir(text) ? "the CHECK lines are assembly, and the input is MIR"
+                                  : "the test names no target");
+    return;
+  }
+  const char *triple = NULL;
+  const Module *test = read_source_of_assembly(loader, text, &triple);
   if (!test)
     return;
+  CheckedAssembly checked = assembly_from_checks(arena, text, test, batch->prefixes, triple);
+  Diagnostic error = {0};
+  const Module *module = checked.any ? read_assembly(arena, batch->input.path, checked.text,
+                                                     assembly_target(loader, triple), test, &error)
+                                     : NULL;
+  g_autoptr(GHashTable) partners = functions_by_name(module);
+  for (uint32_t i = 0; i < test->functions.count; i++) {
+    const Function *function = &test->functions.items[i];
+    Case *item = loader_wants(loader, function->name)
+                     ? loader_add_function(loader, loader_apply_flags(loader, function, triple))
+                     : NULL;
+    if (!item)
+      continue;
+    item->after = g_hash_table_lookup(partners, function->name);
+    const char *fault = assembly_checks_fault(&checked.functions[i], item->after) ?: error.message;
+    if (!checked.functions[i].labelled)
+      case_settle(item, VERDICT_SKIPPED, no_checks);
+    else if (error.message && !error.path)
+      case_settle_error(item, error);
+    else if (fault || !item->after)
+      case_settle(item, VERDICT_UNSUPPORTED, fault ?: "its CHECK lines are not assembly");
+    loader_set_target(loader, item, triple);
+  }
+}
+
+static void load_checks(Loader *loader) {
+  const Batch *batch = loader->batch;
+  const char *text = loader_text(loader);
+  if (text && batch->recipe.to_assembly)
+    load_assembly_checks(loader, text);
+  if (!text || batch->recipe.to_assembly)
+    return;
+  // llc lets -mtriple override the embedded IR, and the CHECK lines are what llc printed.
+  const char *triple = loader_triple(loader, NULL);
+  const Module *test = read_input(loader, (SourceFile){batch->input.path, text}, triple);
+  if (!test)
+    return;
+  triple = triple ?: test->triple;
   EACH (function, test->functions) {
-    Case *item = is_wanted(loader, function->name) ? add_function(loader, function) : NULL;
+    Case *item = loader_wants(loader, function->name)
+                     ? loader_add_function(loader, loader_apply_flags(loader, function, triple))
+                     : NULL;
     if (!item)
       continue;
     const char *reason = NULL;
-    const Function *after = read_checks(loader->arena, test, function, batch->prefixes, &reason);
+    const Function *after =
+        read_checks(loader->arena, test, item->before, batch->prefixes, &reason);
     if (after)
       take_written_output(loader, item, after);
     else
-      case_settle(item, VERDICT_SKIPPED, reason);
-    set_target(loader, item, triple ?: test->triple);
+      case_settle(item, strcmp(reason, no_checks) ? VERDICT_UNSUPPORTED : VERDICT_SKIPPED, reason);
+    loader_set_target(loader, item, triple);
   }
-}
-
-static CompiledFunctions compile_with(const Loader *loader, const char *text, Strings flags) {
-  return compile_module(loader->arena, &(Compilation){
-                                           .compiler = loader->batch->common.compiler,
-                                           .flags = flags,
-                                           .text = text,
-                                           .path = loader->batch->input.path,
-                                           .only = loader->batch->only,
-                                           .seconds = loader->request->compile_seconds,
-                                           .megabytes = loader->request->compile_megabytes,
-                                       });
-}
-
-// `before` is what the compiler printed ahead of the pass, or else the user's own function.
-static void take_compiled(const Loader *loader, Case *item, const Compiled *before,
-                          const Compiled *after) {
-  const Batch *batch = loader->batch;
-  const char *stage_fault = NULL;
-  if (before->fate == FATE_OUTPUT)
-    item->before = before->function;
-  if (item->before && after->fate == FATE_OUTPUT)
-    stage_fault = recipe_stage_fault(loader->arena, &batch->recipe, item->before, after->function);
-
-  if (stage_fault)
-    case_settle(item, VERDICT_SKIPPED, stage_fault);
-  else if (before->fate == FATE_INVALID &&
-           (after->fate == FATE_OUTPUT || after->fate == FATE_INVALID))
-    case_settle(item, VERDICT_UNSUPPORTED,
-                arena_printf(loader->arena, "cannot read the input: %s", before->message));
-  else
-    case_take_output(item,
-                     before->fate == FATE_OUTPUT || before->fate == FATE_INVALID ? after : before);
-
-  Verdict verdict = item->result.verdict;
-  if (batch->expects_failure && item->settled &&
-      (verdict == VERDICT_CRASH || verdict == VERDICT_INVALID))
-    case_settle(
-        item, VERDICT_SKIPPED,
-        arena_printf(loader->arena, "the RUN line expects this failure: %s", item->result.reason));
-  set_target(loader, item, triple_of(loader, after->module));
-}
-
-// The user's own function, in the form of a compiler's outcome.
-static Compiled as_written(const Function *function) {
-  if (!function || function->malformed.message)
-    return (Compiled){.fate = FATE_INVALID,
-                      .message = function ? function->malformed.message : "no such function"};
-  return (Compiled){.function = function};
-}
-
-static bool is_past_limit(Diagnostic error) {
-  return error.message && strstr(error.message, " the limit of ");
-}
-
-static void load_compiled(Loader *loader) {
-  const Batch *batch = loader->batch;
-  const Recipe *recipe = &batch->recipe;
-  Diagnostic error = {0};
-  const char *text = input_text(loader->arena, batch->input, &error);
-  const Module *written =
-      text ? read_module(loader->arena, batch->input.path, text, triple_of(loader, NULL), &error)
-           : NULL;
-  // The compiler may know IR that our reader does not, and then prints it in a form that it does.
-  bool compiler_decides =
-      text && (recipe->compiles_before || recipe->skip) && !is_past_limit(error);
-  CompiledFunctions outputs = {0}, inputs = {0};
-  if (written || compiler_decides)
-    outputs = compile_with(loader, text, recipe->after);
-  if (!written && (!outputs.count || outputs.items[0].fate == FATE_REJECTED)) {
-    case_settle_error(add_case(loader, "", error.line), error);
-    return;
-  }
-  if (recipe->compiles_before)
-    inputs = compile_with(loader, text, recipe->before);
-
-  g_autoptr(GHashTable) functions = functions_by_name(written);
-  for (uint32_t i = 0; i < outputs.count; i++) {
-    const Compiled *after = &outputs.items[i];
-    const Function *function = g_hash_table_lookup(functions, after->name);
-    Compiled before = inputs.count ? inputs.items[i] : as_written(function);
-    Case *item = add_case(loader, after->name, after->line);
-    // A function is bad input only if the compiler and our own reader both refuse it.
-    if (after->fate == FATE_REJECTED && function && function->malformed.message)
-      case_settle_error(item, function->malformed);
-    else if (recipe->skip)
-      case_settle(item, VERDICT_SKIPPED,
-                  after->fate == FATE_REJECTED ? after->message : recipe->skip);
-    else
-      take_compiled(loader, item, &before, after);
-  }
-  if (written && !batch->only && written->functions.count > outputs.count)
-    case_settle(add_case(loader, "", 0), VERDICT_UNSUPPORTED,
-                "some functions are not laid out as LLVM prints them, and were not compiled");
 }
 
 Cases batch_load(Arena *arena, const Request *request, const Batch *batch) {
-  Loader loader = {arena, request, batch, target_name_parse(arena, request->target), {0}};
+  Loader loader = {arena,        request, batch, target_name_parse(arena, request->target),
+                   batch->flags, {0}};
   switch (batch->kind) {
   case BATCH_SETTLED: PUSH(arena, loader.cases, batch->common); break;
   case BATCH_COMPILE: load_compiled(&loader); break;
@@ -295,7 +264,7 @@ Cases batch_load(Arena *arena, const Request *request, const Batch *batch) {
   case BATCH_SINGLE: load_single(&loader); break;
   }
   if (!loader.cases.count && !batch->only)
-    case_settle(add_case(&loader, "", 0), VERDICT_SKIPPED, "the file defines no function");
+    case_settle(loader_add(&loader, "", 0), VERDICT_SKIPPED, "the file defines no function");
   return loader.cases;
 }
 

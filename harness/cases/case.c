@@ -11,20 +11,27 @@ void case_settle_error(Case *item, Diagnostic error) {
   item->error = error;
 }
 
+bool case_is_unchanged(const Case *item) {
+  return item->before->is_ir == item->after->is_ir && !item->after->is_assembly &&
+         function_equal(item->before, item->after);
+}
+
 void case_take_output(Case *item, const Compiled *compiled) {
   static const Verdict verdicts[] = {
       [FATE_DECLINED] = VERDICT_SKIPPED, [FATE_REJECTED] = VERDICT_SKIPPED,
       [FATE_INVALID] = VERDICT_INVALID,  [FATE_CRASH] = VERDICT_CRASH,
+      [FATE_ABSENT] = VERDICT_SKIPPED,   [FATE_UNREAD] = VERDICT_UNSUPPORTED,
       [FATE_HANG] = VERDICT_HANG,        [FATE_ERROR] = VERDICT_ERROR,
   };
   item->after = compiled->function;
+  item->declined = verdicts[compiled->fate] == VERDICT_SKIPPED;
   if (compiled->fate == FATE_CRASH || compiled->fate == FATE_HANG)
     item->frames = compiled->frames;
   if (compiled->fate == FATE_ERROR)
     case_settle_error(item, (Diagnostic){.message = compiled->message});
   else if (compiled->fate != FATE_OUTPUT)
     case_settle(item, verdicts[compiled->fate], compiled->message);
-  else if (function_equal(item->before, item->after))
+  else if (case_is_unchanged(item))
     case_settle(item, VERDICT_UNCHANGED, NULL);
 }
 
@@ -91,6 +98,10 @@ Case case_copy(Arena *arena, const Case *item) {
   for (size_t i = 0; i < COUNT_OF(texts); i++)
     copy_text(arena, texts[i]);
   copy_result(arena, &copy.result);
+  copy_strings(arena, &copy.options.flags);
+  const Function *counted = item->after ?: item->before;
+  for (uint32_t i = 0; counted && i < counted->blocks.count; i++)
+    copy.instructions += counted->blocks.items[i].instructions.count;
   copy_strings(arena, &copy.frames);
   if (item->before && verdict_exit_code(item->result.verdict))
     EACH (block, item->before->blocks)

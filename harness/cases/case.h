@@ -16,6 +16,7 @@ typedef struct {
   const char *mistake; // only this wrong variant
   const char *function, *target, *llc, *opt;
   unsigned run_line; // only the RUN line that starts on this line of the file
+  unsigned run_step; // and of its compiler commands only this one, counted from 1
   // A file gives its own functions, with no `after`, unless it is a pair or a field above asks for
   // a second side.
   bool allow_single;
@@ -44,10 +45,12 @@ typedef struct {
   Strings source; // with --function, the arguments of `lowproof eval` that find this case again
   SourceFile piped[2]; // the files in `source` that were pipes
   bool settled;        // `result` is its verdict already: unchanged, skipped, crash and the like
+  bool declined;       // the compiler gave no output for it, and that was no crash or hang
   Result result;
-  Diagnostic error; // the cause of VERDICT_ERROR or VERDICT_INVALID, where a file is at fault
-  Strings frames;   // of a crash or hang
-  Strings opcodes;  // of `before`, in a copy from case_copy() of a case that did not pass
+  uint32_t instructions; // of `after`, or else of `before`, in a copy from case_copy()
+  Diagnostic error;      // the cause of VERDICT_ERROR or VERDICT_INVALID, where a file is at fault
+  Strings frames;        // of a crash or hang
+  Strings opcodes;       // of `before`, in a copy from case_copy() of a case that did not pass
 } Case;
 typedef LIST(Case) Cases;
 
@@ -57,6 +60,7 @@ Cases cases_collect(Arena *arena, const Request *request);
 
 void case_settle(Case *item, Verdict verdict, const char *reason);
 void case_settle_error(Case *item, Diagnostic error);
+bool case_is_unchanged(const Case *item);
 // Settles the case unless the compiler gave a function that differs from `item->before`.
 void case_take_output(Case *item, const Compiled *compiled);
 

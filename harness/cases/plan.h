@@ -4,6 +4,7 @@
 
 #include "harness/cases/case.h"
 #include "harness/cases/recipe.h"
+#include "harness/cases/steps.h"
 #include "harness/catalog/catalog.h"
 #include "harness/run/flags.h"
 
@@ -20,10 +21,13 @@ typedef struct {
   BatchKind kind;
   Case common; // what its cases share
   SourceFile input, after;
+  InputSteps steps;  // from `input` to what is read
   const char *only;  // the one function wanted, or NULL
   TargetName target; // as the RUN line says
   Recipe recipe;
+  Strings flags;        // of the RUN line, or all that the RUN lines share
   bool expects_failure; // the RUN line starts with `not`
+  bool expects_gaps;    // it tells GlobalISel to go on where it gives up
   Strings prefixes;
   const CatalogEntry *entry;
 } Batch;

@@ -6,9 +6,6 @@
 #include <glib.h>
 #include <string.h>
 
-static const char goes_to_assembly[] =
-    "these flags go to assembly; check one pass of the pipeline with --pass PASS";
-
 static Strings with_flag(Arena *arena, Strings flags, const char *name, const char *value) {
   flags = flags_without(arena, flags, name);
   PUSH(arena, flags, arena_printf(arena, "-%s=%s", name, value));
@@ -54,6 +51,12 @@ static bool is_global_isel_pass(const char *pass) {
          !strcmp(pass, "loadstore-opt") || strstr(pass, "global-isel");
 }
 
+// These leave the first MIR of its kind, which is checked against the IR.
+static bool is_selection(const char *pass) {
+  return !strcmp(pass, "irtranslator") || !strcmp(pass, "instruction-select") ||
+         (g_str_has_suffix(pass, "-isel") && !is_global_isel_pass(pass));
+}
+
 static Recipe recipe_for_pipeline(Arena *arena, const Compiler *llc, Strings flags,
                                   const char *pass, const char *triple) {
   const char *first = pass, *last = pass;
@@ -68,12 +71,13 @@ static Recipe recipe_for_pipeline(Arena *arena, const Compiler *llc, Strings fla
     }
   }
   flags = without_stops(arena, flags);
-  if (is_global_isel_pass(pass) && !flags_value(flags, "global-isel"))
+  bool global = is_global_isel_pass(pass) || (is_selection(pass) && !strstr(pass, "-isel"));
+  if (global && !flags_value(flags, "global-isel"))
     PUSH(arena, flags, "-global-isel");
   return (Recipe){
       .before = with_flag(arena, flags, "stop-before", first),
       .after = with_flag(arena, flags, "stop-after", last),
-      .compiles_before = true,
+      .compiles_before = !is_selection(pass),
       .pass = last,
   };
 }
@@ -88,7 +92,9 @@ static Recipe recipe_for_mir(Arena *arena, Strings flags, const char *pass) {
     rest = flags_without(arena, rest, pass_choices[i]);
   }
   return (Recipe){.after = with_flag(arena, rest, "run-pass", pass ? pass : "none"),
-                  .skip = pass ? NULL : goes_to_assembly};
+                  .obstacle = pass ? NULL
+                                   : "these flags go from MIR to assembly; check one pass of the "
+                                     "pipeline with --pass PASS"};
 }
 
 Recipe recipe_for(Arena *arena, const Compiler *compiler, Strings flags, const char *pass,
@@ -97,16 +103,13 @@ Recipe recipe_for(Arena *arena, const Compiler *compiler, Strings flags, const c
     return recipe_for_opt(arena, flags);
   if (input_is_mir)
     return recipe_for_mir(arena, flags, pass);
-  if (pass || (pass = flags_value(flags, "stop-after")))
+  if (pass)
     return recipe_for_pipeline(arena, compiler, flags, pass, triple);
-  // Stopped at its first pass, llc still says whether it would take the flags.
-  return (Recipe){
-      .after = with_flag(arena, without_stops(arena, flags), "stop-after",
-                         "pre-isel-intrinsic-lowering"),
-      .skip = flags_value(flags, "stop-before")
-                  ? "these flags name no pass to check; name one with --pass PASS"
-                  : goes_to_assembly,
-  };
+  const char *stop = flags_value(flags, "stop-after");
+  Recipe recipe = stop ? recipe_for_pipeline(arena, compiler, flags, stop, triple)
+                       : (Recipe){.after = flags, .to_assembly = flags_reach_assembly(flags)};
+  recipe.from_input = true;
+  return recipe;
 }
 
 // Only the registers of generic MIR have types.
@@ -117,15 +120,20 @@ static bool has_generic_code(const Function *function) {
   return function->legalized;
 }
 
+static bool is_generic(const Function *before, const Function *after) {
+  return !before->selected && !after->selected && (has_generic_code(before) || after->legalized);
+}
+
+bool recipe_needs_input(const Recipe *recipe, const Function *before, const Function *after) {
+  return recipe->from_input && recipe->pass && !after->is_ir &&
+         !is_global_isel_pass(recipe->pass) && (before->is_ir || !is_generic(before, after));
+}
+
 const char *recipe_stage_fault(Arena *arena, const Recipe *recipe, const Function *before,
                                const Function *after) {
-  if (before->is_ir != after->is_ir)
-    return "the pass turns LLVM IR into MIR, and only two of a kind can be compared";
-  if (before->is_ir)
+  if (before->is_ir || !recipe->pass)
     return NULL;
-  if (!recipe->pass)
-    return after->selected ? "the output is past instruction selection, not generic MIR" : NULL;
-  if (before->selected || after->selected || (!has_generic_code(before) && !after->legalized))
+  if (after->is_ir || !is_generic(before, after))
     return arena_printf(arena,
                         "llc gave no generic MIR at %s: that pass is not in this pipeline, "
                         "or it comes after instruction selection",

@@ -10,7 +10,10 @@ typedef struct {
   Strings before;       // the flags that give `before`...
   bool compiles_before; // ...unless that is the input itself
   const char *pass;     // where llc's pipeline is stopped, or NULL
-  const char *skip;     // why these flags give nothing to check, or NULL
+  bool to_assembly;
+  // Where the two sides of the pass are no pair to compare, the input itself may be `before`.
+  bool from_input;
+  const char *obstacle; // why these flags give nothing that can be checked, or NULL
 } Recipe;
 
 // Whether opt, given these flags, runs the pass.
@@ -19,6 +22,10 @@ bool opt_runs_pass(Strings flags, const char *pass);
 // `pass` is the user's --pass, or NULL. `triple` may be NULL.
 Recipe recipe_for(Arena *arena, const Compiler *compiler, Strings flags, const char *pass,
                   const char *triple, bool input_is_mir);
+
+// Whether the pass that made `after` from `before` selects instructions or comes after that, so
+// that only the input can stand for `before`.
+bool recipe_needs_input(const Recipe *recipe, const Function *before, const Function *after);
 
 // Why the two are not the sides of a lowering that the recipe meant to give, or NULL. llc accepts
 // the name of a pass that its pipeline does not have, and then simply runs to the end.

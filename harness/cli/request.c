@@ -9,16 +9,18 @@ static const char *contradiction(const Request *request) {
   bool from_test = request->has_flags || request->pass || request->checks || request->run_line;
   if (!request->before != !request->after)
     return "--before and --after go together";
-  if (request->before && (request->operands.count || from_test || request->wrong))
-    return "--before and --after take the place of files, compiler flags, --pass, --checks and "
-           "--wrong";
+  if (request->before && (request->operands.count || request->pass || request->checks ||
+                          request->run_line || request->wrong))
+    return "--before and --after take the place of files, --pass, --checks and --wrong";
+  if (request->run_step && !request->run_line)
+    return "--run-step needs --run-line";
   if (request->before && !strcmp(request->before, "-") && !strcmp(request->after, "-"))
     return "only one of --before and --after can be standard input";
   if (request->checks && (request->has_flags || request->pass))
     return "--checks runs no compiler, so it takes no flags and no --pass";
   if (request->has_flags && request->run_line)
     return "compiler flags take the place of RUN lines, so there is none for --run-line to pick";
-  if (from_test && !request->operands.count)
+  if (from_test && !request->operands.count && !request->before)
     return "name a file or folder to check";
   return NULL;
 }
@@ -52,6 +54,7 @@ bool request_from_arguments(const Arguments *arguments, Request *request) {
       .llc = argument_text(arguments, "llc"),
       .opt = argument_text(arguments, "opt"),
       .run_line = argument_number(arguments, "run-line", 0),
+      .run_step = argument_number(arguments, "run-step", 0),
       .compile_seconds = argument_seconds(arguments, "compile-timeout", 0),
       .compile_megabytes = argument_number(arguments, "compile-memory", 0),
       .options = {.strict_poison = argument_given(arguments, "strict-poison"),

@@ -16,6 +16,7 @@
   {"flag", OPTION_TEXT, "FLAG", "one flag for the compiler, as if it came after --"}, \
   {"function", OPTION_TEXT, "NAME", "only the function of this name"}, \
   {"run-line", OPTION_COUNT, "N", "only the RUN line that starts on line N"}, \
+  {"run-step", OPTION_COUNT, "N", "and of its llc and opt commands, only the Nth"}, \
   {"target", OPTION_TEXT, "TRIPLE", "the target, as TRIPLE[:CPU[:FEATURES]]"}, \
   {"strict-poison", OPTION_FLAG, NULL, "let MIR inputs be poison, and keep poison in the output"}, \
   OPTION_LLC, OPTION_OPT, \

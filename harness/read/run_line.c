@@ -96,24 +96,44 @@ static bool read_redirection(Splitter *splitter, RunCommand *command) {
     command->input = word;
   else if (*start != '2' && !(duplicates && g_ascii_isdigit(*word)))
     command->output = word;
+  command->appends |= word && command->output == word && arrow[1] == '>';
+  return true;
+}
+
+static bool is_assignment(const char *word) {
+  size_t length = strspn(word, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_");
+  return length && word[length] == '=';
+}
+
+// Takes a word that stands ahead of the program. The environment that these set is not passed on,
+// since it could load code.
+static bool take_prefix(RunCommand *command, const char *word, const char *previous) {
+  if (!strcmp(word, "not"))
+    command->expect_failure = !command->expect_failure;
+  else if (command->expect_failure && !strcmp(word, "--crash"))
+    command->expect_crash = true;
+  else
+    return !strcmp(word, "env") || !strcmp(word, "/usr/bin/env") || is_assignment(word) ||
+           (*previous && *word == '-') || !strcmp(previous, "-u");
   return true;
 }
 
 static RunCommand read_command(Splitter *splitter) {
   RunCommand command = {0};
+  const char *previous = "";
   while (!splitter->error) {
     if (read_redirection(splitter, &command))
       continue;
     const char *word = read_word(splitter);
     if (!word)
       break;
-    if (!command.words.count && !strcmp(word, "not"))
-      command.expect_failure = !command.expect_failure;
-    else if (!command.words.count && command.expect_failure && !strcmp(word, "--crash"))
-      command.expect_crash = true;
-    else
+    if (command.words.count || !take_prefix(&command, word, previous))
       PUSH(splitter->arena, command.words, word);
+    previous = word;
   }
+  // `env` or an assignment may stand alone, and then runs nothing.
+  if (!command.words.count && *previous && !command.expect_failure)
+    PUSH(splitter->arena, command.words, previous);
   if (!command.words.count && !splitter->error)
     splitter->error = "expected a command";
   return command;
@@ -182,23 +202,71 @@ static void add_lines(Arena *arena, RunLines *lines, const char *text, uint32_t 
   }
 }
 
-// What follows `RUN:`, or NULL. A keyword that is the end of a longer word, as people write to turn
-// a line off, does not count.
-static const char *run_text(Line line) {
-  const char *keyword = memmem(line.start, line.end - line.start, "RUN:", 4);
-  if (!keyword || (keyword > line.start && (g_ascii_isalnum(keyword[-1]) || keyword[-1] == '_')))
+typedef enum { KEYWORD_RUN, KEYWORD_DEFINE, KEYWORD_REDEFINE, KEYWORD_COUNT } Keyword;
+
+// What follows the line's first keyword, or NULL. A keyword that is the end of a longer word, as
+// people write to turn a line off, does not count.
+static const char *keyword_text(Line line, Keyword *keyword) {
+  static const char *const names[] = {"RUN:", "DEFINE:", "REDEFINE:"};
+  const char *first = NULL;
+  for (Keyword each = 0; each < KEYWORD_COUNT; each++) {
+    const char *found = memmem(line.start, line.end - line.start, names[each], strlen(names[each]));
+    if (found && (!first || found < first)) {
+      first = found;
+      *keyword = each;
+    }
+  }
+  if (!first || (first > line.start && (g_ascii_isalnum(first[-1]) || first[-1] == '_' ||
+                                        (*keyword != KEYWORD_RUN && first[-1] == '-'))))
     return NULL;
-  return skip_blanks(keyword + 4);
+  return skip_blanks(first + strlen(names[*keyword]));
+}
+
+// Appends `text` with each %{name} that is defined replaced. Returns a fault, or NULL.
+static const char *expand(GHashTable *definitions, const char *text, GString *out, int depth,
+                          size_t *budget) {
+  if (depth > LIMIT_NESTING)
+    return "a substitution is defined in terms of itself";
+  for (const char *start; (start = strstr(text, "%{"));) {
+    size_t length = strcspn(start + 2, "} %") + 3;
+    g_autofree char *name = g_strndup(start, length);
+    const char *value = g_hash_table_lookup(definitions, name);
+    g_string_append_len(out, text, start - text + (value ? 0 : 2));
+    text = start + (value ? length : 2);
+    if (value && *budget <= strlen(value))
+      return "the substitutions are past the limit of 1 MiB in all";
+    *budget -= value ? strlen(value) + 1 : 0;
+    const char *fault = value ? expand(definitions, value, out, depth + 1, budget) : NULL;
+    if (fault)
+      return fault;
+  }
+  g_string_append(out, text);
+  return NULL;
+}
+
+static const char *define(Arena *arena, GHashTable *definitions, Keyword keyword,
+                          const char *text) {
+  const char *equals = strchr(text, '=');
+  char *name = g_strstrip(arena_strndup(arena, text, equals ? equals - text : 0));
+  if (!starts_with(name, "%{") || !g_str_has_suffix(name, "}"))
+    return "expected %{NAME} = VALUE";
+  if (keyword == KEYWORD_DEFINE && g_hash_table_contains(definitions, name))
+    return arena_printf(arena, "%s is defined already; REDEFINE: changes it", name);
+  g_hash_table_insert(definitions, name, g_strstrip(arena_strdup(arena, equals + 1)));
+  return NULL;
 }
 
 RunLines read_run_lines(Arena *arena, const char *text) {
   RunLines lines = {0};
   g_autoptr(GString) joined = g_string_new(NULL);
+  g_autoptr(GString) expanded = g_string_new(NULL);
+  g_autoptr(GHashTable) definitions = g_hash_table_new(g_str_hash, g_str_equal);
   uint32_t first = 0;
-  size_t total = 0;
+  size_t total = 0, budget = MOST_RUN_BYTES;
   for (Line line = first_line(text, 1); *line.start; line = next_line(line)) {
-    const char *start = run_text(line), *end = line.end;
-    if (!start)
+    Keyword keyword = KEYWORD_RUN;
+    const char *start = keyword_text(line, &keyword), *end = line.end;
+    if (!start || (keyword != KEYWORD_RUN && !first && !starts_with(start, "%{")))
       continue;
     first = first ? first : line.number;
     total += end - line.start;
@@ -214,8 +282,15 @@ RunLines read_run_lines(Arena *arena, const char *text) {
     g_string_append_c(joined, ' ');
     if (continues)
       continue;
-    add_lines(arena, &lines, joined->str, first);
+    const char *fault = keyword == KEYWORD_RUN
+                            ? expand(definitions, joined->str, expanded, 0, &budget)
+                            : define(arena, definitions, keyword, joined->str);
+    if (fault)
+      PUSH(arena, lines, (RunLine){.line = first, .error = fault});
+    else if (keyword == KEYWORD_RUN)
+      add_lines(arena, &lines, expanded->str, first);
     g_string_truncate(joined, 0);
+    g_string_truncate(expanded, 0);
     first = 0;
   }
   if (first)

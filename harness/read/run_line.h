@@ -1,14 +1,16 @@
 // The RUN lines of a lit test, as data. Nothing here starts a program or expands a variable, and
-// lit's substitutions (%s, %t, %S) stay in the words as written. Results live in the arena.
+// lit's own substitutions (%s, %t, %S) stay in the words as written. Those that the test makes with
+// DEFINE: and REDEFINE: are expanded. Results live in the arena.
 #pragma once
 
 #include "model/program/program.h"
 
 // One program with its arguments.
 typedef struct {
-  Strings words;       // without quotes, redirections and a leading `not`; never empty
+  Strings words;       // without quotes, redirections, `not`, `env` and NAME=VALUE; never empty
   const char *input;   // the word after `<`, or NULL
   const char *output;  // the word after `>` or `>>`, or NULL
+  bool appends;        // it was `>>`
   bool piped;          // its standard input is the output of the command before it
   bool expect_failure; // `not` or `not --crash`
   bool expect_crash;   // `not --crash`

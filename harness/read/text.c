@@ -175,3 +175,20 @@ bool text_is_mir(const char *text) {
   }
   return false;
 }
+
+bool text_is_assembly(const char *path, const char *text) {
+  const char *suffix = strrchr(path, '.') ?: "";
+  if (is_one_of(suffix, (const char *const[]){".s", ".S", ".asm", ".ll", ".mir", ".bc", NULL}))
+    return strchr("sSa", suffix[1]);
+  bool has_label = false;
+  for (Line line = first_line(text, 1); *line.start; line = next_line(line)) {
+    const char *start = skip_blanks(line.start);
+    if (starts_with(start, ".text") || starts_with(start, ".globl") ||
+        starts_with(start, ".section"))
+      return true;
+    if (starts_with(start, "define ") || starts_with(start, "---") || starts_with(start, "name:"))
+      return false;
+    has_label |= start[strcspn(start, ": \t\n")] == ':';
+  }
+  return has_label;
+}

@@ -27,6 +27,8 @@ static inline const char *skip_blanks(const char *text) {
 }
 // Whether the text is MIR rather than LLVM IR.
 bool text_is_mir(const char *text);
+// Whether it is neither, by the name of its file or else by its lines.
+bool text_is_assembly(const char *path, const char *text);
 // Whether `word` is one of `list`, which ends in NULL.
 bool is_one_of(const char *word, const char *const *list);
 

@@ -3,6 +3,7 @@
 #include "harness/run/compile.h"
 
 #include "harness/read/read.h"
+#include "harness/run/assemble.h"
 #include "harness/run/cleanup.h"
 #include "harness/run/diagnose.h"
 #include "harness/run/flags.h"
@@ -16,6 +17,8 @@
 
 // llc keeps every function in memory until it prints, some 200 KB each.
 enum { FUNCTIONS_PER_RUN = 1000 };
+// How much longer the whole back end may take than one pass.
+enum { BACK_END_PATIENCE = 10 };
 
 typedef struct {
   Arena *arena;
@@ -60,12 +63,11 @@ static double time_limit(const Job *job, uint32_t count, const char *text) {
   return count <= 1 ? limit : job->patience * (fmin(limit, 1) + count * 1e-3 + strlen(text) * 1e-6);
 }
 
-static ProcessResult run_compiler(Job *job, uint32_t count, const char *text) {
+static ProcessResult run_words(const Job *job, Strings words, double seconds, const char *text) {
   Arena *arena = job->arena;
   unsigned megabytes = job->request->megabytes ?: DEFAULT_COMPILE_MEGABYTES;
-  double seconds = time_limit(job, count, text);
   Process process = {
-      .words = job->words,
+      .words = words,
       .input = text,
       .directory = job->folder,
       .environment = WORDS(arena, "LLVM_DISABLE_SYMBOLIZATION=1",
@@ -76,12 +78,39 @@ static ProcessResult run_compiler(Job *job, uint32_t count, const char *text) {
       .memory = job->request->compiler->sanitized ? 0 : (uint64_t)megabytes << 20,
   };
   ProcessResult result = process_run(arena, &process);
+  return diagnose_killed(result) ? process_run(arena, &process) : result;
+}
+
+static ProcessResult run_compiler(Job *job, uint32_t count, const char *text) {
+  ProcessResult result = run_words(job, job->words, time_limit(job, count, text), text);
   if (process_succeeded(result) || job->opaque_pointers ||
       !strstr(result.errors, "only supported in -opaque-pointers mode"))
     return result;
   job->opaque_pointers = true; // LLVM 14 reads `ptr` only when asked to
-  PUSH(arena, job->words, "-opaque-pointers");
+  PUSH(job->arena, job->words, "-opaque-pointers");
   return run_compiler(job, count, text);
+}
+
+static bool is_blank_text(const char *text) { return !text[strspn(text, " \t\r\n")]; }
+
+static Compiled broken(const Job *job, const char *symptom) {
+  return (Compiled){.fate = FATE_ERROR,
+                    .message = arena_printf(job->arena, "%s does not work: %s",
+                                            job->request->compiler->path, symptom)};
+}
+
+// A compiler works if it takes a module with nothing in it, or says that it lacks the default
+// target.
+static Compiled probe(const Job *job) {
+  const Compiler *compiler = job->request->compiler;
+  Strings words = WORDS(job->arena, compiler->path, compiler->tool == TOOL_OPT ? "-S" : "-x=ir");
+  words_append(job->arena, &words, WORDS(job->arena, "-o", "-"));
+  ProcessResult result = run_words(job, words, DEFAULT_COMPILE_SECONDS, "@g = global i8 0\n");
+  if (process_succeeded(result))
+    return is_blank_text(result.output) ? broken(job, "it prints nothing") : (Compiled){0};
+  if (diagnose_missing_target(result))
+    return (Compiled){0};
+  return broken(job, diagnose_failure(job->arena, result, NULL).outcome.message);
 }
 
 static bool has_machine_code(const Module *module) {
@@ -94,6 +123,11 @@ static bool has_machine_code(const Module *module) {
 static const Module *read_output(const Job *job, const char *text, Diagnostic *error) {
   const char *path =
       arena_printf(job->arena, "<%s output>", tool_name(job->request->compiler->tool));
+  if (job->request->ir) {
+    TargetName target = flags_target(job->arena, job->request->flags);
+    target.triple = job->triple;
+    return read_assembly(job->arena, path, text, target, job->request->ir, error);
+  }
   if (job->request->compiler->tool == TOOL_OPT)
     return read_ir(job->arena, path, text, job->triple, error);
   const Module *module = read_mir(job->arena, path, text, job->triple, error);
@@ -116,7 +150,7 @@ static void settle_from_output(Job *job, FunctionNumbers numbers, const Module *
     const char *name = job->split.functions.items[*number].name;
     Compiled outcome = {.function = g_hash_table_lookup(functions, name), .module = module};
     if (!outcome.function) {
-      outcome.fate = FATE_DECLINED;
+      outcome.fate = FATE_ABSENT;
       outcome.message = "the output has no such function";
     } else if (outcome.function->failed_isel) {
       outcome.fate = FATE_DECLINED;
@@ -129,22 +163,35 @@ static void settle_from_output(Job *job, FunctionNumbers numbers, const Module *
   }
 }
 
+// Why the run gave no output to go on with. Its fate is FATE_OUTPUT if it did.
+static Diagnosis diagnose_run(const Job *job, ProcessResult result) {
+  // Going on with a default processor would check something other than what was asked.
+  const char *ignored = diagnose_ignored_target(
+      job->arena, result.errors, flags_target(job->arena, job->request->flags).features);
+  if (ignored)
+    return (Diagnosis){.outcome = {.fate = FATE_REJECTED, .message = ignored}};
+  if (process_succeeded(result))
+    return (Diagnosis){0};
+  Diagnosis diagnosis = diagnose_failure(job->arena, result, job->request->path);
+  if (diagnosis.outcome.fate == FATE_REJECTED && is_blank_text(result.errors))
+    diagnosis.outcome = broken(job, "it fails without a word");
+  return diagnosis;
+}
+
 // Compiles these functions in one run, and settles them all if that succeeds.
 static Diagnosis attempt(Job *job, FunctionNumbers numbers) {
   const char *text = split_subset(job->arena, &job->split, numbers);
   ProcessResult result = run_compiler(job, numbers.count, text);
-  // Going on with a default processor would check something other than what was asked.
-  const char *ignored = diagnose_unknown_processor(job->arena, result.errors);
-  if (ignored)
-    return (Diagnosis){.outcome = {.fate = FATE_REJECTED, .message = ignored}};
-  if (!process_succeeded(result))
-    return diagnose_failure(job->arena, result, job->request->path);
-  if (!numbers.count)
-    return (Diagnosis){0};
+  Diagnosis diagnosis = diagnose_run(job, result);
+  if (diagnosis.outcome.fate != FATE_OUTPUT || !numbers.count)
+    return diagnosis;
+  if (is_blank_text(result.output))
+    return (Diagnosis){.outcome = broken(job, "it prints nothing")};
   Diagnostic error = {0};
   const Module *module = read_output(job, result.output, &error);
+  Fate unreadable = !job->request->ir ? FATE_INVALID : error.path ? FATE_UNREAD : FATE_ERROR;
   if (!module)
-    return (Diagnosis){.outcome = {.fate = FATE_INVALID, .message = error.message}};
+    return (Diagnosis){.outcome = {.fate = unreadable, .message = error.message}};
   settle_from_output(job, numbers, module, result.errors);
   return (Diagnosis){0};
 }
@@ -163,12 +210,22 @@ static int32_t find_culprit(const Job *job, FunctionNumbers numbers, const Diagn
 
 // Whether the flags or the rest of the module are refused, whatever the functions.
 static bool rejects_empty_module(Job *job) {
-  if (!job->tried_empty)
-    job->empty = attempt(job, (FunctionNumbers){0}).outcome;
+  if (job->tried_empty)
+    return job->empty.fate != FATE_OUTPUT;
   job->tried_empty = true;
-  if (job->empty.fate == FATE_DECLINED)
-    job->empty.fate = FATE_REJECTED;
-  return job->empty.fate != FATE_OUTPUT;
+  job->empty = attempt(job, (FunctionNumbers){0}).outcome;
+  if (job->empty.fate == FATE_OUTPUT)
+    return false;
+  Compiled health = probe(job);
+  // Older releases answer a wrong flag with a fatal error and a stack dump.
+  bool refused =
+      job->empty.fate == FATE_DECLINED ||
+      (job->empty.fate == FATE_CRASH && !job->empty.pass && strstr(job->empty.log, "LLVM ERROR: "));
+  if (health.fate == FATE_ERROR)
+    job->empty = health;
+  else if (refused)
+    job->empty = (Compiled){.fate = FATE_REJECTED, .message = job->empty.message};
+  return true;
 }
 
 static FunctionNumbers slice(FunctionNumbers numbers, uint32_t start, uint32_t end) {
@@ -190,9 +247,10 @@ static void compile_functions(Job *job, FunctionNumbers numbers) {
     if (fate == FATE_OUTPUT)
       break;
     int32_t culprit = find_culprit(job, numbers, &diagnosis);
-    if (culprit < 0 && fate != FATE_HANG && rejects_empty_module(job)) {
+    bool hopeless = fate == FATE_ERROR;
+    if (hopeless || (culprit < 0 && fate != FATE_HANG && rejects_empty_module(job))) {
       EACH (number, numbers)
-        settle(job, *number, job->empty);
+        settle(job, *number, hopeless ? diagnosis.outcome : job->empty);
       break;
     }
     if (culprit < 0 && numbers.count > 1) {
@@ -215,23 +273,32 @@ static void compile_functions(Job *job, FunctionNumbers numbers) {
     compile_functions(job, waiting);
 }
 
-CompiledFunctions compile_module(Arena *arena, const Compilation *compilation) {
-  Job job = {.arena = arena, .request = compilation, .patience = 1};
+// Returns what keeps the compiler from being run; its message is NULL if nothing does.
+static Compiled start_job(Job *job, Arena *arena, const Compilation *compilation) {
+  *job = (Job){
+      .arena = arena, .request = compilation, .patience = compilation->ir ? BACK_END_PATIENCE : 1};
   // llc misreads a last line of MIR that has no line break.
-  job.split = split_module(arena, arena_printf(arena, "%s\n", compilation->text));
-  job.words = command_words(&job);
-  job.triple = compilation->triple ?: flags_target(arena, compilation->flags).triple;
+  job->split = split_module(arena, arena_printf(arena, "%s\n", compilation->text));
+  job->words = command_words(job);
+  job->triple = compilation->triple ?: flags_target(arena, compilation->flags).triple;
+  Compiled obstacle = {.fate = FATE_REJECTED, .message = flags_refusal(arena, compilation->flags)};
+  if (!obstacle.message && !(job->folder = scratch_new(arena, &obstacle.message)))
+    obstacle.fate = FATE_ERROR;
+  return obstacle;
+}
+
+CompiledFunctions compile_module(Arena *arena, const Compilation *compilation) {
+  Job job;
+  Compiled obstacle = start_job(&job, arena, compilation);
   job.outcomes = NEW(arena, Compiled, job.split.functions.count);
   FunctionNumbers numbers = {0};
   for (uint32_t i = 0; i < job.split.functions.count; i++)
     if (!compilation->only || !strcmp(compilation->only, job.split.functions.items[i].name))
       PUSH(arena, numbers, i);
 
-  Compiled obstacle = {.fate = FATE_REJECTED, .message = flags_refusal(arena, compilation->flags)};
-  if (!obstacle.message && !(job.folder = scratch_new(arena, &obstacle.message)))
-    obstacle.fate = FATE_ERROR;
-  for (uint32_t at = 0; job.folder && at < numbers.count; at += FUNCTIONS_PER_RUN)
-    compile_functions(&job, slice(numbers, at, MIN(at + FUNCTIONS_PER_RUN, numbers.count)));
+  uint32_t step = compilation->ir ? numbers.count : FUNCTIONS_PER_RUN;
+  for (uint32_t at = 0; job.folder && at < numbers.count; at += step)
+    compile_functions(&job, slice(numbers, at, MIN(at + step, numbers.count)));
   scratch_remove(job.folder);
 
   CompiledFunctions compiled = {0};
@@ -241,4 +308,20 @@ CompiledFunctions compile_module(Arena *arena, const Compilation *compilation) {
     PUSH(arena, compiled, job.outcomes[*number]);
   }
   return compiled;
+}
+
+const char *compile_text(Arena *arena, const Compilation *compilation, Compiled *failure) {
+  Job job;
+  *failure = start_job(&job, arena, compilation);
+  if (failure->message)
+    return NULL;
+  job.patience = BACK_END_PATIENCE;
+  ProcessResult result = run_compiler(&job, job.split.functions.count, job.split.text);
+  *failure = diagnose_run(&job, result).outcome;
+  if (failure->fate == FATE_OUTPUT && is_blank_text(result.output))
+    *failure = broken(&job, "it prints nothing");
+  else if (failure->fate != FATE_OUTPUT && rejects_empty_module(&job))
+    *failure = job.empty;
+  scratch_remove(job.folder);
+  return failure->fate == FATE_OUTPUT ? result.output : NULL;
 }

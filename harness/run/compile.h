@@ -10,11 +10,13 @@ enum { DEFAULT_COMPILE_SECONDS = 10, DEFAULT_COMPILE_MEGABYTES = 2048 };
 typedef struct {
   const Compiler *compiler;
   // With no input or output file: -mtriple=amdgcn -run-pass=legalizer. They must make llc print
-  // MIR. Flags that harness/run/flags.h refuses make every function FATE_REJECTED.
+  // MIR, unless `ir` is set. Flags that harness/run/flags.h refuses make every function
+  // FATE_REJECTED.
   Strings flags;
   const char *text;   // MIR or LLVM IR
   const char *path;   // only for messages; may be NULL
   const char *triple; // for reading the output; NULL: from the flags
+  const Module *ir;   // `text` as it was read, if the flags make llc print assembly
   const char *only;   // compile just the function of this name; NULL for all
   double seconds;     // CPU time for one run, which grows for a large module; 0 for the default
   unsigned megabytes; // 0 for the default
@@ -25,10 +27,12 @@ typedef enum {
   FATE_OUTPUT,   // `function` is what the compiler made
   FATE_DECLINED, // it said that it cannot: unable to legalize, failedISel, a reported error
   FATE_REJECTED, // it refused the flags or the input, before any pass ran
+  FATE_ABSENT,   // its output has no such function
+  FATE_UNREAD,   // its assembly cannot be read
   FATE_INVALID,  // its output is malformed, by our reader or by its own verifier
   FATE_CRASH,
   FATE_HANG,  // it passed the limit on time or memory
-  FATE_ERROR, // it could not be started
+  FATE_ERROR, // it, or llvm-mc, does not work at all
 } Fate;
 
 typedef struct {
@@ -46,3 +50,6 @@ typedef LIST(Compiled) CompiledFunctions;
 
 // One entry for each function that the text defines, in order. Everything lives in the arena.
 CompiledFunctions compile_module(Arena *arena, const Compilation *compilation);
+
+// All that the compiler prints for the whole text. If it fails, returns NULL and sets `*failure`.
+const char *compile_text(Arena *arena, const Compilation *compilation, Compiled *failure);

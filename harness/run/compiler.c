@@ -32,6 +32,11 @@ static const Compiler *describe(Arena *arena, Tool tool, const char *path, const
     compiler->version = arena_strndup(arena, version, strcspn(version, " \r\n"));
     compiler->major = strtoul(version, NULL, 10);
   }
+  const char *triple = strstr(result.output, "Default target: ");
+  if (triple) {
+    triple += strlen("Default target: ");
+    compiler->triple = arena_strndup(arena, triple, strcspn(triple, " \r\n"));
+  }
   compiler->label = arena_printf(arena, "%s %s", tool_name(tool), compiler->version);
   return compiler;
 }

@@ -14,6 +14,7 @@ typedef struct {
   const char *version; // 22.1.8, 23.0.0git, or "unknown"
   unsigned major;      // 0 if unknown
   const char *label;   // "llc 22.1.8"
+  const char *triple;  // that it compiles for by default, or NULL
   bool sanitized;      // built with a sanitiser that reserves terabytes of address space
 } Compiler;
 typedef LIST(const Compiler *) Compilers;

@@ -2,6 +2,7 @@
 #include "harness/run/diagnose.h"
 
 #include <glib.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -157,7 +158,30 @@ const char *diagnose_remark(Arena *arena, const char *log, const char *function)
   return first_match(arena, "^(?:remark: \\S+ )?(.*)$", line);
 }
 
-const char *diagnose_unknown_processor(Arena *arena, const char *log) {
-  return *log ? first_match(arena, "^(.* is not a recognized processor for this target)", log)
-              : NULL;
+const char *diagnose_ignored_target(Arena *arena, const char *log, const char *features) {
+  if (!strstr(log, " is not a recognized "))
+    return NULL;
+  g_auto(GStrv) names = g_strsplit(features ?: "", ",", -1);
+  for (char **name = names; *name; name++) {
+    const char *warning = arena_printf(arena, "'%s%s' is not a recognized feature for this target",
+                                       strchr("+-", **name) ? "" : "+", *name);
+    if (strcasestr(log, warning))
+      return warning;
+  }
+  return first_match(arena, "^(.* is not a recognized processor for this target)", log);
+}
+
+// A script that wraps the compiler reports the signal as 128 and its number.
+bool diagnose_killed(ProcessResult result) {
+  int signal = result.ending == PROCESS_SIGNALLED ? result.status
+               : result.ending == PROCESS_EXITED  ? result.status - 128
+                                                  : 0;
+  return signal > 0 && signal != SIGSEGV && signal != SIGABRT && signal != SIGILL &&
+         signal != SIGBUS && signal != SIGFPE && signal != SIGTRAP;
+}
+
+bool diagnose_missing_target(ProcessResult result) {
+  return result.ending == PROCESS_EXITED &&
+         g_regex_match_simple("unable to get target|No available targets|invalid target",
+                              result.errors, G_REGEX_RAW, 0);
 }

@@ -15,5 +15,11 @@ Diagnosis diagnose_failure(Arena *arena, ProcessResult result, const char *path)
 // The remark with which GlobalISel gave up on a function, or NULL.
 const char *diagnose_remark(Arena *arena, const char *log, const char *function);
 
-// The warning that -mcpu was ignored, or NULL.
-const char *diagnose_unknown_processor(Arena *arena, const char *log);
+// The warning that the processor, or one of these features, was ignored; or NULL. `features` may be
+// NULL.
+const char *diagnose_ignored_target(Arena *arena, const char *log, const char *features);
+
+// Whether the compiler was ended by a signal that no fault of its own raises.
+bool diagnose_killed(ProcessResult result);
+// Whether it said that it was built without the target.
+bool diagnose_missing_target(ProcessResult result);

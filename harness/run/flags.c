@@ -151,6 +151,11 @@ Strings flags_without(Arena *arena, Strings flags, const char *name) {
   return kept;
 }
 
+bool flags_reach_assembly(Strings flags) {
+  return !flags_value(flags, "run-pass") && !flags_value(flags, "passes") &&
+         !flags_value(flags, "stop-before") && !flags_value(flags, "stop-after");
+}
+
 bool flags_fuse_floats(Strings flags) {
   return flags_switch_on(flags, "enable-unsafe-fp-math") ||
          !g_strcmp0(flags_value(flags, "fp-contract"), "fast");
@@ -168,14 +173,41 @@ bool flags_loosen_floats(Strings flags) {
 
 static const char *unless_empty(const char *text) { return text && *text ? text : NULL; }
 
+const char *flags_architecture(Arena *arena, Strings flags, const char *triple) {
+  const char *name = unless_empty(flags_value(flags, "march"));
+  if (!name)
+    return triple;
+  name = !strcmp(name, "x86-64") ? "x86_64" : !strcmp(name, "x86") ? "i386" : name;
+  // thumbv7m says more than thumb.
+  if (triple && starts_with(triple, name) && triple[strlen(name)] == 'v')
+    return triple;
+  return arena_printf(arena, "%s%s", name, triple ? strchrnul(triple, '-') : "");
+}
+
+const char *flags_triple(Arena *arena, Strings flags, const char *stated) {
+  return flags_architecture(arena, flags, unless_empty(flags_value(flags, "mtriple")) ?: stated);
+}
+
+Strings flags_of_meaning(Arena *arena, Strings flags) {
+  static const char *const neutral[] = {
+      "global-isel*",        "fast-isel*", "verify-*",    "O[0-3]",
+      "pass-remarks*",       "*misched*",  "asm-verbose", "show-mc-encoding",
+      "aarch64-neon-syntax", NULL};
+  Strings kept = {0};
+  EACH (flag, flags)
+    if (!matches_any(neutral, flag_name(arena, *flag)))
+      PUSH(arena, kept, *flag + (starts_with(*flag, "--") ? 1 : 0));
+  words_sort(kept);
+  return kept;
+}
+
 TargetName flags_target(Arena *arena, Strings flags) {
   Strings features = {0};
   EACH (flag, flags)
     if (unless_empty(value_if_named(*flag, "mattr")))
       PUSH(arena, features, value_if_named(*flag, "mattr"));
-  const char *triple = unless_empty(flags_value(flags, "mtriple"));
   return (TargetName){
-      .triple = triple ? triple : unless_empty(flags_value(flags, "march")),
+      .triple = flags_triple(arena, flags, NULL),
       .cpu = unless_empty(flags_value(flags, "mcpu")),
       .features = unless_empty(words_join(arena, features, ",")),
   };

@@ -19,6 +19,9 @@ const char *flags_value(Strings flags, const char *name);
 bool flags_switch_on(Strings flags, const char *name);
 Strings flags_without(Arena *arena, Strings flags, const char *name);
 
+// Whether llc, given these, runs to the end of its pipeline.
+bool flags_reach_assembly(Strings flags);
+
 // Whether a flag lets the compiler change the results of floating-point operations.
 bool flags_loosen_floats(Strings flags);
 // Whether they let any multiplication fuse with an addition.
@@ -29,8 +32,14 @@ typedef struct {
   const char *triple, *cpu, *features;
 } TargetName;
 
-// From -mtriple or -march, -mcpu and every -mattr.
+// From -mtriple and -march, -mcpu and every -mattr.
 TargetName flags_target(Arena *arena, Strings flags);
+// The triple with the architecture that -march names, if the flags have it. `triple` may be NULL.
+const char *flags_architecture(Arena *arena, Strings flags, const char *triple);
+// The triple that llc compiles for: what the flags state, over `stated`, which may be NULL.
+const char *flags_triple(Arena *arena, Strings flags, const char *stated);
+// Without the flags that only choose among ways of generating code, or check or annotate it.
+Strings flags_of_meaning(Arena *arena, Strings flags);
 // From TRIPLE[:CPU[:FEATURES]], or NULL.
 TargetName target_name_parse(Arena *arena, const char *text);
 // The flags that select the target.

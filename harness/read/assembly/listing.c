@@ -93,6 +93,11 @@ static bool matches(const char *pattern, const char *triple) {
   return g_regex_match_simple(pattern, triple, G_REGEX_RAW, 0);
 }
 
+bool triple_is_mach_o(const char *triple) {
+  return matches("-(darwin|ios|macos|tvos|watchos|xros|driverkit|macho)", triple) &&
+         !g_str_has_suffix(triple, "elf");
+}
+
 Module *assembly_from_listing(Arena *arena, const AssemblySource *source, const char *listing,
                               const char *log, const Module *ir, const char **fault) {
   g_autoptr(GHashTable) symbols = g_hash_table_new(g_str_hash, g_str_equal);
@@ -105,8 +110,7 @@ Module *assembly_from_listing(Arena *arena, const AssemblySource *source, const 
       .arena = arena,
       .source = source,
       .module = NEW(arena, Module, 1),
-      .mach_o = matches("-(darwin|ios|macos|tvos|watchos|xros|driverkit|macho)", source->triple) &&
-                !g_str_has_suffix(source->triple, "elf"),
+      .mach_o = triple_is_mach_o(source->triple),
       .big_endian = matches("^(\\w*_be|(arm|thumb)[\\w.]*eb\\w*|mips|mips64|p(ower)?pc(64)?|s390x|"
                             "sparc(v9)?|riscv\\d+be)(-|$)",
                             source->triple),

@@ -68,6 +68,9 @@ bool assembly_string(const char **cursor, GByteArray *bytes);
 // False unless the whole text is an expression that this form can hold.
 bool assembly_expression(Reader *reader, const char *text, Expression *out);
 
+// listing.c
+bool triple_is_mach_o(const char *triple);
+
 // symbols.c
 Symbol *reader_symbol(Reader *reader, const char *name);
 // Valid until the next global is made.

@@ -60,9 +60,8 @@ json_is 'select(.verdict != "refuted" or .lowering != "uaddsat-umin")' ''
 replays
 
 # From IR: opt, one pass of llc, and a dump at the wrong stage.
-run 0 lowproof prove --json $pipeline
-json_is .verdict 'skipped proved'
-out_has '--pass PASS'
+run 0 lowproof prove --json $pipeline --run-line 2
+json_is .verdict proved
 run 0 lowproof prove --json $pipeline --run-line 1 --pass legalizer
 json_is .verdict proved
 run 0 lowproof prove --json $pipeline -- -mtriple=aarch64 -global-isel -stop-after=legalizer

@@ -20,7 +20,7 @@ unary() {
 } >"$tmp/mixed.mir"
 run 1 lowproof prove --llc llc-22 --compile-timeout 1 --json "$tmp/mixed.mir"
 json_is .function 'first loops declined unknown last'
-json_is '.verdict | sub("unchanged"; "proved")' 'proved hang skipped skipped proved'
+json_is '.verdict | sub("unchanged"; "proved")' 'proved hang unsupported unsupported proved'
 out_has 'unable to legalize'
 out_has "mixed.mir:28:17: unknown machine instruction name 'G_UNHEARD_OF'"
 

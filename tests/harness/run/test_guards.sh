@@ -32,8 +32,8 @@ good='-mtriple=amdgcn -run-pass=legalizer'
   echo "# RUN: llc $good other.mir"
   grep -v RUN: tests/inputs/floor.mir
 } >"$tmp/test.mir"
-run 0 lowproof prove --llc "$tmp/bin/llc" --json "$tmp/test.mir"
-json_is .verdict 'unchanged unchanged skipped skipped skipped skipped'
+run 3 lowproof prove --llc "$tmp/bin/llc" --json "$tmp/test.mir"
+json_is .verdict 'unchanged unchanged unsupported unsupported unsupported unsupported'
 [[ ! -e $tmp/spoiled && ! -e stray ]] || fail 'a RUN line wrote a file'
 ! grep -E 'spoiled|plugin|response' "$tmp/calls" || fail 'a refused flag reached the compiler'
 run 2 lowproof prove --llc "$tmp/bin/llc" "$tmp/test.mir" -- -load plugin.so
