@@ -31,5 +31,5 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # A campaign does without AFL++.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "llvm-22, clang, libclang-rt-dev")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "afl++")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, z3")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, cvc5, z3")
 include(CPack)

@@ -75,6 +75,7 @@ static void copy_result(Arena *arena, Result *result) {
   copy_text(arena, &result->reason);
   copy_text(arena, &result->kind);
   copy_strings(arena, &result->assumes);
+  copy_bindings(arena, &result->worst.at);
   if (!result->counterexample)
     return;
   Counterexample *copy = arena_copy(arena, result->counterexample, sizeof *copy);

@@ -5,6 +5,8 @@
 
 #include "harness/cases/plan.h"
 
+#include "harness/check/audit.h"
+
 #include <glib.h>
 #include <pthread.h>
 
@@ -59,8 +61,10 @@ static void check_next(Pool *pool, Work *work, Solver *solver) {
   Case item = work->cases.items[index];
   g_mutex_unlock(&pool->lock);
   Arena *arena = arena_new();
-  if (!item.settled)
+  if (!item.settled) {
     item.result = check_case(arena, solver, item.before, item.after, &item.options);
+    audit_result(arena, solver, item.before, item.after, &item.options, &item.result);
+  }
   g_mutex_lock(&pool->lock);
   item = case_copy(work->verdicts, &item);
   work->finished[index] = arena_copy(work->verdicts, &item, sizeof item);

@@ -44,6 +44,16 @@ typedef struct {
   Strings remarks; // further lines to show: a table of lanes, the iteration that differs
 } Counterexample;
 
+typedef enum { NOT_AUDITED, AUDIT_UNCONFIRMED, AUDIT_CONFIRMED } Audit;
+
+// The largest error that was found in a float result that need not be exact.
+typedef struct {
+  uint64_t inputs; // that were run; 0 if nothing was measured
+  bool all_inputs; // otherwise the error may be larger elsewhere
+  double ulp;
+  Bindings at;
+} WorstError;
+
 typedef struct {
   Verdict verdict;
   const char *method, *reason, *kind; // each may be NULL
@@ -51,5 +61,7 @@ typedef struct {
   uint64_t tested;                // inputs that agreed, for VERDICT_TESTED
   Counterexample *counterexample; // for VERDICT_REFUTED
   bool doubtful; // VERDICT_UNSUPPORTED for a difference that was found but cannot be trusted
+  Audit audit;
+  WorstError worst;
   double seconds;
 } Result;

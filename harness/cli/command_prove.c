@@ -2,6 +2,7 @@
 #include "harness/cases/known.h"
 #include "harness/cases/pool.h"
 #include "harness/cli/request.h"
+#include "harness/native/cvc5.h"
 #include "harness/native/native.h"
 #include "harness/output/ci_files.h"
 #include "harness/output/json.h"
@@ -104,7 +105,8 @@ static void check_all(const Arguments *arguments, const Request *request, Report
                  .build = native_build,
                  .jobs = jobs,
                  .seed = argument_number(arguments, "seed", 0),
-                 .baseline = request->options.raw},
+                 .baseline = request->options.raw,
+                 .auditor = argument_given(arguments, "audit") ? cvc5_answer : NULL},
       .report = report_case,
       .progress = on_terminal ? show_progress : NULL,
       .context = reporter,
@@ -188,6 +190,9 @@ static int run_prove(const Arguments *arguments) {
                ? usage_error(arguments, "--emit-smt2 and --json both need standard output")
                : emit_smt2(arguments->arena, &request);
 
+  const char *fault = argument_given(arguments, "audit") ? cvc5_fault(arguments->arena) : NULL;
+  if (fault)
+    return command_error("%s", fault);
   Strings operands = request.operands;
   Reporter reporter = {
       .arena = arguments->arena,
@@ -251,6 +256,7 @@ const Command command_prove = {
             OPTION_JSON,
             {"junit", OPTION_TEXT, "FILE", "also write the verdicts as JUnit XML"},
             {"sarif", OPTION_TEXT, "FILE", "also write the failures as SARIF"},
+            {"audit", OPTION_FLAG, NULL, "have cvc5 confirm each proof, with no rewriting"},
             {"emit-smt2", OPTION_FLAG, NULL, "print the queries as SMT-LIB, and solve none"},
             {"baseline", OPTION_FLAG, NULL, "give the plain query to Z3's default solver"},
             {0},

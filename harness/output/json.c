@@ -45,6 +45,19 @@ json_t *json_from_counterexample(const Counterexample *counterexample) {
   // clang-format on
 }
 
+static void add_audit_and_error(json_t *object, const Result *result) {
+  if (result->audit)
+    json_object_set_new(
+        object, "audit",
+        json_string(result->audit == AUDIT_CONFIRMED ? "confirmed" : "unconfirmed"));
+  if (!result->worst.inputs)
+    return;
+  json_object_set_new(object, "max_ulp", json_real(result->worst.ulp));
+  json_object_set_new(object, "max_ulp_at", json_from_bindings(result->worst.at));
+  json_object_set_new(object, "max_ulp_inputs", json_integer((json_int_t)result->worst.inputs));
+  json_object_set_new(object, "max_ulp_exhaustive", json_boolean(result->worst.all_inputs));
+}
+
 json_t *json_from_case(const Case *item) {
   Arena *arena = arena_new();
   const Result *result = &item->result;
@@ -69,6 +82,7 @@ json_t *json_from_case(const Case *item) {
       "counterexample", counterexample ? json_from_counterexample(counterexample) : NULL,
       "replay", json_from_text(replay));
   // clang-format on
+  add_audit_and_error(object, result);
   arena_free(arena);
   return object;
 }

@@ -259,6 +259,15 @@ static const char *verdict_color(Verdict verdict) {
   return verdict == VERDICT_PROVED ? GREEN : code == 0 ? "" : code == 3 ? YELLOW : RED;
 }
 
+static void print_worst_error(FILE *out, Arena *arena, const WorstError *worst) {
+  const char *at = "";
+  EACH (input, worst->at)
+    at = arena_printf(arena, "%s%s %s = %s%s%s%s", at, *at ? "," : " at", input->name, input->value,
+                      input->note ? " (" : "", input->note ?: "", input->note ? ")" : "");
+  print_line(out, "  max_ulp   %.9g%s; the worst of %s%" PRIu64 " inputs", worst->ulp, at,
+             worst->all_inputs ? "all " : "", worst->inputs);
+}
+
 void print_case(FILE *out, const Case *item, bool known) {
   Arena *arena = arena_new();
   const Result *result = &item->result;
@@ -268,6 +277,10 @@ void print_case(FILE *out, const Case *item, bool known) {
       item->line ? arena_printf(arena, "%s:%u", item->file, item->line) : item->file;
   print_line(out, "  %s%s%s", *item->function ? item->function : place, origin(arena, item),
              detail(arena, result, known));
+  if (result->audit)
+    print_line(out, "  audit     %sconfirmed", result->audit == AUDIT_CONFIRMED ? "" : "un");
+  if (result->worst.inputs)
+    print_worst_error(out, arena, &result->worst);
   EACH (assumption, result->assumes)
     print_line(out, "  assumes   %s", *assumption);
   if (!known && verdict_exit_code(result->verdict) == 1) {

@@ -10,12 +10,16 @@ typedef struct Knowledge Knowledge;
 // harness supplies this, because it owns child processes. Threads may call it at once.
 typedef void *NativeBuilder(const char *source, double deadline);
 
+// Gives a script of SMT-LIB to a solver that is no part of lowproof, and returns what it prints.
+typedef const char *OutsideSolver(Arena *arena, const char *script, double deadline);
+
 typedef struct {
   Knowledge *knowledge; // may be NULL
   NativeBuilder *build; // NULL: no strategy that compiles C
   unsigned jobs;        // threads that one query may use to run all inputs
   uint64_t seed;
-  bool baseline; // give each query straight to Z3's default solver
+  bool baseline;          // give each query straight to Z3's default solver
+  OutsideSolver *auditor; // NULL unless proofs are to be audited
 } SolverOptions;
 
 typedef enum {

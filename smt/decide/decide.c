@@ -2,6 +2,7 @@
 #include "smt/decide/decide.h"
 
 #include "model/backend/evaluate.h"
+#include "model/backend/probe.h"
 #include "model/base/clock.h"
 #include "model/term/goal.h"
 #include "smt/decide/knowledge.h"
@@ -10,17 +11,26 @@
 
 #include <glib.h>
 
-enum { MAX_CELLS_FOR_Z3 = 1 << 15 };
+enum { MAX_CELLS_FOR_Z3 = 1 << 15, AUDIT_PROBE_RUNS = 32 };
 
 struct Solver {
   SolverOptions options;
   Z3Session *z3;
+  OutsideSolver *outside; // if set, it stands in for Z3 and all strategies
 };
 
 Solver *solver_new(SolverOptions options) {
   Solver *solver = g_new(Solver, 1);
-  *solver = (Solver){options, z3_session_new()};
+  *solver = (Solver){options, z3_session_new(), NULL};
   return solver;
+}
+
+Solver *solver_for_audit(const Solver *solver) {
+  if (!solver->options.auditor)
+    return NULL;
+  Solver *auditor = solver_new((SolverOptions){.jobs = 1, .baseline = true});
+  auditor->outside = solver->options.auditor;
+  return auditor;
 }
 
 void solver_free(Solver *solver) {
@@ -90,9 +100,22 @@ Answer decide(Solver *solver, Graph *g, Term goal, Effort effort, double deadlin
   return decide_with(solver, &(SideSolver){decide_side_goal, solver}, g, goal, effort, deadline);
 }
 
+// Most side questions have an easy witness, which needs no second opinion and saves a process.
+static Answer ask_outside(Solver *solver, Graph *g, Term goal, Terms bound, double deadline) {
+  uint64_t tried = 0;
+  Witness *witness =
+      bound.count ? NULL : probe(g, goal, (ProbeLimits){1, AUDIT_PROBE_RUNS, deadline}, &tried);
+  Answer answer = witness ? (Answer){.outcome = POSSIBLE, .witness = witness}
+                          : smt2_decide(solver->outside, g, goal, bound, deadline);
+  answer.method = "audit";
+  return answer;
+}
+
 Answer decide_for_all(Solver *solver, Graph *g, Term goal, Terms bound, double deadline) {
   if (g->fault)
     return fault(g->fault);
+  if (solver->outside)
+    return ask_outside(solver, g, goal, bound, deadline);
   // Z3 cannot be interrupted while it turns one operation into gates.
   if (!solver->options.baseline && profile_of(g, goal).plain_cells > MAX_CELLS_FOR_Z3)
     return (Answer){.outcome = UNDECIDED, .method = "z3"};

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "smt/base/options.h"
-#include "smt/z3/smt2.h"
+#include "smt/smtlib/script.h"
 
 Knowledge *knowledge_new(void);
 void knowledge_free(Knowledge *knowledge);
@@ -11,6 +11,8 @@ void knowledge_free(Knowledge *knowledge);
 // Belongs to one thread at a time.
 typedef struct Solver Solver;
 Solver *solver_new(SolverOptions options);
+// A solver that leaves every proof to the other's auditor, or NULL if that has none.
+Solver *solver_for_audit(const Solver *solver);
 void solver_free(Solver *solver);
 
 // The answer lives in the graph's arena. New terms may be added to the graph.

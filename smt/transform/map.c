@@ -24,6 +24,14 @@ Term term_map(Graph *g, Term root, TermMapper *mapper, void *context) {
   return root;
 }
 
+Term term_map_raw(Graph *g, Term root, TermMapper *mapper, void *context) {
+  bool was_raw = g->raw;
+  g->raw = true;
+  root = term_map(g, root, mapper, context);
+  g->raw = was_raw;
+  return root;
+}
+
 // No program's value has a line break in its name, and each new leaf makes the graph larger.
 Term fresh_leaf(Graph *g, uint32_t width) {
   return term_leaf(g, ROLE_INPUT, arena_printf(g->arena, "\n%u", g->nodes.count), width);

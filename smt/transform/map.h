@@ -8,6 +8,8 @@
 typedef Term TermMapper(Graph *g, Term original, Node node, void *context);
 
 Term term_map(Graph *g, Term root, TermMapper *mapper, void *context);
+// The same with the rewriter off.
+Term term_map_raw(Graph *g, Term root, TermMapper *mapper, void *context);
 // What term_map makes of a term that the mapper keeps.
 Term term_rebuild(Graph *g, Term original, Node node);
 

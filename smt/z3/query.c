@@ -6,7 +6,6 @@
 #include "model/term/build.h"
 #include "smt/z3/encode.h"
 #include "smt/z3/session.h"
-#include "smt/z3/smt2.h"
 
 static Witness *read_model(Z3_context z, Z3_model model, Encoding *e, Graph *g) {
   Witness *witness = witness_new(g->arena, 0);
@@ -71,15 +70,4 @@ Answer z3_decide_at(Z3Session *session, Graph *g, Term goal, const Witness *cand
     }
   arena_free(scratch);
   return z3_decide(session, g, goal, (Terms){0}, deadline);
-}
-
-void smt2_write(FILE *out, Graph *g, Term goal) {
-  Z3Session *session = z3_session_new();
-  Z3_context z = session_begin(session);
-  Arena *scratch = arena_new();
-  Z3_ast formula = encoded_truth(encoding_new(scratch, z, g, goal), goal);
-  fprintf(out, "(reset)\n%s",
-          Z3_benchmark_to_smtlib_string(z, NULL, NULL, "unknown", NULL, 0, NULL, formula));
-  arena_free(scratch);
-  z3_session_free(session);
 }
