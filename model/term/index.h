@@ -11,12 +11,12 @@ typedef struct {
 typedef struct {
   Question question; // width 0 in a free slot
   Term answer;
-} Answer;
+} Memo;
 
 struct GraphIndex {
   Term *slots; // open addressing; leaves are hashed by name, and constants by value
   uint32_t size;
-  Answer *answers; // what rewriting has worked out, so that shared operands are visited once
+  Memo *answers; // what rewriting has worked out, so that shared operands are visited once
   uint32_t answer_count, answer_slots;
   uint32_t depth;            // of rewrites in progress
   Terms stack;               // work space: each user pops what it pushed

@@ -90,12 +90,12 @@ static Term apply_rules(Graph *g, Question q) {
   return 0;
 }
 
-static Answer *find_answer(const struct GraphIndex *index, const Question *q) {
+static Memo *find_answer(const struct GraphIndex *index, const Question *q) {
   uint64_t hash = hash_mix(0, (uint64_t)q->op << 32 | q->width);
   hash = hash_mix(hash, (uint64_t)q->aux << 32 | q->arg[0]);
   hash = hash_mix(hash, (uint64_t)q->arg[1] << 32 | q->arg[2]);
   for (uint32_t at = (uint32_t)(hash_mix(hash, 0) >> 16);; at++) {
-    Answer *slot = &index->answers[at & (index->answer_slots - 1)];
+    Memo *slot = &index->answers[at & (index->answer_slots - 1)];
     if (!slot->question.width || !memcmp(&slot->question, q, sizeof *q))
       return slot;
   }
@@ -105,10 +105,10 @@ static void make_room_for_answer(Graph *g) {
   struct GraphIndex *index = g->index;
   if (index->answer_count * 2 < index->answer_slots)
     return;
-  const Answer *old = index->answers;
+  const Memo *old = index->answers;
   uint32_t old_slots = index->answer_slots;
   index->answer_slots = old_slots ? old_slots * 2 : 512;
-  index->answers = NEW(g->arena, Answer, index->answer_slots);
+  index->answers = NEW(g->arena, Memo, index->answer_slots);
   for (uint32_t i = 0; i < old_slots; i++)
     if (old[i].question.width)
       *find_answer(index, &old[i].question) = old[i];
@@ -116,15 +116,15 @@ static void make_room_for_answer(Graph *g) {
 
 static void record(Graph *g, Question question, Term answer) {
   make_room_for_answer(g);
-  Answer *slot = find_answer(g->index, &question);
+  Memo *slot = find_answer(g->index, &question);
   g->index->answer_count += !slot->question.width;
-  *slot = (Answer){question, answer};
+  *slot = (Memo){question, answer};
 }
 
 Term remembered(Graph *g, Question question, Term (*work)(Graph *, Question)) {
   struct GraphIndex *index = g->index;
   make_room_for_answer(g);
-  const Answer *slot = find_answer(index, &question);
+  const Memo *slot = find_answer(index, &question);
   if (slot->question.width)
     return slot->answer;
   if (index->depth >= MAX_REWRITE_DEPTH || MAX(index->answer_count, g->nodes.count) >= MAX_TERMS)
