@@ -1,11 +1,11 @@
 #include "model/code/shape.h"
 
-static uint32_t transfer_of(const Isa *isa, const Instruction *instruction) {
+static uint32_t transfer_of(const Isa *isa, const Function *code, const Instruction *instruction) {
   Match match;
   const Row *row = row_find(isa, instruction->opcode, &match);
   if (!row)
     return LEAVES;
-  return isa->transfer ? isa->transfer(instruction, row) : row->transfer;
+  return isa->transfer ? isa->transfer(code, instruction, row) : row->transfer;
 }
 
 // The object format may put an underscore before the name.
@@ -35,7 +35,7 @@ Shape shape_of(Arena *arena, const Isa *isa, const Function *code, Shortcuts sho
         PUSH(arena, transfers, 0);
       }
       PUSH(arena, bodies.items[bodies.count - 1], instruction);
-      uint32_t transfer = transfer_of(isa, instruction);
+      uint32_t transfer = transfer_of(isa, code, instruction);
       if (transfer == CALLS)
         transfer = calls_one_of(instruction, endless) ? LEAVES : 0;
       transfers.items[bodies.count - 1] = transfer;

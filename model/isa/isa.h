@@ -61,8 +61,8 @@ typedef struct Isa {
   void (*place)(Processor *p, const Signature *signature, bool is_call, Placement *placement);
 
   // The rest are optional.
-  // In place of the row's own, where that depends on the operands.
-  uint32_t (*transfer)(const Instruction *instruction, const Row *row);
+  // In place of the row's own, where that depends on the operands or on the code around them.
+  uint32_t (*transfer)(const Function *code, const Instruction *instruction, const Row *row);
   // Runs `a->row->meaning`, with what is common to all instructions, such as predication.
   void (*perform)(Act *a);
   // Sets up what the ABI promises on entry, beyond the placement. The arguments are in place.

@@ -49,7 +49,7 @@ typedef void WholeMeaning(Step *s);
 //   ? !      an integer or a float predicate;  C F  an integer or a float constant
 //   *        any further operands; the meaning checks them, and campaigns leave the opcode out
 struct Operation {
-  const char *opcode;
+  const char *opcode; // one that ends in .* stands for all with that start that have no row
   const char *signature;
   ElementMeaning *each; // exactly one of these two is set
   WholeMeaning *whole;

@@ -2,6 +2,7 @@
 #include "model/ops/ops.h"
 
 #include <assert.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <threads.h>
@@ -34,8 +35,7 @@ static bool has_opcode(const Row *row, const char *opcode) {
   return !strcmp(row->operation->opcode, opcode);
 }
 
-const Operation *operation_find(const char *opcode, const Target *target) {
-  call_once(&rows_sorted, sort_rows);
+static const Operation *find_exactly(const char *opcode, const Target *target) {
   Row key = {&(Operation){.opcode = opcode}, NULL};
   const Row *row = bsearch(&key, rows, row_count, sizeof *rows, compare_rows);
   while (row && row > rows && has_opcode(row - 1, opcode))
@@ -47,6 +47,18 @@ const Operation *operation_find(const char *opcode, const Target *target) {
       return row->operation;
   }
   return NULL;
+}
+
+const Operation *operation_find(const char *opcode, const Target *target) {
+  call_once(&rows_sorted, sort_rows);
+  const Operation *found = find_exactly(opcode, target);
+  for (int length = found ? 0 : (int)strlen(opcode); !found && length; length--) {
+    char pattern[96];
+    if (opcode[length - 1] == '.' &&
+        snprintf(pattern, sizeof pattern, "%.*s*", length, opcode) < (int)sizeof pattern)
+      found = find_exactly(pattern, target);
+  }
+  return found;
 }
 
 const Target *target_find(const char *triple) {

@@ -143,7 +143,8 @@ struct Machine {
   // Otherwise a violation gives arbitrary bits, and poison flags only show where that happened.
   bool poison_is_real;
   Pins pins;
-  struct Wave *wave; // NULL unless the machine is one lane of several
+  struct Wave *wave;   // NULL unless the machine is one lane of several
+  struct Lanes *lanes; // the same beside machine code; see amdgpu_lanes.h
 
   Term path;
   const Instruction *instruction; // the one being run

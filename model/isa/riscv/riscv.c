@@ -39,7 +39,8 @@ static bool locate(const Processor *p, const char *name, Bitfield *field) {
 }
 
 // jal and jalr are calls unless they discard the return address.
-static uint32_t transfer(const Instruction *instruction, const Row *row) {
+static uint32_t transfer(const Function *code, const Instruction *instruction, const Row *row) {
+  (void)code;
   if (!starts_with(row->pattern, "JAL") || !instruction->uses.count)
     return row->transfer;
   const Operand *link = &instruction->uses.items[0];
