@@ -1,7 +1,7 @@
 // Atomic updates and fences, as ordered events.
+#include "model/memory/memory.h"
 #include "model/ops/load_store.h"
 #include "model/state/events.h"
-#include "model/state/memory.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,24 +1,24 @@
 // memcpy, memmove, memset and bzero.
+#include "model/memory/memory.h"
 #include "model/ops/load_store.h"
 #include "model/state/events.h"
-#include "model/state/memory.h"
 
 // Up to this length the bytes are written one by one, as an inline expansion writes them.
 enum { MAX_UNROLLED_BYTES = 1024 };
 
-static void write_each_byte(Machine *m, MemoryWrite range, uint32_t length) {
+static void write_each_byte(Machine *m, Memory range, uint32_t length) {
   Graph *g = m->g;
-  const MemoryWrite *old = m->memory;
+  const Memory *old = m->memory;
   for (uint32_t i = 0; i < length; i++) {
     Element byte = range.kind == WRITE_FILL
                        ? range.byte
                        : memory_read(m, old, address_add(g, range.source, i), m->path);
-    memory_write(m, (MemoryWrite){.address = address_add(g, range.address, i), .byte = byte});
+    memory_write(m, (Memory){.address = address_add(g, range.address, i), .byte = byte});
   }
 }
 
 // The two ranges of a memcpy are the same or apart.
-static void forbid_overlap(Machine *m, MemoryWrite range) {
+static void forbid_overlap(Machine *m, Memory range) {
   Graph *g = m->g;
   if (range.address.space != range.source.space)
     return;
@@ -36,7 +36,7 @@ void bulk_write(Machine *m, Bulk kind, Value target, Value source, Element lengt
   if (store->is_volatile || (load && load->is_volatile))
     machine_fail(m, "a volatile memory intrinsic");
   machine_require(m, length.poison, "a length that is poison");
-  MemoryWrite range = {.kind = kind == BULK_FILL ? WRITE_FILL : WRITE_COPY};
+  Memory range = {.kind = kind == BULK_FILL ? WRITE_FILL : WRITE_COPY};
   range.address = memory_access(m, target.type, target.at[0], length.bits, store->align, true);
   range.length = t_zext(g, length.bits, term_width(g, range.address.term));
   if (kind == BULK_FILL)

@@ -1,8 +1,8 @@
 // Branches, returns and calls. A phi belongs to the edge that it is on, so model/exec runs it.
 #include "model/ops/control.h"
 
+#include "model/memory/memory.h"
 #include "model/state/events.h"
-#include "model/state/memory.h"
 #include "model/state/registers.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 // Loads and stores: plain, extending, truncating, volatile, atomic and indexed.
 #include "model/ops/load_store.h"
 
+#include "model/memory/memory.h"
 #include "model/state/events.h"
-#include "model/state/memory.h"
 
 #include <string.h>
 
@@ -60,7 +60,7 @@ static Value read_bytes(Machine *m, Address address, const MemoryOperand *access
 
 static void write_bytes(Machine *m, Address address, Value bytes) {
   for (uint32_t i = 0; i < bytes.count; i++)
-    memory_write(m, (MemoryWrite){.address = address_add(m->g, address, i), .byte = bytes.at[i]});
+    memory_write(m, (Memory){.address = address_add(m->g, address, i), .byte = bytes.at[i]});
 }
 
 static Term atomic_event(Machine *m, const char *kind, const MemoryOperand *access, Address address,

@@ -1,7 +1,7 @@
 // Pointers: where they come from, and arithmetic on them.
 #include "model/ops/pointer.h"
 
-#include "model/state/memory.h"
+#include "model/memory/memory.h"
 
 // The combiners know a global's alignment, and that it is not null. We do not, so a counterexample
 // must put it on a page of its own.

@@ -39,19 +39,13 @@ typedef struct {
 } Address;
 enum { PRIVATE_SPACE = 1 << 24 };
 
-typedef enum { WRITE_BYTE, WRITE_FILL, WRITE_COPY, WRITE_UNKNOWN } WriteKind;
+// The contents of all memory, which never change; see model/memory. NULL is what it holds on entry.
+typedef struct Memory Memory;
 
-// Memory is the chain of these, newest first, over a free function.
-typedef struct MemoryWrite {
-  WriteKind kind;
-  Term guard;
-  Address address, source; // `source` is for WRITE_COPY
-  Element byte;            // for WRITE_BYTE and WRITE_FILL
-  Term length;             // for WRITE_FILL and WRITE_COPY
-  Term epoch;              // for WRITE_UNKNOWN: which effect let others change all memory
-  bool may_poison;         // for WRITE_UNKNOWN
-  const struct MemoryWrite *older;
-} MemoryWrite;
+// What the two sides of a case have in common, and neither decides.
+typedef struct {
+  uint64_t reads; // of memory so far, to tell one from the next
+} World;
 
 typedef struct {
   Term guard;
@@ -94,7 +88,7 @@ typedef struct {
   Value data;   // may be empty
   uint32_t reg; // where the data came from, or NO_REGISTER
   bool sees_memory;
-  const MemoryWrite *memory;
+  const Memory *memory;
 } Event;
 enum { POSITION_WIDTH = 32 };
 
@@ -155,7 +149,9 @@ struct Machine {
   LIST(CallResult) call_results;
   bool made_library_call;
   uint32_t writes_before_call; // those that the last library call may have overwritten
-  const MemoryWrite *memory;
+  World *world;
+  const Memory *memory;
+  Term memory_scope; // if set, `memory` counts only where this holds
   LIST(Access) accesses;
   LIST(Copy) copies;
   LIST(PrivateObject) objects;

@@ -1,8 +1,8 @@
 // Answers the calls and traps of the machine code as the world answers those of the IR.
 #include "model/isa/symbols.h"
+#include "model/memory/memory.h"
 #include "model/ops/routines.h"
 #include "model/state/events.h"
-#include "model/state/memory.h"
 #include "smt/code/pairing.h"
 
 typedef LIST(Site *) Candidates;

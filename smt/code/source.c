@@ -121,7 +121,7 @@ static void note_call(Pairing *pairing, const Instruction *call) {
   if (!site.callee)
     site.pointer = read_all(pairing->e, call->uses.items, 1)[0];
   copy_contents(m, call->signature->parameters, site.arguments);
-  const MemoryWrite *memory = m->memory;
+  const Memory *memory = m->memory;
   m->positions[STREAM_EFFECTS] = site.number;
   if (!m->failure)
     execute_instruction(pairing->e, call);

@@ -3,8 +3,8 @@
 // `after` refines `before` at those points and at the exits, it does so for any number of trips,
 // and takes just as many.
 #include "model/exec/banks.h"
+#include "model/memory/memory.h"
 #include "model/state/events.h"
-#include "model/state/memory.h"
 #include "model/state/wave.h"
 #include "smt/loops/proof.h"
 
@@ -151,8 +151,8 @@ static void observe_entry(const Cut *c, const Value *entering) {
   const char *tag = arena_printf(m->arena, "the state on entry to %s", c->name);
   Term position = event_effect(m, tag, 0, value_join(c->g, parts, COUNT_OF(parts)), true);
   bool after_has_poison = m->function->is_ir || m->setting->strict_poison;
-  memory_write(
-      m, (MemoryWrite){.kind = WRITE_UNKNOWN, .epoch = position, .may_poison = after_has_poison});
+  memory_write(m,
+               (Memory){.kind = WRITE_UNKNOWN, .epoch = position, .may_poison = after_has_poison});
   resources_change(m, t_bool(c->g, true));
 }
 
@@ -302,7 +302,7 @@ static void check_frame(const Cut *c, const Machine *entry) {
     machine_fail(m, "a loop that uses physical registers");
   if (memcmp(m->mode, entry->mode, sizeof m->mode) != 0)
     machine_fail(m, "a loop that changes the mode");
-  for (const MemoryWrite *write = m->memory; write != entry->memory; write = write->older)
+  for (const Memory *write = m->memory; write != entry->memory; write = write->older)
     if (write->kind != WRITE_UNKNOWN && write->address.space >= PRIVATE_SPACE)
       machine_fail(m, "a loop that writes to a stack slot of its own");
 }

@@ -120,7 +120,7 @@ static void compare_event(Query *q, Machine *before, Machine *after, const Event
     actual = actual.count ? value_ite(g, same, other->data, actual) : other->data;
     if (event->sees_memory)
       query_compare_memory(q, before, after, t_and(g, event->guard, same), event->memory,
-                           other->memory);
+                           other->memory, SIGHT_SHARED);
   }
   query_add_rule(q, arena_printf(g->arena, "missing or moved: %s", event->name),
                  t_and(g, event->guard, t_not(g, found)), false);
@@ -260,7 +260,8 @@ Query *query_of(Machine *before, Machine *after) {
   for (int stream = 0; stream < STREAM_COUNT; stream++)
     query_add_rule(q, stream == STREAM_USES ? "an extra returned operand" : "an extra effect",
                    t_ult(g, before->positions[stream], after->positions[stream]), false);
-  query_compare_memory(q, before, after, t_bool(g, true), before->memory, after->memory);
+  query_compare_memory(q, before, after, t_bool(g, true), before->memory, after->memory,
+                       SIGHT_CALLER);
   compare_mode(q, before, after);
   if (after == before)
     return q;

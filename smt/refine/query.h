@@ -6,7 +6,7 @@
 // Everything lives in the graph's arena.
 #pragma once
 
-#include "model/state/machine.h"
+#include "model/memory/memory.h"
 
 // One element of an output. It is met if the guard is false, `expected` is poison, or `actual` is
 // the same and not poison. A rule is one that is met only by a false guard.
@@ -54,7 +54,8 @@ void query_add_rule(Query *q, const char *name, Term broken, bool is_undefined);
 // Whether the obligation is not met.
 Term obligation_fails(const Query *q, const Obligation *obligation);
 
-// For query.c: the obligations on memory, in the given states and on the accesses.
+// Where the guard holds, what the observer sees in `actual` must refine `expected`.
 void query_compare_memory(Query *q, Machine *before, Machine *after, Term guard,
-                          const MemoryWrite *expected, const MemoryWrite *actual);
+                          const Memory *expected, const Memory *actual, Sight sight);
+// `after` may touch only the memory that `before` allows.
 void query_bound_accesses(Query *q, Machine *before, Machine *after);

@@ -1,7 +1,6 @@
-// The obligations on memory. `after` may store only where `before` does, so two memories are equal
-// if they agree at each address that `before` stores to. A range of unknown length stands for its
-// bytes by one arbitrary address.
-#include "model/state/memory.h"
+// The obligations on memory. Two memories are equal if they lie over the same unknown contents, and
+// agree at each address that either has written. A range of unknown length stands for its bytes by
+// one arbitrary address.
 #include "smt/refine/query.h"
 
 enum { MAX_LISTED_BYTES = 1024 };
@@ -23,24 +22,34 @@ static void forbid_choices(Query *q, uint32_t first) {
 }
 
 void query_compare_memory(Query *q, Machine *before, Machine *after, Term guard,
-                          const MemoryWrite *expected, const MemoryWrite *actual) {
+                          const Memory *expected, const Memory *actual, Sight sight) {
+  (void)sight;
   Graph *g = q->g;
-  EACH (access, before->accesses) {
-    uint64_t length;
-    if (!access->store)
+  Writes writes = {0};
+  Term beneath = memory_changes(before, expected, &writes);
+  uint32_t own = writes.count;
+  query_add_rule(q, "memory that other effects have changed",
+                 t_and(g, guard, t_ne(g, beneath, memory_changes(after, actual, &writes))), false);
+  for (uint32_t i = writes.count; i--;) {
+    const Memory *write = writes.items[i];
+    bool listed = write->kind == WRITE_BYTE, repeated = false;
+    for (uint32_t k = 0; i >= own && listed && k < own; k++)
+      repeated |= writes.items[k]->address.term == write->address.term &&
+                  writes.items[k]->address.space == write->address.space &&
+                  writes.items[k]->guard == write->guard;
+    if (repeated)
       continue;
-    bool listed = is_short(g, access, &length);
     uint32_t first = q->obligations.count;
-    Obligation byte = {.name = arena_printf(g->arena, "memory%u", access->address.space),
-                       .reg = NO_REGISTER};
-    for (uint64_t i = 0; i < (listed ? length : 1); i++) {
-      Address at =
-          listed ? address_add(g, access->address, i) : any_address(before, access->address);
-      byte.guard = t_and(g, guard, listed ? access->guard : access_covers(g, access, at, false));
-      byte.address = at.term;
-      query_add_output(q, byte, value_scalar(g, memory_read(before, expected, at, access->guard)),
-                       value_scalar(g, memory_read(after, actual, at, access->guard)));
-    }
+    Address at = listed ? write->address : any_address(before, write->address);
+    Obligation byte = {.name = arena_printf(g->arena, "memory%u", at.space),
+                       .guard = t_and(g, guard, write->guard),
+                       .reg = NO_REGISTER,
+                       .address = at.term};
+    if (!listed)
+      byte.guard =
+          t_and(g, byte.guard, t_ult(g, t_sub(g, at.term, write->address.term), write->length));
+    query_add_output(q, byte, value_scalar(g, memory_read(before, expected, at, write->guard)),
+                     value_scalar(g, memory_read(after, actual, at, write->guard)));
     if (!listed)
       forbid_choices(q, first);
   }

@@ -3,8 +3,8 @@
 // `after` counts only on inputs where `before` has no undefined behaviour. So an access that
 // `before` always makes shows that its bytes do not wrap and are aligned as stated, and most checks
 // on a split access of `after` need no terms at all.
+#include "model/memory/memory.h"
 #include "model/state/events.h"
-#include "model/state/memory.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 // Addresses and the chain of writes. The rules for an access are in access.c.
-#include "model/state/memory.h"
+#include "model/memory/memory.h"
 
 #include "model/state/events.h"
 
@@ -53,7 +53,7 @@ static Element first_contents(Machine *m, Address address) {
   return element_of(g, t_extract(g, t_binary(g, T_LSHR, t_zext(g, contents, width), shift), 0, 8));
 }
 
-static Term write_hits(Graph *g, const MemoryWrite *write, Address address) {
+static Term write_hits(Graph *g, const Memory *write, Address address) {
   if (write->kind == WRITE_UNKNOWN)
     return t_bool(g, address.space < PRIVATE_SPACE);
   if (write->kind == WRITE_BYTE || write->address.space != address.space)
@@ -69,7 +69,7 @@ static uint64_t place_in(Address address, Address start, uint64_t length) {
 
 // An expansion of memcpy loads again after it has stored. Where `before` is defined, a store to one
 // byte of the target cannot change any other byte of the source.
-static bool is_kept_apart(const Machine *m, const MemoryWrite *write, Address address) {
+static bool is_kept_apart(const Machine *m, const Memory *write, Address address) {
   if (!m->reference || write->kind != WRITE_BYTE)
     return false;
   EACH (copy, m->reference->copies) {
@@ -82,7 +82,7 @@ static bool is_kept_apart(const Machine *m, const MemoryWrite *write, Address ad
   return false;
 }
 
-static Element written_byte(Machine *m, const MemoryWrite *write, Address address, Term known) {
+static Element written_byte(Machine *m, const Memory *write, Address address, Term known) {
   Graph *g = m->g;
   if (write->kind == WRITE_UNKNOWN) {
     const char *name = arena_printf(m->arena, "memory%u.after-effect", address.space);
@@ -99,7 +99,22 @@ static Element written_byte(Machine *m, const MemoryWrite *write, Address addres
   return memory_read(m, write->older, address_of(g, write->source.space, source), known);
 }
 
-Element memory_read(Machine *m, const MemoryWrite *chain, Address address, Term known) {
+static Element read_chain(Machine *m, const Memory *chain, Address address, Term known,
+                          uint64_t visit);
+
+static Element read_join(Machine *m, const Memory *join, Address address, Term known,
+                         uint64_t visit) {
+  if (*join->visit != visit) {
+    Element chosen = read_chain(m, join->older, address, known, visit);
+    *join->found =
+        element_ite(m->g, join->guard, chosen, read_chain(m, join->other, address, known, visit));
+    *join->visit = visit;
+  }
+  return *join->found;
+}
+
+static Element read_chain(Machine *m, const Memory *chain, Address address, Term known,
+                          uint64_t visit) {
   Graph *g = m->g;
   typedef struct {
     Term hits;
@@ -107,7 +122,11 @@ Element memory_read(Machine *m, const MemoryWrite *chain, Address address, Term 
   } Candidate;
   LIST(Candidate) candidates = {0};
   Element byte = {0};
-  for (const MemoryWrite *write = chain; write && !byte.bits && !g->fault; write = write->older) {
+  for (const Memory *write = chain; write && !byte.bits && !g->fault; write = write->older) {
+    if (write->kind == WRITE_JOIN) {
+      byte = read_join(m, write, address, known, visit);
+      break;
+    }
     if (write->kind == WRITE_BYTE && write->address.base == address.base &&
         write->address.offset != address.offset)
       continue;
@@ -127,22 +146,77 @@ Element memory_read(Machine *m, const MemoryWrite *chain, Address address, Term 
   return byte;
 }
 
+Element memory_read(Machine *m, const Memory *chain, Address address, Term known) {
+  return read_chain(m, chain, address, known, ++m->world->reads);
+}
+
 // A read through a copy reads all older writes twice.
 enum { MAX_COPIES = 10 };
 
-void memory_write(Machine *m, MemoryWrite write) {
-  write.guard = m->path;
+void memory_write(Machine *m, Memory write) {
+  write.guard = m->path == m->memory_scope ? t_bool(m->g, true) : m->path;
   write.older = m->memory;
   m->memory = arena_copy(m->arena, &write, sizeof write);
   uint32_t copies = 0;
-  for (const MemoryWrite *w = m->memory; w && write.kind == WRITE_COPY; w = w->older)
+  for (const Memory *w = m->memory; w && write.kind == WRITE_COPY; w = w->older)
     copies += w->kind == WRITE_COPY;
   if (copies > MAX_COPIES)
     machine_fail(m, "more than %d long memory copies", MAX_COPIES);
 }
 
-void memory_forget(Machine *m, Term position) {
-  memory_write(
-      m, (MemoryWrite){.kind = WRITE_UNKNOWN, .epoch = position, .may_poison = m->function->is_ir});
+const Memory *memory_join(Machine *m, Term condition, const Memory *chosen, const Memory *other) {
+  if (chosen == other || term_is_const(m->g, condition))
+    return term_is_zero(m->g, condition) ? other : chosen;
+  Memory join = {WRITE_JOIN,
+                 condition,
+                 .older = chosen,
+                 .other = other,
+                 .visit = NEW(m->arena, uint64_t, 1),
+                 .found = NEW(m->arena, Element, 1)};
+  return arena_copy(m->arena, &join, sizeof join);
+}
+
+void memory_forget(Machine *m, Term number) {
+  memory_write(m,
+               (Memory){.kind = WRITE_UNKNOWN, .epoch = number, .may_poison = m->function->is_ir});
   resources_change(m, t_bool(m->g, true));
+}
+
+void memory_forget_all(Machine *m, Term number) { memory_forget(m, number); }
+
+static Term collect_changes(Machine *m, const Memory *memory, Writes *writes, uint64_t visit) {
+  Graph *g = m->g;
+  for (; memory && memory->kind < WRITE_UNKNOWN; memory = memory->older)
+    if (memory->address.space < PRIVATE_SPACE)
+      PUSH(m->arena, *writes, memory);
+  if (!memory)
+    return t_ones(g, POSITION_WIDTH);
+  if (memory->kind == WRITE_UNKNOWN)
+    return term_is_ones(g, memory->guard) ? memory->epoch
+                                          : t_ite(g, memory->guard, memory->epoch,
+                                                  collect_changes(m, memory->older, writes, visit));
+  if (*memory->visit != visit) {
+    Term chosen = collect_changes(m, memory->older, writes, visit);
+    memory->found->bits =
+        t_ite(g, memory->guard, chosen, collect_changes(m, memory->other, writes, visit));
+    *memory->visit = visit;
+  }
+  return memory->found->bits;
+}
+
+Term memory_changes(Machine *m, const Memory *memory, Writes *writes) {
+  return collect_changes(m, memory, writes, ++m->world->reads);
+}
+
+bool memory_same(Machine *m, const Memory *before, const Memory *after, Sight sight) {
+  (void)sight;
+  Writes writes = {0};
+  Term always = t_bool(m->g, true);
+  if (memory_changes(m, before, &writes) != memory_changes(m, after, &writes))
+    return false;
+  EACH (write, writes)
+    if ((*write)->kind != WRITE_BYTE || memory_read(m, before, (*write)->address, always).bits !=
+                                            memory_read(m, after, (*write)->address, always).bits)
+      return false;
+  return true;
 }
