@@ -3,7 +3,7 @@
 # run only under `ci/test --full`; those in tests/release only against the optimised build.
 pkg_check_modules(TESTING REQUIRED IMPORTED_TARGET cmocka mpfr)
 
-file(GLOB support CONFIGURE_DEPENDS support/*.c)
+file(GLOB support CONFIGURE_DEPENDS support/*.c oracle/isa/driver/*.c)
 add_library(test_support STATIC ${support})
 target_link_libraries(test_support PUBLIC harness PkgConfig::TESTING)
 

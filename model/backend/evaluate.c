@@ -25,7 +25,7 @@ static uint32_t offset_of(const Evaluator *evaluator, Term t) {
 
 static void place_values(Arena *arena, Evaluator *evaluator) {
   const Layout *layout = &evaluator->layout;
-  const Slot *slot = layout->slots.items;
+  const LeafSlot *slot = layout->slots.items;
   size_t size = layout->limbs;
   evaluator->offsets = NEW(arena, uint32_t, layout->cone.count);
   for (uint32_t i = 0; i < layout->cone.count; i++) {

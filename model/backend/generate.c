@@ -78,7 +78,7 @@ static void write_word_operation(FILE *out, const Graph *g, Term t, uint32_t wid
 }
 
 // Declares lN and fills it. `slot` is the term's, if it is a leaf.
-static void write_in_limbs(FILE *out, const Graph *g, Term t, const Slot *slot) {
+static void write_in_limbs(FILE *out, const Graph *g, Term t, const LeafSlot *slot) {
   Node node = term_node(g, t);
   fprintf(out, "  uint64_t l%u[%u]", t, limb_count(node.width));
   if (node.op == T_CONST) {
@@ -105,7 +105,7 @@ static void write_in_limbs(FILE *out, const Graph *g, Term t, const Slot *slot) 
   }
 }
 
-static void write_term(FILE *out, const Graph *g, Term t, const Slot *slot, bool any_nan) {
+static void write_term(FILE *out, const Graph *g, Term t, const LeafSlot *slot, bool any_nan) {
   Node node = term_node(g, t);
   uint32_t from = term_width(g, node.arg[0]), widest = node.width > from ? node.width : from;
   if (node.op == T_CONST && node.width <= 64) {
@@ -145,7 +145,7 @@ static const bool *find_exact_uses(Arena *arena, const Graph *g, const Layout *l
 void generate_function(FILE *out, const char *name, const Graph *g, const Layout *layout,
                        const Term *roots, uint32_t count) {
   fprintf(out, "PRIMITIVE void %s(const uint64_t *row, uint64_t *results) {\n", name);
-  const Slot *slot = layout->slots.items;
+  const LeafSlot *slot = layout->slots.items;
   Arena *scratch = arena_new();
   const bool *exact = find_exact_uses(scratch, g, layout, roots, count);
   EACH (t, layout->cone)

@@ -11,12 +11,12 @@ typedef struct {
   uint32_t leaf; // index in Graph.leaves
   uint32_t width;
   uint32_t limb; // the first, in a row
-} Slot;
+} LeafSlot;
 
 typedef struct {
-  Terms cone;       // the roots and all below them, operands first
-  LIST(Slot) slots; // the cone's leaves, in its order
-  uint32_t limbs;   // of a row
+  Terms cone;           // the roots and all below them, operands first
+  LIST(LeafSlot) slots; // the cone's leaves, in its order
+  uint32_t limbs;       // of a row
   bool has_functions;
 } Layout;
 

@@ -18,7 +18,7 @@ typedef enum { MIXED, UNIFORM, RELATED, FLOATS, SMALL, SPARSE } Mood;
 
 // A leaf, or two leaves of 32 bits that are drawn as one value.
 typedef struct {
-  const Slot *slot, *high;
+  const LeafSlot *slot, *high;
   uint8_t uses;
 } Field;
 typedef LIST(Field) Fields;
@@ -266,7 +266,7 @@ void sampler_next(Sampler *sampler, uint64_t *row) {
   bool backward = dice >> 24 & 1;
   for (uint32_t i = 0; i < fields->count; i++) {
     const Field *field = &fields->items[backward ? fields->count - 1 - i : i];
-    const Slot *slot = field->slot;
+    const LeafSlot *slot = field->slot;
     if (field->high) {
       uint64_t value = draw_word(sampler, 64, field->uses);
       row[slot->limb] = (uint32_t)value;

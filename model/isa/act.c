@@ -154,7 +154,8 @@ Term act_address(Act *a) { return t_add_const(a->g, a->p->code, a->instruction->
 Term load_as(Act *a, Term address, uint32_t bytes, Manner manner) {
   Term path = a->m->path;
   a->m->path = t_and(a->g, path, a->condition);
-  Term value = processor_load(a->p, address, bytes, manner);
+  Term value = a->p->bus ? a->p->bus->access(a->p, a->condition, address, bytes, 0, manner)
+                         : processor_load(a->p, address, bytes, manner);
   a->m->path = path;
   return value;
 }
@@ -162,7 +163,10 @@ Term load_as(Act *a, Term address, uint32_t bytes, Manner manner) {
 void store_as(Act *a, Term address, Term value, Manner manner) {
   Term path = a->m->path;
   a->m->path = t_and(a->g, path, a->condition);
-  processor_store(a->p, a->condition, address, value, manner);
+  if (a->p->bus)
+    a->p->bus->access(a->p, a->condition, address, term_width(a->g, value) / 8, value, manner);
+  else
+    processor_store(a->p, a->condition, address, value, manner);
   a->m->path = path;
 }
 

@@ -30,6 +30,12 @@ typedef struct {
   const char *trap; // the generic opcodes that the trap may stand for, with spaces between them
 } Departure;
 
+// Memory that takes the place of all other, for running single instructions. A load has no value.
+typedef struct {
+  Term (*access)(Processor *p, Term condition, Term address, uint32_t size, Term value,
+                 Manner manner);
+} Bus;
+
 struct Processor {
   Machine *m;
   Graph *g;
@@ -50,6 +56,7 @@ struct Processor {
   bool big_endian;
   void *facts; // the instruction set's own, such as its features
 
+  Bus *bus; // or NULL
   State state;
   Areas areas; // the first is the stack, if there is one
   Terms roots; // by term: the root of an area that it is computed from

@@ -132,12 +132,19 @@ static Term aes_key_sums(Step *s) {
 // The linear step, as the set of its rotations.
 enum { SM4_ROUND = 1 | 1 << 2 | 1 << 10 | 1 << 18 | 1 << 24, SM4_KEY = 1 | 1 << 13 | 1 << 23 };
 
+static Term reversed_bytes(Step *s, Term x) {
+  Value in = value_of(s->g, x);
+  return operation_call(s->m, "G_BSWAP", 0, in.type, &in, 1).at[0].bits;
+}
+
+// The cipher's words are big-endian, and the instructions take them as a plain load gives them.
 static Term sm4_spread(Step *s, Term x) {
   Term sum = t_zero(s->g, 32);
+  x = reversed_bytes(s, x);
   for (uint32_t amount = 0; amount < 31; amount++)
     if (parameter(s) >> amount & 1)
       sum = t_xor(s->g, sum, rotated_left(s->g, x, amount));
-  return sum;
+  return reversed_bytes(s, sum);
 }
 
 static Term sm4_byte(Step *s) { return on_one_byte(s, SM4, sm4_spread); }

@@ -57,7 +57,7 @@ static const char *batch_loop(Arena *arena, uint32_t limbs) {
 // Makes the batch differ in a range of one leaf's bits, often its lowest. An odd step sends the
 // batch's inputs to different values there. Returns whether the range is wide enough for that.
 static bool vary_leaf(const Layout *layout, Batch batch, uint64_t *state) {
-  const Slot *slot = &layout->slots.items[random_below(state, layout->slots.count)];
+  const LeafSlot *slot = &layout->slots.items[random_below(state, layout->slots.count)];
   uint32_t limb = random_below(state, limb_count(slot->width));
   uint32_t width = slot->width - limb * 64 < 64 ? slot->width - limb * 64 : 64;
   uint32_t least = width < BATCH_BITS ? width : BATCH_BITS;
