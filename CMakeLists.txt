@@ -3,7 +3,7 @@ project(lowproof VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Prove or refute compiler lowerings")
 
 option(LOWPROOF_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
-option(BUILD_TESTING "Build the tests" ON)
+option(BUILD_TESTING "Build the tests, which need cmocka and MPFR" OFF)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()

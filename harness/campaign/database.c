@@ -2,6 +2,8 @@
 // journal, which unlike the write-ahead log works on the network file systems of clusters.
 #include "harness/campaign/database.h"
 
+#include "harness/run/listing.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -146,10 +148,24 @@ static void create_tables(Folder *folder) {
     fail_in_sqlite(folder);
 }
 
-static void check_format(Folder *folder) {
+static bool has_finding_files(const Folder *folder) {
+  Arena *arena = arena_new();
+  bool any = listing_of(arena, arena_printf(arena, "%s/findings", folder->path), NULL).count ||
+             listing_of(arena, arena_printf(arena, "%s/crashes", folder->path), NULL).count;
+  arena_free(arena);
+  return any;
+}
+
+static void check_format(Folder *folder, bool existed) {
   int64_t format = database_run(folder, "PRAGMA user_version", "");
   // A campaign that was killed as it started leaves a database with nothing in it.
-  if (!format && !database_run(folder, "SELECT count(*) FROM sqlite_schema", ""))
+  bool empty = !format && !database_run(folder, "SELECT count(*) FROM sqlite_schema", "");
+  if (empty && existed && has_finding_files(folder))
+    database_fail(folder,
+                  "%s/" DATABASE_NAME ": it is empty, though the folder has findings; remove it, "
+                  "and `lowproof triage` reads their files",
+                  folder->path);
+  else if (empty)
     create_tables(folder);
   else if (database_run(folder, "PRAGMA application_id", "") != APPLICATION_ID)
     database_fail(folder, "%s/" DATABASE_NAME ": not a campaign's database", folder->path);
@@ -162,9 +178,10 @@ Folder *database_open(Arena *arena, const char *path, bool write, const char **e
   Folder *folder = g_new(Folder, 1);
   *folder = (Folder){.path = g_strdup(path), .lock = -1};
   folder->statements = g_hash_table_new(NULL, NULL);
+  bool existed = folder_exists(path);
   if (write)
     lock_folder(folder);
-  else if (!folder_exists(path))
+  else if (!existed)
     database_fail(folder, "%s: not a campaign folder: it has no " DATABASE_NAME, path);
   // An absolute name cannot be taken for a URI. A reader too may have to roll a journal back.
   g_autofree char *absolute = g_canonicalize_filename(path, NULL);
@@ -174,7 +191,7 @@ Folder *database_open(Arena *arena, const char *path, bool write, const char **e
     fail_in_sqlite(folder);
   if (!folder->error)
     sqlite3_busy_timeout(folder->db, BUSY_MILLISECONDS);
-  check_format(folder);
+  check_format(folder, existed);
   if (!folder->error)
     return folder;
   *error = arena_strdup(arena, folder->error);
@@ -189,6 +206,11 @@ bool folder_exists(const char *path) {
 
 Folder *folder_open(Arena *arena, const char *path, const char **error) {
   return database_open(arena, path, false, error);
+}
+
+void folder_verify(Folder *folder) {
+  if (database_run(folder, "SELECT count(*) FROM pragma_quick_check WHERE quick_check != 'ok'", ""))
+    database_fail(folder, "%s/" DATABASE_NAME ": the database is damaged", folder->path);
 }
 
 const char *folder_error(const Folder *folder) { return folder->error; }

@@ -16,6 +16,9 @@ bool folder_exists(const char *path);
 Folder *folder_open(Arena *arena, const char *path, const char **error);
 void folder_close(Folder *folder);
 
+// Reads every page of the database, and fails if one is damaged.
+void folder_verify(Folder *folder);
+
 // The first failure to read or write, or NULL. After one, lists are short and nothing is written.
 const char *folder_error(const Folder *folder);
 
@@ -44,7 +47,8 @@ typedef struct {
   const char *kind, *reason;
   const char *compiler, *compiler_path; // "llc 22.1.8"; "" for a model
 
-  bool fixed; // it passed with the compiler that checked it last
+  bool fixed;   // it passed with the compiler that checked it last
+  bool excused; // the base compiler fails on it too; this is not stored
 } Finding;
 typedef LIST(Finding) Findings;
 

@@ -141,7 +141,7 @@ static bool is_known(const Journal *journal, const Finding *finding) {
 }
 
 static void announce(Journal *journal, Finding finding) {
-  News news = {finding, !finding.fixed && is_known(journal, &finding)};
+  News news = {finding, !finding.fixed && (finding.excused || is_known(journal, &finding))};
   journal->pending.fixed += finding.fixed;
   journal->pending.added += !finding.fixed;
   journal->pending.accepted += news.known;
@@ -204,7 +204,8 @@ void journal_add_trial(Journal *journal, const Testbed *testbed, const Trial *tr
                                     .strict_poison = journal->options->strict_poison,
                                     .verdict = result->verdict,
                                     .kind = result->kind ?: "",
-                                    .reason = result->reason ?: ""},
+                                    .reason = result->reason ?: "",
+                                    .excused = stage->item.excused},
                           NULL, 0);
   }
 }

@@ -15,6 +15,7 @@ typedef enum {
 typedef struct {
   const char *path;
   const Compiler *compiler;
+  const Compiler *base;    // or NULL
   Strings targets;         // TRIPLE[:CPU[:FEATURES]]
   Strings opcodes, passes; // patterns; none means all
   Strings seeds;           // files and folders of tests

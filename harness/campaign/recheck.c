@@ -60,12 +60,14 @@ static const char *join_findings(Arena *arena, Findings chunk) {
   return arena_strdup(arena, text->str);
 }
 
-// A compiler that cannot read the program, or whose output we cannot, has settled nothing.
-static void store_outcome(Journal *journal, const Finding *finding, Fate fate, Verdict verdict) {
-  if (fate == FATE_REJECTED || verdict == VERDICT_ERROR || verdict == VERDICT_UNSUPPORTED)
+// A case that the compiler declined, or that was not decided, has settled nothing.
+static void store_outcome(Journal *journal, Finding finding, const Case *item) {
+  bool fails = verdict_is_failure(item->result.verdict);
+  if (!fails && !case_clears(item, finding.verdict))
     return;
+  finding.excused = item->excused;
   journal_begin(journal);
-  journal_add_check(journal, finding, verdict_is_failure(verdict));
+  journal_add_check(journal, &finding, fails);
   journal_end(journal);
 }
 
@@ -84,7 +86,11 @@ static void recheck_chunk(Arena *arena, Recheck *recheck, Solver *solver, Findin
     item.options.timeout = MAX(item.options.timeout, RECHECK_SECONDS);
     case_take_output(&item, &compiled.items[i]);
     trial_check(arena, solver, &item);
-    store_outcome(recheck->journal, &chunk.items[i], compiled.items[i].fate, item.result.verdict);
+    journal_fail(recheck->journal, compiled.items[i].fate == FATE_ERROR
+                                       ? compiled.items[i].message
+                                       : trial_weigh(arena, &testbed, solver, chunk.items->pass,
+                                                     chunk.items[i].text, &item));
+    store_outcome(recheck->journal, chunk.items[i], &item);
   }
 }
 

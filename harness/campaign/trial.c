@@ -1,5 +1,6 @@
 #include "harness/campaign/trial.h"
 
+#include "harness/cases/base.h"
 #include "harness/read/read.h"
 #include "harness/run/process.h"
 #include "model/base/clock.h"
@@ -8,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HANG_COST = 8, MOST_ATTEMPTS = 4 };
+enum { HANG_COST = 8, MOST_ATTEMPTS = 4, BASE_SECONDS = 1 };
 
 Trial trial_new(Generator *g, const Testbed *testbed, Draft draft) {
   Trial trial = {draft, .document = arena_printf(g->arena, "body: |\n%s", draft_print(g, &draft))};
@@ -153,6 +154,25 @@ void trial_check(Arena *arena, Solver *solver, Case *item) {
   arena_free(scratch);
 }
 
+const char *trial_weigh(Arena *arena, const Testbed *testbed, Solver *solver, const char *pass,
+                        const char *text, Case *item) {
+  if (!testbed->options->base || !verdict_is_failure(item->result.verdict))
+    return NULL;
+  CampaignOptions options = *testbed->options;
+  options.compiler = options.base;
+  Testbed other = *testbed;
+  other.options = &options;
+  const Compiled *compiled = testbed_compile(arena, &other, pass, text, 0).items;
+  if (compiled->fate == FATE_ERROR)
+    return compiled->message;
+  Case base = {.before = item->before, .options = item->options};
+  base.options.timeout = MAX(base.options.timeout, BASE_SECONDS);
+  case_take_output(&base, compiled);
+  trial_check(arena, solver, &base);
+  item->excused = case_is_mishandled(&base);
+  return NULL;
+}
+
 const char *trials_run(Arena *arena, const Testbed *testbed, Solver *solver, Trials trials,
                        double deadline) {
   for (uint32_t pass = 0; pass < MAX_PASSES && clock_seconds() < deadline; pass++) {
@@ -165,8 +185,17 @@ const char *trials_run(Arena *arena, const Testbed *testbed, Solver *solver, Tri
       break;
     for (Stage *stage = trial->stages; stage < trial->stages + MAX_PASSES; stage++) {
       stage->checked = stage->wanted && stage->document;
-      if (stage->checked)
-        trial_check(arena, solver, &stage->item);
+      if (!stage->checked)
+        continue;
+      trial_check(arena, solver, &stage->item);
+      if (!verdict_is_failure(stage->item.result.verdict))
+        continue;
+      const char *pass = testbed->vocabulary.platform->passes[stage - trial->stages];
+      const char *error =
+          trial_weigh(arena, testbed, solver, pass,
+                      testbed_file(arena, testbed, pass, stage->document), &stage->item);
+      if (error)
+        return error;
     }
     trial->finished = true;
   }

@@ -39,6 +39,11 @@ const char *trials_run(Arena *arena, const Testbed *testbed, Solver *solver, Tri
 // Checks a case that the compiler did not settle, and keeps only the verdict, kind and reason.
 void trial_check(Arena *arena, Solver *solver, Case *item);
 
+// With --base-llc, excuses a failure if the base compiler does not get `text`, a module of that one
+// function, right either. Returns NULL, or why that compiler could not be run.
+const char *trial_weigh(Arena *arena, const Testbed *testbed, Solver *solver, const char *pass,
+                        const char *text, Case *item);
+
 // What the case cost beyond its share of a batch, in units of starting llc again.
 uint32_t stage_cost(const Stage *stage);
 // True always at no risk, half of the time at 1, and ever more rarely above.

@@ -1,6 +1,7 @@
 // Loads a batch whose two sides are written down, and pairs their functions by name.
 #include "harness/cases/loader.h"
 
+#include "harness/cases/identity.h"
 #include "harness/cases/input.h"
 #include "harness/read/assembly/checks.h"
 #include "harness/read/outline.h"
@@ -220,6 +221,7 @@ static void load_assembly_checks(Loader *loader, const char *text) {
       case_settle(item, VERDICT_UNSUPPORTED, fault ?: "its CHECK lines are not assembly");
     loader_set_target(loader, item, triple);
   }
+  cases_identify(arena, loader->cases, text, module);
 }
 
 static void load_checks(Loader *loader) {
@@ -231,7 +233,7 @@ static void load_checks(Loader *loader) {
     return;
   // llc lets -mtriple override the embedded IR, and the CHECK lines are what llc printed.
   const char *triple = loader_triple(loader, NULL);
-  const Module *test = read_input(loader, (SourceFile){batch->input.path, text}, triple);
+  const Module *test = read_input(loader, (SourceFile){batch->input.path, .text = text}, triple);
   if (!test)
     return;
   triple = triple ?: test->triple;
@@ -280,9 +282,8 @@ Case case_nothing_found(Arena *arena, const Request *request) {
   return item;
 }
 
-Cases cases_collect(Arena *arena, const Request *request) {
+Cases batches_load(Arena *arena, const Request *request, Batches batches) {
   Cases all = {0};
-  Batches batches = plan_request(arena, request);
   EACH (batch, batches) {
     Cases cases = batch_load(arena, request, batch);
     EACH (item, cases)
@@ -291,4 +292,8 @@ Cases cases_collect(Arena *arena, const Request *request) {
   if (!all.count)
     PUSH(arena, all, case_nothing_found(arena, request));
   return all;
+}
+
+Cases cases_collect(Arena *arena, const Request *request) {
+  return batches_load(arena, request, plan_request(arena, request));
 }

@@ -1,6 +1,7 @@
 // Loads a batch whose `after` a compiler makes.
 #include "harness/cases/loader.h"
 
+#include "harness/cases/identity.h"
 #include "harness/cases/input.h"
 #include "harness/read/read.h"
 #include "harness/read/text.h"
@@ -143,6 +144,7 @@ void load_compiled(Loader *loader) {
       ahead = NULL;
     Compiled before = ahead ? *ahead : as_written(loader, function, target, error.message);
     Case *item = loader_add(loader, after->name, after->line);
+    item->input = text;
     // A function is bad input only if the compiler and our own reader both refuse it.
     if (after->fate == FATE_REJECTED && function && function->malformed.message &&
         !batch->expects_failure)
@@ -154,6 +156,10 @@ void load_compiled(Loader *loader) {
       take_compiled(loader, item, &before, after);
     loader_set_target(loader, item, target);
   }
+  const Module *identified = NULL;
+  EACH (output, outputs)
+    if (recipe->to_assembly && output->module && output->module != identified)
+      cases_identify(loader->arena, loader->cases, text, identified = output->module);
   if (steps_compile(batch->steps))
     restore_lines(loader);
   if (written && !batch->only && written->functions.count > outputs.count)

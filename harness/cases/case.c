@@ -25,6 +25,7 @@ void case_take_output(Case *item, const Compiled *compiled) {
   };
   item->after = compiled->function;
   item->declined = verdicts[compiled->fate] == VERDICT_SKIPPED;
+  item->rejected = compiled->fate == FATE_REJECTED;
   if (compiled->fate == FATE_CRASH || compiled->fate == FATE_HANG)
     item->frames = compiled->frames;
   if (compiled->fate == FATE_ERROR)
@@ -33,6 +34,15 @@ void case_take_output(Case *item, const Compiled *compiled) {
     case_settle(item, verdicts[compiled->fate], compiled->message);
   else if (case_is_unchanged(item))
     case_settle(item, VERDICT_UNCHANGED, NULL);
+}
+
+// Any output ends a crash or a hang. Only a proof ends wrong code.
+bool case_clears(const Case *item, Verdict earlier) {
+  Verdict verdict = item->result.verdict;
+  if (verdict == VERDICT_PROVED || verdict == VERDICT_UNCHANGED)
+    return true;
+  return earlier != VERDICT_REFUTED && item->after && !item->declined && verdict != VERDICT_ERROR &&
+         verdict_exit_code(verdict) != 1;
 }
 
 static void copy_text(Arena *arena, const char **text) {
@@ -89,10 +99,16 @@ static void copy_result(Arena *arena, Result *result) {
   result->counterexample = copy;
 }
 
+Result result_copy(Arena *arena, Result result) {
+  copy_result(arena, &result);
+  return result;
+}
+
 // The fields that are not copied belong to the plan, which lasts for the whole run.
 Case case_copy(Arena *arena, const Case *item) {
   Case copy = *item;
   copy.before = copy.after = NULL;
+  copy.input = copy.identity = NULL;
   const char **texts[] = {&copy.function,         &copy.options.triple, &copy.options.cpu,
                           &copy.options.features, &copy.error.path,     &copy.error.message,
                           &copy.error.source_line};

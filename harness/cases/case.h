@@ -15,8 +15,10 @@ typedef struct {
   bool checks, wrong;
   const char *mistake; // only this wrong variant
   const char *function, *target, *llc, *opt;
-  unsigned run_line; // only the RUN line that starts on this line of the file
-  unsigned run_step; // and of its compiler commands only this one, counted from 1
+  const char *base_llc;
+  const Compiler *compiler; // found already, in place of `llc` or `opt`
+  unsigned run_line;        // only the RUN line that starts on this line of the file
+  unsigned run_step;        // and of its compiler commands only this one, counted from 1
   // A file gives its own functions, with no `after`, unless it is a pair or a field above asks for
   // a second side.
   bool allow_single;
@@ -29,6 +31,7 @@ typedef struct {
 // A file. The text is kept only if it cannot be read again: a pipe, or part of the catalog.
 typedef struct {
   const char *path, *text;
+  const char *compiler; // that is to read it, if the user chose one
 } SourceFile;
 
 typedef struct {
@@ -43,10 +46,16 @@ typedef struct {
   const Function *before, *after; // both are set, unless the case is settled
   CheckOptions options;
   Strings source; // with --function, the arguments of `lowproof eval` that find this case again
-  SourceFile piped[2]; // the files in `source` that were pipes
-  bool settled;        // `result` is its verdict already: unchanged, skipped, crash and the like
-  bool declined;       // the compiler gave no output for it, and that was no crash or hang
+  SourceFile piped[2];  // the files in `source` that were pipes
+  bool settled;         // `result` is its verdict already: unchanged, skipped, crash and the like
+  bool declined;        // the compiler gave no output for it, and that was no crash or hang
+  bool rejected;        // and it was the flags or the text that it refused, before any pass ran
+  const char *input;    // the text that the compiler was given, or NULL
+  const char *identity; // equal for cases that are the same question; may be NULL
   Result result;
+  const Compiler *base; // the base compiler, if the case was tried on it
+  Verdict base_verdict;
+  bool excused;          // it does not get the case right either
   uint32_t instructions; // of `after`, or else of `before`, in a copy from case_copy()
   Diagnostic error;      // the cause of VERDICT_ERROR or VERDICT_INVALID, where a file is at fault
   Strings frames;        // of a crash or hang
@@ -64,6 +73,10 @@ bool case_is_unchanged(const Case *item);
 // Settles the case unless the compiler gave a function that differs from `item->before`.
 void case_take_output(Case *item, const Compiled *compiled);
 
+// Whether the verdict shows that the case no longer has the failure `earlier`.
+bool case_clears(const Case *item, Verdict earlier);
+
+Result result_copy(Arena *arena, Result result);
 // A copy without the two functions, which outlives the arenas that held them and the result.
 Case case_copy(Arena *arena, const Case *item);
 

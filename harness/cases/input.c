@@ -1,6 +1,7 @@
 #include "harness/cases/input.h"
 
 #include "harness/read/read.h"
+#include "harness/run/diagnose.h"
 
 #include <gio/gio.h>
 #include <string.h>
@@ -33,22 +34,57 @@ static const char *unpack(Arena *arena, const char *word) {
   return convert(arena, g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_ZLIB), bytes, size, &room);
 }
 
-bool input_open(Arena *arena, const char *path, SourceFile *input, Diagnostic *error) {
-  *input = (SourceFile){.path = path};
+// The second form is the wrapper that Apple's tools put around it.
+static bool is_bitcode(const char *bytes) {
+  return starts_with(bytes, "BC\xC0\xDE") || starts_with(bytes, "\xDE\xC0\x17\x0B");
+}
+
+// In a child, since LLVM's reader of bitcode may crash on a damaged file.
+static const char *disassemble(Arena *arena, SourceFile input, const char *bytes, size_t size,
+                               Diagnostic *error) {
+  const char *fault = NULL,
+             *program = compiler_companion(arena, "llvm-dis", input.compiler, &fault);
+  if (program) {
+    ProcessResult result =
+        process_run(arena, &(Process){.words = WORDS(arena, program, "-", "-o", "-"),
+                                      .input = bytes,
+                                      .input_size = size,
+                                      .environment = WORDS(arena, "LLVM_DISABLE_SYMBOLIZATION=1"),
+                                      .cpu_seconds = DEFAULT_COMPILE_SECONDS,
+                                      .memory = (uint64_t)DEFAULT_COMPILE_MEGABYTES << 20});
+    if (process_succeeded(result))
+      return result.output;
+    fault = arena_printf(arena, "%s cannot read the bitcode: %s", program,
+                         diagnose_failure(arena, result, input.path).outcome.message);
+  }
+  *error = (Diagnostic){input.path, .message = fault};
+  return NULL;
+}
+
+const char *input_text(Arena *arena, SourceFile input, Diagnostic *error) {
+  if (input.text)
+    return input.text;
+  size_t size;
+  char *bytes = read_bytes(arena, input.path, &size, error);
+  if (bytes && is_bitcode(bytes))
+    return disassemble(arena, input, bytes, size, error);
+  return bytes ? text_from_bytes(input.path, bytes, size, error) : NULL;
+}
+
+bool input_open(Arena *arena, const Request *request, const char *path, SourceFile *input,
+                Diagnostic *error) {
+  *input = (SourceFile){path, .compiler = request->llc ?: request->opt};
   bool standard_input = !strcmp(path, "-");
   if (!standard_input && !g_str_has_prefix(path, "/dev/") &&
       g_file_test(path, G_FILE_TEST_IS_REGULAR))
     return true;
   if (g_str_has_prefix(path, packed_prefix)) {
-    *input = (SourceFile){"<data>", unpack(arena, path)};
+    *input = (SourceFile){"<data>", .text = unpack(arena, path)};
     if (!input->text)
       *error = (Diagnostic){.path = input->path, .message = "the text after data: is damaged"};
     return input->text;
   }
-  *input = (SourceFile){standard_input ? "<stdin>" : path, read_text(arena, path, error)};
+  input->text = input_text(arena, *input, error);
+  input->path = standard_input ? "<stdin>" : path;
   return input->text;
-}
-
-const char *input_text(Arena *arena, SourceFile input, Diagnostic *error) {
-  return input.text ? input.text : read_text(arena, input.path, error);
 }

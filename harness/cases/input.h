@@ -5,11 +5,12 @@
 
 #include "harness/cases/case.h"
 
-// Returns NULL and fills in `error` if the file cannot be read.
+// Bitcode is given as text. Returns NULL and fills in `error` if the file cannot be read.
 const char *input_text(Arena *arena, SourceFile input, Diagnostic *error);
 
 // Reads a pipe now, and leaves any other file for later.
-bool input_open(Arena *arena, const char *path, SourceFile *input, Diagnostic *error);
+bool input_open(Arena *arena, const Request *request, const char *path, SourceFile *input,
+                Diagnostic *error);
 
 // The word that stands for this text in place of a path.
 const char *input_pack(Arena *arena, const char *text);

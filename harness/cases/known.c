@@ -1,7 +1,10 @@
 #include "harness/cases/known.h"
 
 #include "harness/read/read.h"
+#include "harness/read/spelling.h"
+#include "harness/run/process.h"
 
+#include <errno.h>
 #include <fnmatch.h>
 #include <glib.h>
 #include <jansson.h>
@@ -114,7 +117,8 @@ Known *known_read(Arena *arena, const char *path, Diagnostic *error) {
 static bool matches(Key key, const char *pattern, const char *value) {
   if (!pattern || !value)
     return !pattern;
-  if (!fnmatch(pattern, value, 0))
+  g_autofree char *spelled = spelled_as_utf8(value);
+  if (!fnmatch(pattern, value, 0) || !fnmatch(pattern, spelled, 0))
     return true;
   if (key == FILE_KEY && strchr(value, '/'))
     return matches(key, pattern, strchr(value, '/') + 1);
@@ -148,4 +152,45 @@ bool known_accepts_any(const Known *known, Failure failure, Strings opcodes) {
     accepted = accepted || known_accepts(known, &failure);
   }
   return accepted;
+}
+
+const char *known_rule(Arena *arena, const Failure *failure) {
+  const char *values[KEY_COUNT] = {failure->file, failure->function, failure->config,
+                                   failure->verdict, [ID_KEY] = failure->id};
+  Strings words = {0};
+  for (Key key = 0; key < KEY_COUNT; key++) {
+    if (!values[key])
+      continue;
+    g_autofree char *spelled = spelled_as_utf8(values[key]);
+    char *pattern = (char *)literal_pattern(arena, spelled);
+    for (char *at = pattern; *at; at++)
+      if (g_ascii_iscntrl(*at))
+        *at = '?';
+    g_autofree char *quoted = g_shell_quote(pattern);
+    bool plain = !strcmp(words_quote(arena, WORDS(arena, pattern)), pattern);
+    PUSH(arena, words, arena_printf(arena, "%s=%s", key_names[key], plain ? pattern : quoted));
+  }
+  return words_join(arena, words, " ");
+}
+
+Known *known_for_adding(Arena *arena, const char *path, Diagnostic *error) {
+  FILE *file = fopen(path, "ae");
+  if (file)
+    fclose(file);
+  else
+    *error =
+        (Diagnostic){path, .message = arena_printf(arena, "cannot write: %s", g_strerror(errno))};
+  return file ? known_read(arena, path, error) : NULL;
+}
+
+const char *known_append(Arena *arena, const char *path, Strings rules) {
+  FILE *file = fopen(path, "a+e");
+  if (file && rules.count) {
+    bool open_line = !fseek(file, -1, SEEK_END) && fgetc(file) != '\n';
+    fseek(file, 0, SEEK_END);
+    fprintf(file, "%s%s\n", open_line ? "\n" : "", words_join(arena, rules, "\n"));
+  }
+  return !file || ferror(file) | fclose(file)
+             ? arena_printf(arena, "cannot write %s: %s", path, g_strerror(errno))
+             : NULL;
 }

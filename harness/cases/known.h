@@ -29,3 +29,10 @@ Known *known_parse(Arena *arena, const char *path, const char *text, Diagnostic 
 bool known_accepts(const Known *known, const Failure *failure);
 // The same for a failure that has several opcodes, of which a rule may name any.
 bool known_accepts_any(const Known *known, Failure failure, Strings opcodes);
+
+// For --write-known, which only ever adds to a file. This reads it, and makes it if it is missing.
+Known *known_for_adding(Arena *arena, const char *path, Diagnostic *error);
+// The line that accepts just this file, function, config, verdict and id, where they are not NULL.
+const char *known_rule(Arena *arena, const Failure *failure);
+// Returns NULL, or why it cannot.
+const char *known_append(Arena *arena, const char *path, Strings rules);

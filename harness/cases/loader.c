@@ -3,12 +3,13 @@
 #include "harness/cases/input.h"
 #include "harness/read/outline.h"
 #include "harness/read/read.h"
+#include "harness/read/spelling.h"
 #include "harness/read/text.h"
 #include "harness/run/assemble.h"
 #include "harness/run/process.h"
 
 bool loader_wants(const Loader *loader, const char *name) {
-  return !loader->batch->only || !strcmp(loader->batch->only, name);
+  return !loader->batch->only || spells_name(loader->batch->only, name);
 }
 
 Case *loader_add(Loader *loader, const char *name, uint32_t line) {

@@ -15,8 +15,8 @@ static void plan_two_files(Planner *planner, const char *before_path, const char
   Diagnostic error = {0};
   SourceFile before, after;
   const char *text = NULL;
-  if (!input_open(arena, before_path, &before, &error) ||
-      !input_open(arena, after_path, &after, &error) ||
+  if (!input_open(arena, request, before_path, &before, &error) ||
+      !input_open(arena, request, after_path, &after, &error) ||
       !(text = input_text(arena, before, &error))) {
     planner_error(planner, before.path, error);
     return;
@@ -80,8 +80,9 @@ static unsigned plan_folder(Planner *planner, const char *folder) {
 
 static Batch catalog_batch(Planner *planner, const CatalogEntry *entry, const EmbeddedFile *after) {
   const EmbeddedFile *before = catalog_before(entry);
-  Batch batch = planner_batch(planner, BATCH_TWO_FILES, (SourceFile){before->path, before->text});
-  batch.after = (SourceFile){after->path, after->text};
+  Batch batch =
+      planner_batch(planner, BATCH_TWO_FILES, (SourceFile){before->path, .text = before->text});
+  batch.after = (SourceFile){after->path, .text = after->text};
   batch.target = test_commands_target(planner->arena, test_commands(planner->arena, before->text));
   batch.entry = entry;
   batch.common.lowering = entry->name;
@@ -119,7 +120,7 @@ static void plan_operand(Planner *planner, const char *operand) {
   else if (request->wrong)
     problem = "--wrong needs the name of a catalog entry; see 'lowproof list'";
   else if (g_file_test(operand, G_FILE_TEST_IS_DIR))
-    problem = plan_folder(planner, operand) ? NULL : "the folder has no .mir or .ll file";
+    problem = plan_folder(planner, operand) ? NULL : "the folder has no .mir, .ll or .bc file";
   else if (strpbrk(operand, "./:") || !strcmp(operand, "-") ||
            g_file_test(operand, G_FILE_TEST_EXISTS))
     plan_file(planner, operand, ORIGIN_NAMED);

@@ -17,7 +17,7 @@ typedef enum {
   BATCH_SINGLE,    // the functions of `input` alone
 } BatchKind;
 
-typedef struct {
+typedef struct Batch {
   BatchKind kind;
   Case common; // what its cases share
   SourceFile input, after;
@@ -30,14 +30,20 @@ typedef struct {
   bool expects_gaps;    // it tells GlobalISel to go on where it gives up
   Strings prefixes;
   const CatalogEntry *entry;
+  const struct Batch *base; // the same for the base compiler, or NULL
 } Batch;
 typedef LIST(Batch) Batches;
 
 // The batches live in the arena, which must outlast their cases.
 Batches plan_request(Arena *arena, const Request *request);
 
+// The same for one file, whose text is at hand, in place of the operands.
+Batches plan_source(Arena *arena, const Request *request, SourceFile input);
+
 // The batch's cases, in the arena. Threads may load batches at once.
 Cases batch_load(Arena *arena, const Request *request, const Batch *batch);
+// Those of all the batches, of which there is at least one.
+Cases batches_load(Arena *arena, const Request *request, Batches batches);
 
 // The error that stands in for a request that gave no case at all.
 Case case_nothing_found(Arena *arena, const Request *request);

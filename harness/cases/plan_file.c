@@ -46,16 +46,21 @@ static void add_settled(Planner *planner, Batch batch, Verdict verdict, const ch
 }
 
 // A missing compiler is reported once.
-static const Compiler *need_compiler(Planner *planner, Tool tool, const char *file) {
-  if (planner->sought[tool])
-    return planner->compilers[tool];
-  planner->sought[tool] = true;
-  const char *given[] = {[TOOL_LLC] = planner->request->llc, [TOOL_OPT] = planner->request->opt};
-  const char *error = NULL;
-  planner->compilers[tool] = compiler_find(planner->arena, tool, given[tool], given[!tool], &error);
-  if (!planner->compilers[tool])
+static const Compiler *need_compiler(Planner *planner, Build build, Tool tool, const char *file) {
+  const Request *request = planner->request;
+  const Compiler **found = &planner->compilers[build][tool];
+  if (build == BUILD_TESTED && request->compiler && request->compiler->tool == tool)
+    return request->compiler;
+  if (planner->sought[build][tool])
+    return *found;
+  planner->sought[build][tool] = true;
+  const char *given[] = {[TOOL_LLC] = request->llc, [TOOL_OPT] = request->opt}, *error = NULL;
+  *found = build == BUILD_BASE
+               ? compiler_of_build(planner->arena, tool, request->base_llc, &error)
+               : compiler_find(planner->arena, tool, given[tool], given[!tool], &error);
+  if (!*found)
     planner_error(planner, file, (Diagnostic){.message = error});
-  return planner->compilers[tool];
+  return *found;
 }
 
 // What --target states takes the place of what the flags state.
@@ -160,6 +165,30 @@ static void name_compiler(Arena *arena, Strings *source, const Compiler *compile
     PUSH(arena, *source, compiler->path);
 }
 
+// Gives the batch this build's compilers and the recipe for them. False if one is missing.
+static bool equip(Planner *planner, Build build, const TestFile *file, Tool tool, Strings flags,
+                  Batch *batch) {
+  Arena *arena = planner->arena;
+  const Compiler *compiler = need_compiler(planner, build, tool, file->input.path);
+  if (!compiler)
+    return false;
+  InputSteps steps = {0};
+  EACH (step, batch->steps)
+    PUSH(arena, steps, *step);
+  EACH (step, steps)
+    if (step->kind == STEP_COMPILE &&
+        !(step->compiler = need_compiler(planner, build, step->tool, file->input.path)))
+      return false;
+  batch->steps = steps;
+  batch->recipe = recipe_for(arena, compiler, flags, planner->request->pass,
+                             flags_triple(arena, flags, file->triple), file->is_mir);
+  batch->common.compiler = compiler;
+  batch->common.options.release = compiler->major;
+  batch->common.flags = batch->recipe.obstacle ? flags : batch->recipe.after;
+  batch->common.config = words_join(arena, batch->common.flags, " ");
+  return true;
+}
+
 static void plan_compile(Planner *planner, const TestFile *whole, const TestCommand *command) {
   Arena *arena = planner->arena;
   const Request *request = planner->request;
@@ -177,24 +206,16 @@ static void plan_compile(Planner *planner, const TestFile *whole, const TestComm
     tool = TOOL_LLC;
     flags = target_name_flags(arena, batch.target);
   }
-  const Compiler *compiler = need_compiler(planner, tool, file.input.path);
-  if (!compiler)
+  Batch base = batch;
+  if (!equip(planner, BUILD_TESTED, &file, tool, flags, &batch) ||
+      (request->base_llc && !equip(planner, BUILD_BASE, &file, tool, flags, &base)))
     return;
+  batch.base = request->base_llc ? arena_copy(arena, &base, sizeof base) : NULL;
   Strings source = command_source(planner, file.input, command);
-  name_compiler(arena, &source, compiler);
-  EACH (step, batch.steps) {
-    if (step->kind != STEP_COMPILE)
-      continue;
-    if (!(step->compiler = need_compiler(planner, step->tool, file.input.path)))
-      return;
-    name_compiler(arena, &source, step->compiler);
-  }
-  batch.recipe = recipe_for(arena, compiler, flags, request->pass,
-                            flags_triple(arena, flags, file.triple), file.is_mir);
-  batch.common.compiler = compiler;
-  batch.common.options.release = compiler->major;
-  batch.common.flags = batch.recipe.obstacle ? flags : batch.recipe.after;
-  batch.common.config = words_join(arena, batch.common.flags, " ");
+  name_compiler(arena, &source, batch.common.compiler);
+  EACH (step, batch.steps)
+    if (step->kind == STEP_COMPILE)
+      name_compiler(arena, &source, step->compiler);
   planner_add(planner, batch, source);
 }
 
@@ -335,10 +356,18 @@ static void plan_text(Planner *planner, TestFile *file) {
 void plan_file(Planner *planner, const char *path, FileOrigin origin) {
   TestFile file = {.origin = origin, .scratch = arena_new()};
   Diagnostic error = {0};
-  if (input_open(planner->arena, path, &file.input, &error) &&
+  if (input_open(planner->arena, planner->request, path, &file.input, &error) &&
       (file.text = input_text(file.scratch, file.input, &error)))
     plan_text(planner, &file);
   else
     planner_error(planner, file.input.path, error);
   arena_free(file.scratch);
+}
+
+Batches plan_source(Arena *arena, const Request *request, SourceFile input) {
+  Planner planner = {.arena = arena, .request = request};
+  TestFile file = {input, ORIGIN_FOLDER, arena_new(), .text = input.text};
+  plan_text(&planner, &file);
+  arena_free(file.scratch);
+  return planner.batches;
 }

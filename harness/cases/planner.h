@@ -4,12 +4,14 @@
 #include "harness/cases/commands.h"
 #include "harness/cases/plan.h"
 
+typedef enum { BUILD_TESTED, BUILD_BASE, BUILD_COUNT } Build;
+
 typedef struct {
   Arena *arena;
   const Request *request;
   Batches batches;
-  const Compiler *compilers[TOOL_COUNT];
-  bool sought[TOOL_COUNT];
+  const Compiler *compilers[BUILD_COUNT][TOOL_COUNT];
+  bool sought[BUILD_COUNT][TOOL_COUNT];
 } Planner;
 
 Batch planner_batch(const Planner *planner, BatchKind kind, SourceFile input);

@@ -3,8 +3,7 @@
 // workers. A verdict that is ahead of its turn is kept as text, so a slow case holds nobody up.
 #include "harness/cases/pool.h"
 
-#include "harness/cases/plan.h"
-
+#include "harness/cases/base.h"
 #include "harness/check/audit.h"
 
 #include <glib.h>
@@ -23,11 +22,24 @@ typedef struct {
 } Work;
 
 typedef struct {
+  Work *work;
+  uint32_t index;
+} Place;
+
+// The cases of one identity. The first is checked, and the others take its result.
+typedef struct {
+  const Result *result; // NULL until then
+  LIST(Place) waiting;
+} Twins;
+
+typedef struct {
   const Request *request;
   const PoolOptions *options;
   Batches batches;
   GMutex lock; // over all that follows
   GCond changed;
+  Arena *arena;
+  GHashTable *twins; // by identity
   Work *work;
   uint32_t first_open; // no batch ahead of this one has a case left to claim
   uint32_t started, loading, batches_done;
@@ -42,7 +54,7 @@ static void finish_if_done(Pool *pool, Work *work) {
   g_cond_broadcast(&pool->changed);
 }
 
-// This and check_next() hold the lock on entry and on return, and not while they work.
+// This and the next two hold the lock on entry and on return, and not while they work.
 static void load_next(Pool *pool) {
   uint32_t index = pool->started++;
   pool->loading++;
@@ -56,22 +68,49 @@ static void load_next(Pool *pool) {
   finish_if_done(pool, &pool->work[index]);
 }
 
-static void check_next(Pool *pool, Work *work, Solver *solver) {
-  uint32_t index = work->claimed++;
-  Case item = work->cases.items[index];
+static void conclude(Pool *pool, Place place, Twins *twins, Solver *solver) {
+  Work *work = place.work;
+  Case item = work->cases.items[place.index];
+  const Result *shared = twins ? twins->result : NULL;
   g_mutex_unlock(&pool->lock);
   Arena *arena = arena_new();
-  if (!item.settled) {
+  if (shared) {
+    item.result = *shared;
+    item.result.seconds = 0;
+  } else if (!item.settled) {
     item.result = check_case(arena, solver, item.before, item.after, &item.options);
     audit_result(arena, solver, item.before, item.after, &item.options, &item.result);
   }
+  Result own = item.result;
+  base_weigh(arena, solver, pool->request, &pool->batches.items[work - pool->work], &item);
   g_mutex_lock(&pool->lock);
+  if (twins && !shared) {
+    own = result_copy(pool->arena, own);
+    twins->result = arena_copy(pool->arena, &own, sizeof own);
+  }
   item = case_copy(work->verdicts, &item);
-  work->finished[index] = arena_copy(work->verdicts, &item, sizeof item);
+  work->finished[place.index] = arena_copy(work->verdicts, &item, sizeof item);
   arena_free(arena);
   work->done++;
   pool->cases_done++;
   finish_if_done(pool, work);
+}
+
+static void check_next(Pool *pool, Work *work, Solver *solver) {
+  Place place = {work, work->claimed++};
+  const char *identity = work->cases.items[place.index].identity;
+  Twins *twins = identity ? g_hash_table_lookup(pool->twins, identity) : NULL;
+  if (twins && !twins->result) {
+    PUSH(pool->arena, twins->waiting, place);
+    return;
+  }
+  bool first = identity && !twins;
+  if (first)
+    g_hash_table_insert(pool->twins, arena_strdup(pool->arena, identity),
+                        twins = NEW(pool->arena, Twins, 1));
+  conclude(pool, place, twins, solver);
+  for (uint32_t i = 0; first && i < twins->waiting.count; i++)
+    conclude(pool, twins->waiting.items[i], twins, solver);
 }
 
 static Work *work_with_open_case(Pool *pool) {
@@ -132,9 +171,10 @@ static void report_in_order(Pool *pool) {
   }
 }
 
-void pool_check(const Request *request, const PoolOptions *options) {
+uint64_t pool_check_batches(const Request *request, Batches batches, const PoolOptions *options) {
   Arena *arena = arena_new();
-  Pool pool = {.request = request, .options = options, .batches = plan_request(arena, request)};
+  g_autoptr(GHashTable) twins = g_hash_table_new(g_str_hash, g_str_equal);
+  Pool pool = {request, options, batches, .arena = arena, .twins = twins};
   pool.work = NEW(arena, Work, pool.batches.count);
   g_mutex_init(&pool.lock);
   g_cond_init(&pool.changed);
@@ -153,11 +193,17 @@ void pool_check(const Request *request, const PoolOptions *options) {
   while (count)
     pthread_join(workers[--count], NULL);
 
-  if (!pool.cases_done) {
+  g_mutex_clear(&pool.lock);
+  g_cond_clear(&pool.changed);
+  arena_free(arena);
+  return pool.cases_done;
+}
+
+void pool_check(const Request *request, const PoolOptions *options) {
+  Arena *arena = arena_new();
+  if (!pool_check_batches(request, plan_request(arena, request), options)) {
     Case nothing = case_nothing_found(arena, request);
     options->report(options->context, &nothing);
   }
-  g_mutex_clear(&pool.lock);
-  g_cond_clear(&pool.changed);
   arena_free(arena);
 }

@@ -1,7 +1,7 @@
 // Checks all the cases of a request on several threads, and reports them in the request's order.
 #pragma once
 
-#include "harness/cases/case.h"
+#include "harness/cases/plan.h"
 
 typedef struct {
   unsigned jobs;
@@ -14,3 +14,5 @@ typedef struct {
 } PoolOptions;
 
 void pool_check(const Request *request, const PoolOptions *options);
+// The same for batches that are planned already. Returns the number of cases.
+uint64_t pool_check_batches(const Request *request, Batches batches, const PoolOptions *options);

@@ -33,6 +33,8 @@ typedef struct {
 #define OPTION_SEED {"seed", OPTION_NUMBER, "N", "seed for random inputs (default: 0)"}
 #define OPTION_JSON {"json", OPTION_FLAG, NULL, "print one JSON object on each line"}
 #define OPTION_KNOWN {"known", OPTION_TEXT, "FILE", "accept the failures that FILE lists"}
+#define OPTION_WRITE_KNOWN {"write-known", OPTION_TEXT, "FILE", "add a rule to FILE for each failure that it lacks"}
+#define OPTION_BASE_LLC {"base-llc", OPTION_TEXT, "PATH", "accept what this llc gets wrong too"}
 // clang-format on
 
 typedef struct Command Command;

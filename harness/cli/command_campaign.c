@@ -1,7 +1,7 @@
 // lowproof campaign: generates programs, has llc lower them, and keeps what fails in a folder.
 #include "harness/campaign/campaign.h"
-#include "harness/cli/command.h"
-#include "harness/output/terminal.h"
+#include "harness/campaign/folder.h"
+#include "harness/cli/request.h"
 
 #include <glib.h>
 
@@ -47,6 +47,20 @@ static CampaignOptions read_options(const Arguments *arguments) {
   return options;
 }
 
+// Adds a rule for each finding of the folder that still fails. Returns NULL, or why it cannot.
+static const char *write_known(Arena *arena, const char *campaign, const char *path,
+                               const Known *written) {
+  const char *error = NULL;
+  Folder *folder = folder_open(arena, campaign, &error);
+  Findings findings = folder ? folder_findings(arena, folder) : (Findings){0};
+  folder_close(folder);
+  Strings rules = {0};
+  EACH (finding, findings)
+    if (!finding->fixed && !known_accepts(written, &(Failure){.id = finding->id}))
+      PUSH(arena, rules, known_rule(arena, &(Failure){.id = finding->id}));
+  return error ?: known_append(arena, path, rules);
+}
+
 static int run_campaign(const Arguments *arguments) {
   if (arguments->operands.count != 1)
     return usage_error(arguments, "give one folder");
@@ -63,16 +77,18 @@ static int run_campaign(const Arguments *arguments) {
   if (options.off[ACTIVITY_SWEEP] && options.off[ACTIVITY_LIBFUZZER] && options.off[ACTIVITY_AFL])
     return usage_error(arguments, "with no sweep and no engine, there is nothing to do");
 
-  const char *known = argument_text(arguments, "known"), *error = NULL;
-  Diagnostic diagnostic = {0};
-  if (known && !(options.known = known_read(arena, known, &diagnostic))) {
-    print_diagnostic(stderr, &diagnostic);
+  KnownFiles files;
+  if (!known_from_arguments(arguments, &files))
     return EXIT_ERROR;
-  }
+  options.known = files.accepted;
+  const char *base = argument_text(arguments, "base-llc"), *error = NULL;
   options.compiler = compiler_find(arena, TOOL_LLC, argument_text(arguments, "llc"), NULL, &error);
-  if (!options.compiler)
+  if (!options.compiler ||
+      (base && !(options.base = compiler_of_build(arena, TOOL_LLC, base, &error))))
     return command_error("%s", error);
   CampaignOutcome outcome = campaign_run(arena, &options);
+  if (!outcome.error && files.written)
+    outcome.error = write_known(arena, options.path, files.path, files.written);
   if (outcome.error)
     return command_error("%s", outcome.error);
   return outcome.findings ? EXIT_FOUND : 0;
@@ -113,7 +129,9 @@ const Command command_campaign = {
             {"strict-poison", OPTION_FLAG, NULL,
              "let inputs be poison, and keep poison in outputs"},
             OPTION_KNOWN,
+            OPTION_WRITE_KNOWN,
             OPTION_LLC,
+            OPTION_BASE_LLC,
             {"timeout", OPTION_SECONDS, "S", "seconds for each case (default: 0.02)"},
             {"compile-timeout", OPTION_SECONDS, "S", "CPU seconds until llc has hung (default: 1)"},
             {"compile-memory", OPTION_COUNT, "MB", "megabytes that llc may take (default: 1024)"},

@@ -24,7 +24,7 @@ static void report_subject(void *context, const FuzzSubject *subject) {
   Arena *arena = reporter->arena;
   const Case *item = &subject->item;
   Verdict verdict = item->result.verdict;
-  tally_add(reporter->tally, &item->result, false);
+  tally_add(reporter->tally, item, false);
   reporter->any_checked |= verdict != VERDICT_SKIPPED && verdict != VERDICT_UNSUPPORTED;
   bool failed = subject->crash && verdict_exit_code(verdict) == EXIT_FOUND;
   // A C model's input is not one that `lowproof eval` can run.

@@ -4,14 +4,21 @@
 
 #include <stdio.h>
 
-// Merges each source, or with no `into`, only opens it. Returns NULL, or why it cannot.
+// Merges each source, or with no `into`, only verifies it. Returns NULL, or why it cannot.
 static const char *visit_sources(const Arguments *arguments, Folder *into) {
+  Arena *arena = arguments->arena;
   const char *error = NULL;
   for (uint32_t i = 1; i < arguments->operands.count && !error; i++) {
-    Folder *from = folder_open(arguments->arena, arguments->operands.items[i], &error);
+    const char *path = arguments->operands.items[i];
+    Folder *from = folder_open(arena, path, &error);
     if (from && into) {
       record_merge(into, from);
-      error = folder_error(into);
+      if (folder_error(into))
+        error = arena_printf(arena, "cannot merge %s: %s", path, folder_error(into));
+    } else if (from) {
+      folder_verify(from);
+      if (folder_error(from))
+        error = arena_strdup(arena, folder_error(from));
     }
     folder_close(from);
   }

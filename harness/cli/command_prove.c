@@ -5,20 +5,25 @@
 #include "harness/native/cvc5.h"
 #include "harness/native/native.h"
 #include "harness/output/ci_files.h"
+#include "harness/output/destination.h"
 #include "harness/output/json.h"
 #include "harness/output/tally.h"
 #include "harness/output/terminal.h"
+#include "harness/run/listing.h"
 #include "model/base/clock.h"
 
 #include <errno.h>
 #include <glib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct {
   Arena *arena;
   bool json, quiet, allow_unproved, names_files, keeps_records;
-  const Known *known;
+  KnownFiles known;
+  Strings rules;    // for --write-known to add
+  Strings declined; // the skipped cases that --quiet shows if nothing else is checked
   Tally *tally;
   Records records;
   Strings errors_shown; // a bad file is an error under each of its RUN lines, and is shown once
@@ -42,16 +47,25 @@ static void show_progress(void *context, uint64_t cases_done, double share) {
   reporter->progress_shown = now;
 }
 
-static bool is_known(const Reporter *reporter, const Case *item) {
+static bool is_known(const Known *known, const Case *item) {
   Verdict verdict = item->result.verdict;
-  if (!reporter->known || verdict == VERDICT_ERROR || !verdict_exit_code(verdict))
+  if (!known || verdict == VERDICT_ERROR || !verdict_exit_code(verdict))
     return false;
   const CheckOptions *options = &item->options;
   g_autofree char *target =
       g_strjoin(":", options->triple ?: "", options->cpu ?: "", options->features ?: "", NULL);
   Failure failure = {item->file, item->function, item->config, verdict_name(verdict),
                      .target = target};
-  return known_accepts_any(reporter->known, failure, item->opcodes);
+  return known_accepts_any(known, failure, item->opcodes);
+}
+
+static void note_rule(Reporter *reporter, const Case *item) {
+  Verdict verdict = item->result.verdict;
+  if (!verdict_exit_code(verdict) || verdict == VERDICT_ERROR ||
+      is_known(reporter->known.written, item))
+    return;
+  Failure failure = {item->file, item->function, item->config, .verdict = verdict_name(verdict)};
+  PUSH(reporter->arena, reporter->rules, known_rule(reporter->arena, &failure));
 }
 
 static void show_error(Reporter *reporter, const Case *item) {
@@ -62,6 +76,8 @@ static void show_error(Reporter *reporter, const Case *item) {
 }
 
 static void show_text(Reporter *reporter, const Case *item, bool known) {
+  if (reporter->quiet && item->declined && item->result.verdict == VERDICT_SKIPPED)
+    PUSH(reporter->arena, reporter->declined, case_text(reporter->arena, item, false));
   if (reporter->quiet && (known || !verdict_exit_code(item->result.verdict)))
     return;
   if (reporter->names_files && !item->lowering && g_strcmp0(reporter->last_file, item->file)) {
@@ -74,9 +90,11 @@ static void show_text(Reporter *reporter, const Case *item, bool known) {
 
 static void report_case(void *context, const Case *item) {
   Reporter *reporter = context;
-  bool known = is_known(reporter, item);
+  bool known = item->excused || is_known(reporter->known.accepted, item);
   Verdict verdict = item->result.verdict;
-  tally_add(reporter->tally, &item->result, known);
+  tally_add(reporter->tally, item, known);
+  if (reporter->known.written)
+    note_rule(reporter, item);
   if (reporter->keeps_records) {
     bool accepted =
         known || (reporter->allow_unproved && verdict_exit_code(verdict) == EXIT_UNPROVED);
@@ -114,6 +132,10 @@ static void check_all(const Arguments *arguments, const Request *request, Report
   pool_check(request, &options);
   knowledge_free(options.solver.knowledge);
   clear_progress(reporter);
+  if (tally_is_hollow(reporter->tally))
+    EACH (text, reporter->declined)
+      fputs(*text, stdout);
+  fflush(stdout);
 }
 
 // Prints each case's query and solves none.
@@ -146,24 +168,33 @@ static int emit_smt2(Arena *arena, const Request *request) {
 }
 
 typedef struct {
-  const char *option;
+  const char *option, *mark;
   void (*write)(FILE *out, Records records);
   FILE *file;
 } RecordFile;
 
+static bool is_one_file(FILE *a, FILE *b) {
+  struct stat x, y;
+  return a && b && !fstat(fileno(a), &x) && !fstat(fileno(b), &y) && S_ISREG(x.st_mode) &&
+         x.st_dev == y.st_dev && x.st_ino == y.st_ino;
+}
+
 // The files are opened first, so that a long run does not end by finding that it cannot write.
 static int check_and_record(const Arguments *arguments, const Request *request,
                             Reporter *reporter) {
-  RecordFile outputs[] = {{"junit", write_junit, NULL}, {"sarif", write_sarif, NULL}};
+  RecordFile outputs[] = {{"junit", JUNIT_MARK, write_junit, NULL},
+                          {"sarif", SARIF_MARK, write_sarif, NULL}};
   int code = 0;
   for (RecordFile *output = outputs; output < outputs + COUNT_OF(outputs) && !code; output++) {
     const char *path = argument_text(arguments, output->option);
-    if (path && (g_str_has_suffix(path, ".mir") || g_str_has_suffix(path, ".ll")))
+    if (path && (has_test_suffix(path) || holds_other_work(path, output->mark)))
       code = usage_error(arguments, "--%s would overwrite %s", output->option, path);
     else if (path && !(output->file = fopen(path, "we")))
       code = command_error("cannot write %s: %s", path, g_strerror(errno));
     reporter->keeps_records |= output->file != NULL;
   }
+  if (!code && is_one_file(outputs[0].file, outputs[1].file))
+    code = usage_error(arguments, "--junit and --sarif name the same file");
   if (!code) {
     check_all(arguments, request, reporter);
     tally_print(stderr, reporter->tally, clock_seconds() - reporter->start);
@@ -203,16 +234,14 @@ static int run_prove(const Arguments *arguments) {
                      (operands.count && g_file_test(operands.items[0], G_FILE_TEST_IS_DIR)),
       .start = clock_seconds(),
   };
-  const char *known = argument_text(arguments, "known");
-  Diagnostic error = {0};
-  if (known && !(reporter.known = known_read(arguments->arena, known, &error))) {
-    print_diagnostic(stderr, &error);
+  if (!known_from_arguments(arguments, &reporter.known))
     return EXIT_ERROR;
-  }
   reporter.tally = tally_new();
   int code = check_and_record(arguments, &request, &reporter);
   tally_free(reporter.tally);
-  return code;
+  fault = reporter.known.path ? known_append(arguments->arena, reporter.known.path, reporter.rules)
+                              : NULL;
+  return fault ? command_error("%s", fault) : code;
 }
 
 const Command command_prove = {
@@ -229,7 +258,8 @@ const Command command_prove = {
         "Gives each function a verdict on whether it still computes the same after a\n"
         "lowering. A NAME is a catalog entry; with no operand, all of them are proved. A\n"
         "FILE is a test in MIR or LLVM IR: each of its RUN lines is run with the chosen\n"
-        "llc or opt, and with no other program. A file with @src and @tgt is a pair.\n"
+        "llc or opt, and with no other program. IR or bitcode with no RUN line is compiled\n"
+        "for its own target at -O2. A file with @src and @tgt is a pair.\n"
         "\n"
         "Exits 0 if every case is proved, unchanged or skipped; 1 if one is refuted,\n"
         "invalid, crash or hang; 3 if one is bounded, tested or unsupported, or all are\n"
@@ -240,7 +270,9 @@ const Command command_prove = {
                 "lowproof prove f.mir -- -mtriple=amdgcn -mcpu=gfx900 -run-pass=legalizer\n"
                 "# Check one pass of the pipeline, from IR\n"
                 "lowproof prove --pass mve-tail-predication loop.ll\n"
-                "# Review the test changes of a patch, with no compiler\n"
+                "# Fail only on what the last release got right\n"
+                "lowproof prove --llc build/bin/llc --base-llc llc-22 llvm/test/CodeGen/RISCV\n"
+                "# Check what the tests expect, with no compiler\n"
                 "lowproof prove --checks llvm/test/CodeGen/AMDGPU/GlobalISel\n"
                 "# See the catalog's planted mistakes refuted\n"
                 "lowproof prove --wrong uaddsat-umin",
@@ -251,6 +283,8 @@ const Command command_prove = {
             OPTION_JOBS,
             OPTION_SEED,
             OPTION_KNOWN,
+            OPTION_WRITE_KNOWN,
+            OPTION_BASE_LLC,
             {"allow-unproved", OPTION_FLAG, NULL, "exit 0 in place of 3"},
             {"quiet", OPTION_FLAG, NULL, "as text, show only the cases that did not pass"},
             OPTION_JSON,

@@ -1,5 +1,6 @@
 // lowproof report: triages failures and writes one HTML page about them and their campaign.
 #include "harness/cli/triage_options.h"
+#include "harness/output/destination.h"
 #include "harness/report/report.h"
 
 #include <errno.h>
@@ -57,13 +58,18 @@ static int run_report(const Arguments *arguments) {
   g_autofree char *folder = g_path_get_dirname(path);
   if (access(folder, W_OK))
     return command_error("cannot write %s: %s", path, g_strerror(errno));
+  if (holds_other_work(path, "<title>lowproof report</title>"))
+    return command_error("the page would overwrite %s, which is no report of lowproof's", path);
   Survey survey = {0};
   const char *error = survey_operands(arguments, &survey);
   if (error)
     return command_error("%s", error);
+  KnownFiles known;
+  if (!known_from_arguments(arguments, &known))
+    return EXIT_ERROR;
   Judge *judge = judge_from_arguments(arguments);
   Groups groups = {0};
-  int code = triage_arguments(arguments, judge, &groups)
+  int code = triage_arguments(arguments, judge, known.accepted, &groups)
                  ? write_page(arguments, path, groups, &survey)
                  : EXIT_ERROR;
   judge_free(judge);
@@ -85,5 +91,6 @@ const Command command_report = {
                                  "the page, or a folder for it (default: DIR/" PAGE_NAME ")"},
                                 OPTIONS_TRIAGE,
                                 {0}},
+    .takes_rest = true,
     .run = run_report,
 };

@@ -23,33 +23,53 @@ static void print_group(Arena *arena, const Group *group, const char *out) {
   printf("  report      %s\n", printable(arena, group_path(arena, group, out, "report.md")));
 }
 
-static int report_groups(const Arguments *arguments, Groups groups) {
+static const char *write_known(Arena *arena, const KnownFiles *known, Groups groups) {
+  Strings rules = {0};
+  EACH (group, groups)
+    if (group->class < CLASS_NOT_CHECKED &&
+        !known_accepts(known->written, &(Failure){.id = group->id}))
+      PUSH(arena, rules, known_rule(arena, &(Failure){.id = group->id}));
+  return known_append(arena, known->path, rules);
+}
+
+static int report_groups(const Arguments *arguments, const KnownFiles *known, Groups groups) {
   Arena *arena = arguments->arena;
-  const char *out =
-      argument_given(arguments, "out") ? argument_text(arguments, "out") : "lowproof-triage";
-  unsigned open = 0;
+  const char *out = argument_text(arguments, "out") ?: "lowproof-triage";
+  unsigned open = 0, unchecked = 0;
+  Strings kept = {0};
   EACH (group, groups) {
-    const char *error = group_write(arena, group, out);
+    const char *error = group_write(arena, group, out, &kept);
     if (error)
       return command_error("%s", error);
     if (argument_given(arguments, "json"))
       json_print_line(stdout, json_from_group(arena, group, out));
     else
       print_group(arena, group, out);
-    open += group->class != CLASS_NO_LONGER_FAILING && !group->known;
+    open += group->class < CLASS_NOT_CHECKED && !group->known;
+    unchecked += group->class == CLASS_NOT_CHECKED && !group->known;
   }
   fflush(stdout);
-  fprintf(stderr, "groups: %u, of which %u fail and are not known\n", groups.count, open);
-  return open ? EXIT_FOUND : 0;
+  EACH (path, kept)
+    fprintf(stderr, "kept your %1$s; see %1$s.new\n", printable(arena, *path));
+  fprintf(stderr, "groups: %u, of which %u fail and are not known", groups.count, open);
+  fprintf(stderr, unchecked ? ", and %u could not be checked\n" : "\n", unchecked);
+  const char *error = known->path ? write_known(arena, known, groups) : NULL;
+  if (error)
+    return command_error("%s", error);
+  return open ? EXIT_FOUND : unchecked ? EXIT_UNPROVED : 0;
 }
 
 static int run_triage(const Arguments *arguments) {
   if (!arguments->operands.count)
     return usage_error(arguments, "give a campaign folder, crash files or failing tests");
+  KnownFiles known;
+  if (!known_from_arguments(arguments, &known))
+    return EXIT_ERROR;
   Judge *judge = judge_from_arguments(arguments);
   Groups groups;
-  int code =
-      triage_arguments(arguments, judge, &groups) ? report_groups(arguments, groups) : EXIT_ERROR;
+  int code = triage_arguments(arguments, judge, known.accepted, &groups)
+                 ? report_groups(arguments, &known, groups)
+                 : EXIT_ERROR;
   judge_free(judge);
   return code;
 }
@@ -57,20 +77,25 @@ static int run_triage(const Arguments *arguments) {
 const Command command_triage = {
     .name = "triage",
     .summary = "reduce failures, group them by cause and write bug reports",
-    .usage = "[OPTIONS] DIR|FILE...",
+    .usage = "[OPTIONS] DIR|FILE...\n"
+             "[OPTIONS] FILE -- FLAGS...",
     .description =
         "Takes campaign folders, the --out folders of `lowproof fuzz`, crash files of\n"
-        "libFuzzer and AFL++, and failing .mir and .ll files. Replays and reduces each\n"
+        "libFuzzer and AFL++, and failing .mir, .ll and .bc files. Reduces each\n"
         "failure, groups them by cause, and tries each group on every llc on PATH. Each\n"
         "group gets a folder with a reproducer, a Markdown report and a bisect script.\n"
         "\n"
-        "Exits 1 if a group still fails and is not known, 2 on an error, and else 0.",
+        "Exits 1 if a group still fails and is not known, 3 if one could not be checked,\n"
+        "2 on an error, and else 0.",
     .examples = "lowproof triage night --out reports\n"
+                "lowproof triage program.bc -- -O2 -global-isel\n"
                 "lowproof triage failing.mir --llc build/bin/llc --json",
     .options = (const Option[]){{"out", OPTION_TEXT, "DIR",
                                  "where the reports go (default: lowproof-triage)"},
                                 OPTIONS_TRIAGE,
+                                OPTION_WRITE_KNOWN,
                                 OPTION_JSON,
                                 {0}},
+    .takes_rest = true,
     .run = run_triage,
 };

@@ -1,5 +1,6 @@
 #include "harness/cli/request.h"
 
+#include "harness/output/terminal.h"
 #include "harness/run/flags.h"
 #include "harness/run/process.h"
 
@@ -18,6 +19,8 @@ static const char *contradiction(const Request *request) {
     return "only one of --before and --after can be standard input";
   if (request->checks && (request->has_flags || request->pass))
     return "--checks runs no compiler, so it takes no flags and no --pass";
+  if (request->base_llc && (request->checks || request->before || !request->operands.count))
+    return "--base-llc needs tests that are compiled";
   if (request->has_flags && request->run_line)
     return "compiler flags take the place of RUN lines, so there is none for --run-line to pick";
   if (from_test && !request->operands.count && !request->before)
@@ -52,6 +55,7 @@ bool request_from_arguments(const Arguments *arguments, Request *request) {
       .function = argument_text(arguments, "function"),
       .target = argument_text(arguments, "target"),
       .llc = argument_text(arguments, "llc"),
+      .base_llc = argument_text(arguments, "base-llc"),
       .opt = argument_text(arguments, "opt"),
       .run_line = argument_number(arguments, "run-line", 0),
       .run_step = argument_number(arguments, "run-step", 0),
@@ -67,4 +71,17 @@ bool request_from_arguments(const Arguments *arguments, Request *request) {
   if (problem)
     usage_error(arguments, "%s", problem);
   return !problem;
+}
+
+bool known_from_arguments(const Arguments *arguments, KnownFiles *files) {
+  const char *accepted = argument_text(arguments, "known");
+  *files = (KnownFiles){.path = argument_text(arguments, "write-known")};
+  Diagnostic error = {0};
+  if (files->path)
+    files->written = known_for_adding(arguments->arena, files->path, &error);
+  if (accepted && !error.message)
+    files->accepted = known_read(arguments->arena, accepted, &error);
+  if (error.message)
+    print_diagnostic(stderr, &error);
+  return !error.message;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/cases/case.h"
+#include "harness/cases/known.h"
 #include "harness/cli/command.h"
 
 // Rows for a command's option table. The command also sets `takes_rest`.
@@ -27,3 +28,12 @@
 // Also reads the operands, --timeout and `-- FLAGS`. If they contradict each other, prints a usage
 // error and returns false.
 bool request_from_arguments(const Arguments *arguments, Request *request);
+
+typedef struct {
+  const Known *accepted; // by --known, or NULL
+  const char *path;      // of --write-known, or NULL
+  const Known *written;  // what that file has already
+} KnownFiles;
+
+// If a file cannot be used, prints why and returns false.
+bool known_from_arguments(const Arguments *arguments, KnownFiles *files);

@@ -103,19 +103,27 @@ static json_t *sarif_rules(void) {
   return rules;
 }
 
+// In a message, single braces stand for arguments.
+static json_t *sarif_message(const char *text) {
+  g_autoptr(GString) escaped = g_string_new(text);
+  g_string_replace(escaped, "{", "{{", 0);
+  g_string_replace(escaped, "}", "}}", 0);
+  return json_from_text(escaped->str);
+}
+
 static json_t *sarif_result(const Record *record) {
   g_autofree char *uri = g_path_is_absolute(record->file)
                              ? g_filename_to_uri(record->file, NULL, NULL)
                              : g_uri_escape_string(record->file, "/", false);
   // clang-format off
-  return json_pack("{ss ss s{so} s[{s{s{ss*} s{si}} s[{ss ss}]}] so*}",
+  return json_pack("{ss ss s{so} s[{s{s{ss*} s{si}} s[{ss ss}]}] so}",
       "ruleId", verdict_name(record->verdict),
       "level", verdict_exit_code(record->verdict) == 3 ? "warning" : "error",
-      "message", "text", json_from_text(record->text),
+      "message", "text", sarif_message(record->text),
       "locations",
         "physicalLocation", "artifactLocation", "uri", uri, "region", "startLine", MAX(record->line, 1),
         "logicalLocations", "name", record->function, "kind", "function",
-      "suppressions", record->accepted ? json_pack("[{ss}]", "kind", "external") : NULL);
+      "suppressions", record->accepted ? json_pack("[{ss}]", "kind", "external") : json_array());
   // clang-format on
 }
 

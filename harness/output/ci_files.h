@@ -7,7 +7,7 @@ typedef struct {
   const char *file, *function, *config;
   uint32_t line;
   Verdict verdict;
-  bool accepted;      // by --known or --allow-unproved
+  bool accepted;      // by --known, --base-llc or --allow-unproved
   const char *reason; // may be NULL
   const char *text;   // as printed for people; NULL for a case that passed
   double seconds;
@@ -16,6 +16,10 @@ typedef LIST(Record) Records;
 
 // The record lives in the arena.
 Record record_from_case(Arena *arena, const Case *item, bool accepted);
+
+// What each kind of file has near its start.
+#define JUNIT_MARK "<testsuites name=\"lowproof\""
+#define SARIF_MARK "\"name\": \"lowproof\""
 
 // A test suite for each file. What would fail the run is a failure, or an error for exit code 2.
 // What is skipped or accepted is skipped.

@@ -1,10 +1,12 @@
 #include "harness/output/json.h"
 
+#include "harness/read/spelling.h"
+
 #include <glib.h>
 #include <math.h>
 
 json_t *json_from_text(const char *text) {
-  g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
+  g_autofree char *valid = text ? spelled_as_utf8(text) : NULL;
   return json_string(valid);
 }
 
@@ -18,7 +20,7 @@ json_t *json_from_strings(Strings strings) {
 static json_t *json_from_bindings(Bindings bindings) {
   json_t *object = json_object();
   EACH (binding, bindings) {
-    g_autofree char *name = g_utf8_make_valid(binding->name, -1);
+    g_autofree char *name = spelled_as_utf8(binding->name);
     json_object_set_new(object, name, json_from_text(binding->value));
   }
   return object;
@@ -83,6 +85,8 @@ json_t *json_from_case(const Case *item) {
       "replay", json_from_text(replay));
   // clang-format on
   add_audit_and_error(object, result);
+  if (item->base)
+    json_object_set_new(object, "base", json_string(verdict_name(item->base_verdict)));
   arena_free(arena);
   return object;
 }

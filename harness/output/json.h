@@ -5,8 +5,8 @@
 
 #include <jansson.h>
 
-// A string, with bytes that are not UTF-8 replaced. NULL gives NULL, which json_pack() leaves out
-// under "o*".
+// A string, with bytes that are not UTF-8 spelled out. NULL gives NULL, which json_pack() leaves
+// out under "o*".
 json_t *json_from_text(const char *text);
 json_t *json_from_strings(Strings strings);
 json_t *json_from_counterexample(const Counterexample *counterexample);

@@ -1,5 +1,6 @@
 #include "harness/output/terminal.h"
 
+#include "harness/read/spelling.h"
 #include "harness/run/flags.h"
 #include "harness/run/process.h"
 
@@ -30,7 +31,7 @@ static bool output_has_color(FILE *out) {
 }
 
 const char *printable(Arena *arena, const char *text) {
-  g_autofree char *valid = g_utf8_make_valid(text, -1);
+  g_autofree char *valid = spelled_as_utf8(text);
   g_autoptr(GString) shown = g_string_new("");
   for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
     gunichar character = g_utf8_get_char(at);
@@ -283,6 +284,8 @@ void print_case(FILE *out, const Case *item, bool known) {
     print_worst_error(out, arena, &result->worst);
   EACH (assumption, result->assumes)
     print_line(out, "  assumes   %s", *assumption);
+  if (item->base)
+    print_line(out, "  base      %s with %s", verdict_name(item->base_verdict), item->base->label);
   if (!known && verdict_exit_code(result->verdict) == 1) {
     if (result->counterexample)
       print_counterexample(out, result->counterexample);

@@ -7,6 +7,9 @@
 
 // The text of a file, or of standard input for "-", without a byte-order mark or carriage returns.
 const char *read_text(Arena *arena, const char *path, Diagnostic *error);
+// Its two halves. The bytes end in an extra NUL, and the text takes their place.
+char *read_bytes(Arena *arena, const char *path, size_t *size, Diagnostic *error);
+const char *text_from_bytes(const char *path, char *bytes, size_t size, Diagnostic *error);
 
 // `triple`, which may be NULL or an -march name, gives the width of pointers if the embedded IR
 // does not.

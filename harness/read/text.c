@@ -112,7 +112,7 @@ bool check_text_limits(Arena *arena, const char *path, const char *text, Diagnos
 }
 
 // Stops soon after the limit, since a pipe or device may never end. Returns errno's value, or 0.
-static int read_bytes(const char *path, GString *bytes) {
+static int append_file(const char *path, GString *bytes) {
   FILE *file = strcmp(path, "-") ? fopen(path, "rbe") : stdin;
   if (!file)
     return errno;
@@ -126,12 +126,10 @@ static int read_bytes(const char *path, GString *bytes) {
   return problem;
 }
 
-static const char *why_not_text(const GString *bytes) {
-  if (starts_with(bytes->str, "\xFF\xFE") || starts_with(bytes->str, "\xFE\xFF"))
+static const char *why_not_text(const char *bytes, size_t size) {
+  if (starts_with(bytes, "\xFF\xFE") || starts_with(bytes, "\xFE\xFF"))
     return "the file is encoded as UTF-16; save it as UTF-8";
-  if (starts_with(bytes->str, "BC\xC0\xDE"))
-    return "the file is LLVM bitcode; turn it into text with llvm-dis";
-  if (strlen(bytes->str) != bytes->len)
+  if (strlen(bytes) != size)
     return "the file holds a NUL byte, so it is not UTF-8 text";
   return NULL;
 }
@@ -148,21 +146,31 @@ static void normalise_line_ends(char *text) {
   *out = 0;
 }
 
-const char *read_text(Arena *arena, const char *path, Diagnostic *error) {
+char *read_bytes(Arena *arena, const char *path, size_t *size, Diagnostic *error) {
   g_autoptr(GString) bytes = g_string_new(NULL);
-  int problem = read_bytes(path, bytes);
+  int problem = append_file(path, bytes);
   if (!check_text_size(arena, path, bytes->len, error))
     return NULL;
-  const char *message = problem
-                            ? arena_printf(arena, "cannot read the file: %s", g_strerror(problem))
-                            : why_not_text(bytes);
-  if (message) {
-    *error = (Diagnostic){.path = path, .message = message};
+  if (problem)
+    *error = (Diagnostic){
+        path, .message = arena_printf(arena, "cannot read the file: %s", g_strerror(problem))};
+  *size = bytes->len;
+  return problem ? NULL : arena_copy(arena, bytes->str, bytes->len + 1);
+}
+
+const char *text_from_bytes(const char *path, char *bytes, size_t size, Diagnostic *error) {
+  if (why_not_text(bytes, size)) {
+    *error = (Diagnostic){.path = path, .message = why_not_text(bytes, size)};
     return NULL;
   }
-  char *text = arena_strdup(arena, bytes->str + (starts_with(bytes->str, "\xEF\xBB\xBF") ? 3 : 0));
-  normalise_line_ends(text);
-  return text;
+  normalise_line_ends(bytes);
+  return bytes + (starts_with(bytes, "\xEF\xBB\xBF") ? 3 : 0);
+}
+
+const char *read_text(Arena *arena, const char *path, Diagnostic *error) {
+  size_t size;
+  char *bytes = read_bytes(arena, path, &size, error);
+  return bytes ? text_from_bytes(path, bytes, size, error) : NULL;
 }
 
 // MIR starts with a YAML document marker, comment or key, none of which can start IR.

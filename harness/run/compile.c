@@ -3,6 +3,7 @@
 #include "harness/run/compile.h"
 
 #include "harness/read/read.h"
+#include "harness/read/spelling.h"
 #include "harness/run/assemble.h"
 #include "harness/run/cleanup.h"
 #include "harness/run/diagnose.h"
@@ -232,6 +233,19 @@ static FunctionNumbers slice(FunctionNumbers numbers, uint32_t start, uint32_t e
   return (FunctionNumbers){numbers.items + start, end - start, 0};
 }
 
+static void compile_functions(Job *job, FunctionNumbers numbers);
+
+// A crash that neither half shows takes several functions. The first stands for them.
+static void compile_halves(Job *job, FunctionNumbers numbers, Compiled failure) {
+  compile_functions(job, slice(numbers, 0, numbers.count / 2));
+  compile_functions(job, slice(numbers, numbers.count / 2, numbers.count));
+  EACH (number, numbers)
+    if (job->outcomes[*number].fate == failure.fate)
+      return;
+  if (failure.fate == FATE_CRASH || failure.fate == FATE_INVALID)
+    settle(job, numbers.items[0], failure);
+}
+
 static void compile_functions(Job *job, FunctionNumbers numbers) {
   // Functions ahead of a culprit have been through the pass already. They wait for one last run, so
   // that many failures do not compile them many times.
@@ -254,9 +268,8 @@ static void compile_functions(Job *job, FunctionNumbers numbers) {
       break;
     }
     if (culprit < 0 && numbers.count > 1) {
-      compile_functions(job, slice(numbers, 0, numbers.count / 2));
-      numbers = slice(numbers, numbers.count / 2, numbers.count);
-      continue;
+      compile_halves(job, numbers, diagnosis.outcome);
+      break;
     }
     uint32_t at = culprit < 0 ? 0 : culprit;
     if (fate == FATE_HANG && numbers.count > 1)
@@ -293,7 +306,7 @@ CompiledFunctions compile_module(Arena *arena, const Compilation *compilation) {
   job.outcomes = NEW(arena, Compiled, job.split.functions.count);
   FunctionNumbers numbers = {0};
   for (uint32_t i = 0; i < job.split.functions.count; i++)
-    if (!compilation->only || !strcmp(compilation->only, job.split.functions.items[i].name))
+    if (!compilation->only || spells_name(compilation->only, job.split.functions.items[i].name))
       PUSH(arena, numbers, i);
 
   uint32_t step = compilation->ir ? numbers.count : FUNCTIONS_PER_RUN;

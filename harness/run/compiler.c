@@ -95,14 +95,13 @@ static const Compiler *find_newest(Arena *arena, Tool tool, const char **error) 
 }
 
 // bin/llc gives bin/opt, and llc-14 gives opt-14. NULL if there is no such program.
-static const char *path_beside(Arena *arena, Tool tool, const char *sibling) {
+static const char *path_beside(Arena *arena, const char *name, const char *sibling) {
   const char *ignored, *path = program_find(arena, sibling, package, &ignored);
   if (!path)
     return NULL;
   const char *base = strrchr(path, '/') + 1;
-  const char *other = tool_name(tool == TOOL_LLC ? TOOL_OPT : TOOL_LLC);
-  const char *suffix = g_str_has_prefix(base, other) ? base + strlen(other) : "";
-  path = arena_printf(arena, "%.*s%s%s", (int)(base - path), path, tool_name(tool), suffix);
+  const char *suffix = starts_with(base, "llc") || starts_with(base, "opt") ? base + 3 : "";
+  path = arena_printf(arena, "%.*s%s%s", (int)(base - path), path, name, suffix);
   return program_find(arena, path, package, &ignored);
 }
 
@@ -115,8 +114,21 @@ const Compiler *compiler_find(Arena *arena, Tool tool, const char *given, const 
         arena, given, numbered ? arena_printf(arena, "llvm%s", number) : package, error);
     return path ? describe(arena, tool, path, error) : NULL;
   }
-  const char *beside = sibling ? path_beside(arena, tool, sibling) : NULL;
+  const char *beside = sibling ? path_beside(arena, tool_name(tool), sibling) : NULL;
   return beside ? describe(arena, tool, beside, error) : find_newest(arena, tool, error);
+}
+
+const Compiler *compiler_of_build(Arena *arena, Tool tool, const char *llc, const char **error) {
+  const char *path = tool == TOOL_LLC ? llc : path_beside(arena, tool_name(tool), llc);
+  if (!path)
+    *error = arena_printf(arena, "there is no %s beside %s", tool_name(tool), llc);
+  return path ? compiler_find(arena, tool, path, NULL, error) : NULL;
+}
+
+const char *compiler_companion(Arena *arena, const char *name, const char *compiler,
+                               const char **error) {
+  const char *beside = compiler ? path_beside(arena, name, compiler) : NULL;
+  return beside ?: program_find(arena, arena_printf(arena, "%s-22", name), package, error);
 }
 
 static int compare_versions(const void *a, const void *b) {

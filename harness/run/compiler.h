@@ -25,5 +25,13 @@ typedef LIST(const Compiler *) Compilers;
 const Compiler *compiler_find(Arena *arena, Tool tool, const char *given, const char *sibling,
                               const char **error);
 
+// The tool of the same build as this llc, and no other. Fails as compiler_find() does.
+const Compiler *compiler_of_build(Arena *arena, Tool tool, const char *llc, const char **error);
+
+// The path of a tool such as llvm-dis that writes what this llc or opt can read: the one beside it,
+// or else release 22's. `compiler` may be NULL. Fails as compiler_find() does.
+const char *compiler_companion(Arena *arena, const char *name, const char *compiler,
+                               const char **error);
+
 // Every `llc` and `llc-N` on PATH (or `opt`), one for each version, oldest first.
 Compilers compiler_find_all(Arena *arena, Tool tool);

@@ -12,6 +12,7 @@
 // These only say where or how much to report, and are left out without changing what is compiled.
 static const char *const reporting_flags[] = {"o",
                                               "filetype",
+                                              "output-asm-variant",
                                               "disable-output",
                                               "debug",
                                               "debug-only",
@@ -90,7 +91,10 @@ Strings flags_from_words(Arena *arena, Strings words, const char **input) {
 }
 
 static bool has_refused_word(const char *text) {
-  g_auto(GStrv) words = g_strsplit_set(text, "-,;()<>= ", -1);
+  // An analysis that is only required writes nothing.
+  g_autoptr(GString) rest = g_string_new(text);
+  g_string_replace(rest, "require<profile-summary>", "", 0);
+  g_auto(GStrv) words = g_strsplit_set(rest->str, "-,;()<>= ", -1);
   for (char **word = words; *word; word++)
     if (g_strv_contains(refused_words, *word))
       return true;

@@ -68,9 +68,9 @@ static pid_t start_child(void *context) {
 }
 
 // A file in memory, so that the child reads at its own pace and no pipe can break.
-static int open_input(const char *text) {
+static int open_input(const char *text, size_t size) {
   int file = memfd_create("input", MFD_CLOEXEC);
-  size_t size = text ? strlen(text) : 0;
+  size = size || !text ? size : strlen(text);
   if (file >= 0 && size && pwrite(file, text, size, 0) != (ssize_t)size) {
     close(file);
     return -1;
@@ -191,7 +191,8 @@ ProcessResult process_run(Arena *arena, const Process *process) {
   launch.arguments = NEW(arena, char *, process->words.count + 1);
   memcpy(launch.arguments, process->words.items, process->words.count * sizeof(char *));
 
-  int input = open_input(process->input), output[2] = {-1, -1}, errors[2] = {-1, -1};
+  int input = open_input(process->input, process->input_size), output[2] = {-1, -1},
+      errors[2] = {-1, -1};
   pid_t child = -1;
   if (input < 0 || pipe2(output, O_CLOEXEC) || pipe2(errors, O_CLOEXEC)) {
     launch.failure = errno;

@@ -7,6 +7,7 @@
 typedef struct {
   Strings words;         // the program, found on PATH unless it has a slash, and its arguments
   const char *input;     // text for its standard input; NULL for none
+  size_t input_size;     // if the input is not text; else 0
   const char *directory; // where it runs; NULL for here
   Strings environment;   // NAME=VALUE, over lowproof's own environment
   // Zero is no limit, in each of these.

@@ -23,11 +23,28 @@ const char *words_join(Arena *arena, Strings words, const char *separator) {
   return arena_strdup(arena, text->str);
 }
 
+static bool can_be_shown(const char *word) {
+  bool valid = g_utf8_validate(word, -1, NULL);
+  for (const char *at = word; valid && *at; at = g_utf8_next_char(at))
+    valid = !g_unichar_iscntrl(g_utf8_get_char(at));
+  return valid;
+}
+
+// Has the shell make the bytes that JSON or a terminal would not pass on.
+static char *quote_by_printf(const char *word) {
+  GString *text = g_string_new("\"$(printf '");
+  for (; *word; word++)
+    g_string_append_printf(text, g_ascii_isalnum(*word) || strchr("./_", *word) ? "%c" : "\\%03o",
+                           (unsigned char)*word);
+  return g_string_free(g_string_append(text, "')\""), false);
+}
+
 const char *words_quote(Arena *arena, Strings words) {
   static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=.,/:@%";
   Strings quoted = {0};
   EACH (word, words) {
-    g_autofree char *safe = g_shell_quote(*word);
+    bool as_it_is = can_be_shown(*word) || g_str_has_suffix(*word, "\n");
+    g_autofree char *safe = as_it_is ? g_shell_quote(*word) : quote_by_printf(*word);
     bool needs_quotes = !**word || (*word)[strspn(*word, plain)];
     PUSH(arena, quoted, needs_quotes ? arena_strdup(arena, safe) : *word);
   }

@@ -101,7 +101,7 @@ const char *fault_of(Arena *arena, const Case *item) {
   enum { FRAMES = 3 };
   Verdict verdict = item->result.verdict;
   const char *detail = verdict == VERDICT_REFUTED ? item->result.kind : "";
-  if (verdict == VERDICT_CRASH || verdict == VERDICT_INVALID)
+  if (verdict != VERDICT_REFUTED && verdict != VERDICT_HANG)
     detail = plain_message(arena, item->result.reason);
   for (uint32_t i = 0; verdict == VERDICT_CRASH && i < item->frames.count && i < FRAMES; i++)
     detail = arena_printf(arena, "%s < %s", detail, item->frames.items[i]);

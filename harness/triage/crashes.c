@@ -1,6 +1,6 @@
 // Crash files of libFuzzer and AFL++ as samples.
+#include "harness/cases/input.h"
 #include "harness/fuzz/crash.h"
-#include "harness/read/read.h"
 #include "harness/triage/samples.h"
 
 #include <glib.h>
@@ -62,7 +62,7 @@ void samples_add_crashes(Judge *judge, Samples *samples, Strings paths, Diagnost
       *error = (Diagnostic){paths.items[i], .message = subject.item.result.reason};
     else if (subject.entry)
       add_model(arena, samples, paths.items[i], &subject);
-    else if ((text = read_text(arena, subject.item.file, error)))
+    else if ((text = input_text(arena, (SourceFile){.path = subject.item.file}, error)))
       samples_add_case(judge, samples, &subject.item, text);
   }
   replayer_free(replayer);

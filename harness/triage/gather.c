@@ -1,6 +1,8 @@
 // Finds the failures under the paths that the user gave.
 #include "harness/campaign/folder.h"
-#include "harness/read/read.h"
+#include "harness/cases/base.h"
+#include "harness/cases/input.h"
+#include "harness/read/text.h"
 #include "harness/run/flags.h"
 #include "harness/run/listing.h"
 #include "harness/run/process.h"
@@ -35,6 +37,13 @@ static const char *function_alone(Arena *arena, const char *text, const char *fu
   return without_comments(arena, split_subset(arena, &split, kept));
 }
 
+// A large function may take long without hanging.
+static double quick_seconds(const char *text) {
+  enum { BYTES_PER_SECOND = 20000 };
+  size_t extra = strlen(text) / BYTES_PER_SECOND;
+  return (double)MIN(QUICK_COMPILE_SECONDS + extra, DEFAULT_COMPILE_SECONDS);
+}
+
 void samples_add_case(Judge *judge, Samples *samples, const Case *item, const char *text) {
   Arena *arena = judge_arena(judge);
   const CheckOptions *options = &item->options;
@@ -48,47 +57,74 @@ void samples_add_case(Judge *judge, Samples *samples, const Case *item, const ch
                 .target = arena_printf(arena, "%s:%s:%s", options->triple ? options->triple : "",
                                        options->cpu ? options->cpu : "",
                                        options->features ? options->features : "")};
-  sample.extension = g_str_has_suffix(item->file, ".ll") ? "ll" : "mir";
+  sample.extension = text_is_mir(text) ? "mir" : "ll";
   sample.content = text;
   sample.size = strlen(text);
-  if (item->compiler && item->before) {
-    Setup setup = {item->compiler, item->flags, options->strict_poison, QUICK_COMPILE_SECONDS};
-    sample.program = judge_adopt(judge, judge_setup(judge, setup),
-                                 function_alone(arena, text, item->function), item);
+  if (item->compiler && item->input) {
+    const char *alone = function_alone(arena, item->input, item->function);
+    Setup setup = {item->compiler, item->flags, options->strict_poison, quick_seconds(alone)};
+    sample.program = judge_adopt(judge, judge_setup(judge, setup), alone, item);
   }
   PUSH(arena, *samples, sample);
 }
 
+// Of cases that do not fail, the one that says most: one that was not decided, or else a pass.
+static const Case *telling_case(Cases cases) {
+  const Case *telling = cases.items;
+  EACH (item, cases) {
+    if (verdict_exit_code(item->result.verdict))
+      return item;
+    if (item->result.verdict == VERDICT_PROVED ||
+        (telling->result.verdict != VERDICT_PROVED && !telling->declined &&
+         (item->declined || item->result.verdict == VERDICT_UNCHANGED)))
+      telling = item;
+  }
+  return telling;
+}
+
 // A file counts once if none of its cases fails, and otherwise once for each that does.
-static void add_tests(Gathering *gathering) {
-  const TriageOptions *options = gathering->options;
-  Request request = {
-      .operands = gathering->tests,
-      .llc = options->llcs.count ? options->llcs.items[0] : NULL,
-      .opt = options->opt,
-      .compile_seconds = QUICK_COMPILE_SECONDS,
-      .options = {.strict_poison = options->strict_poison, .timeout = DEFAULT_TIMEOUT}};
-  Cases cases = cases_collect(gathering->arena, &request);
+static void add_test(Gathering *gathering, Request *request, const char *path) {
+  Arena *arena = gathering->arena;
+  SourceFile file;
+  const char *text = input_open(arena, request, path, &file, gathering->error)
+                         ? input_text(arena, file, gathering->error)
+                         : NULL;
+  if (!text)
+    return;
+  request->operands = WORDS(arena, path);
+  request->compile_seconds = judge_compile_seconds(gathering->judge, quick_seconds(text));
+  Cases cases = cases_collect(arena, request);
   judge_cases(gathering->judge, cases);
-  const char *text = NULL;
-  uint32_t first_sample = 0;
-  for (uint32_t i = 0; i < cases.count && !gathering->error->message; i++) {
-    const Case *item = &cases.items[i];
+  uint32_t known = gathering->samples.count;
+  EACH (item, cases) {
     if (item->result.verdict == VERDICT_ERROR) {
       *gathering->error = item->error.message
                               ? item->error
                               : (Diagnostic){item->file, .message = item->result.reason};
       return;
     }
-    if (!i || strcmp(item[-1].file, item->file) != 0) {
-      text = read_text(gathering->arena, item->file, gathering->error);
-      first_sample = gathering->samples.count;
-    }
-    bool last = i + 1 == cases.count || strcmp(item[1].file, item->file) != 0;
-    if (text && (verdict_is_failure(item->result.verdict) ||
-                 (last && gathering->samples.count == first_sample)))
+    if (verdict_is_failure(item->result.verdict))
       samples_add_case(gathering->judge, &gathering->samples, item, text);
   }
+  if (gathering->samples.count == known)
+    samples_add_case(gathering->judge, &gathering->samples, telling_case(cases), text);
+}
+
+static void add_tests(Gathering *gathering) {
+  const TriageOptions *options = gathering->options;
+  Request request = {
+      .has_flags = options->has_flags,
+      .flags = options->flags,
+      .target = options->target,
+      .function = options->function,
+      .llc = options->llcs.count ? options->llcs.items[0] : NULL,
+      .opt = options->opt,
+      .options = {.strict_poison = options->strict_poison, .timeout = DEFAULT_TIMEOUT}};
+  const char *ignored;
+  request.compiler = compiler_find(gathering->arena, TOOL_LLC, request.llc, request.opt, &ignored);
+  EACH (path, gathering->tests)
+    if (!gathering->error->message)
+      add_test(gathering, &request, *path);
 }
 
 static const Compiler *compiler_for(Gathering *gathering, const Finding *finding) {
@@ -108,6 +144,7 @@ static void add_finding(Gathering *gathering, const Compiler *llc, const char *p
   PUSH(arena, setup.flags, "-verify-machineinstrs");
   Sample sample = {
       .origin = path,
+      .earlier = finding->verdict,
       .names = {.file = path, .function = "f", .target = finding->target, .id = finding->id}};
   sample.program = judge_program(gathering->judge, judge_setup(gathering->judge, setup),
                                  without_comments(arena, finding->text), "f");
@@ -166,8 +203,37 @@ static void add_path(Gathering *gathering, const char *path, bool named, bool am
   else if (named)
     *gathering->error = (Diagnostic){
         path, .message = g_file_test(path, G_FILE_TEST_EXISTS)
-                             ? "not a .mir or .ll file, nor a crash file of `lowproof fuzz`"
+                             ? "not a .mir, .ll or .bc file, nor a crash file of `lowproof fuzz`"
                              : "no such file or folder"};
+}
+
+static Program *on_base(Gathering *gathering, const Program *program,
+                        const Compiler *bases[TOOL_COUNT]) {
+  Setup setup = *program->setup;
+  Tool tool = setup.compiler->tool;
+  if (!bases[tool])
+    bases[tool] = compiler_of_build(gathering->arena, tool, gathering->options->base_llc,
+                                    &gathering->error->message);
+  setup.compiler = bases[tool];
+  return setup.compiler ? judge_program(gathering->judge, judge_setup(gathering->judge, setup),
+                                        program->text, program->function)
+                        : NULL;
+}
+
+// The programs are tried as they came: a reduced one may hit another fault of the base compiler.
+static void weigh_on_base(Gathering *gathering) {
+  const Compiler *bases[TOOL_COUNT] = {0};
+  for (int judged = 0; judged < 2 && !gathering->error->message; judged++) {
+    EACH (sample, gathering->samples) {
+      if (!sample->program || !verdict_is_failure(sample->program->item.result.verdict))
+        continue;
+      const Program *base = on_base(gathering, sample->program, bases);
+      if (base && judged && base->item.error.message && !base->item.error.path)
+        *gathering->error = base->item.error;
+      sample->excused = base && judged && case_is_mishandled(&base->item);
+    }
+    judge_run_patiently(gathering->judge);
+  }
 }
 
 Samples samples_gather(Judge *judge, const TriageOptions *options, Diagnostic *error) {
@@ -178,8 +244,12 @@ Samples samples_gather(Judge *judge, const TriageOptions *options, Diagnostic *e
     add_tests(&gathering);
   if (gathering.crashes.count && !error->message)
     samples_add_crashes(judge, &gathering.samples, gathering.crashes, error);
-  if (error->message)
-    return (Samples){0};
-  judge_run_patiently(judge);
-  return gathering.samples;
+  if (!error->message)
+    judge_run_patiently(judge);
+  EACH (sample, gathering.samples)
+    if (!error->message && sample_case(sample)->result.verdict == VERDICT_ERROR)
+      *error = (Diagnostic){sample->origin, .message = sample_case(sample)->result.reason};
+  if (options->base_llc)
+    weigh_on_base(&gathering);
+  return error->message ? (Samples){0} : gathering.samples;
 }

@@ -1,6 +1,7 @@
 // Samples that look alike after a first cut share one full reduction. What comes out of those is
 // grouped by cause.
 #include "harness/triage/groups.h"
+#include "harness/campaign/folder.h"
 #include "harness/run/process.h"
 #include "harness/triage/edits.h"
 
@@ -25,16 +26,29 @@ FailureClass class_of(const Case *item) {
   case VERDICT_INVALID: return CLASS_INVALID_OUTPUT;
   case VERDICT_CRASH: return g_strcmp0(kind, "sanitizer") ? CLASS_CRASH : CLASS_SANITIZER;
   case VERDICT_HANG: return CLASS_HANG;
-  default: return CLASS_NO_LONGER_FAILING;
+  default: return CLASS_NOT_CHECKED;
   }
+}
+
+static FailureClass class_of_sample(const Sample *sample) {
+  const Case *item = sample_case(sample);
+  // A C model is never more than tested, and here on the very input that failed.
+  bool replayed = item->lowering && item->result.verdict == VERDICT_TESTED;
+  Verdict earlier = verdict_is_failure(sample->earlier) ? sample->earlier : VERDICT_REFUTED;
+  return replayed || case_clears(item, earlier) ? CLASS_NO_LONGER_FAILING : class_of(item);
 }
 
 static Cause cause_of_sample(Arena *arena, const Sample *sample) {
   const Case *item = sample_case(sample);
   Cause cause = cause_of(arena, item);
-  if (class_of(item) == CLASS_NO_LONGER_FAILING)
-    return (Cause){
-        .pass = "", .opcode = "", .type = "", .opcodes = cause.opcodes, .key = "no longer failing"};
+  FailureClass class = class_of_sample(sample);
+  const char *why = class == CLASS_NOT_CHECKED ? fault_of(arena, item) : "";
+  if (class >= CLASS_NOT_CHECKED)
+    return (Cause){.pass = "",
+                   .opcode = "",
+                   .type = "",
+                   .opcodes = cause.opcodes,
+                   .key = arena_printf(arena, "%s%s", class_name(class), why)};
   if (!sample->program)
     cause.key = arena_printf(arena, "%s: %s", sample->label, fault_of(arena, item));
   return cause;
@@ -133,7 +147,7 @@ static Group group_from(Arena *arena, const Bucket *root) {
                  .content = best->content,
                  .size = best->size,
                  .known = true};
-  group.class = class_of(&group.item);
+  group.class = class_of_sample(best);
   if (best->program) {
     group.extension = program_is_mir(best->program) ? "mir" : "ll";
     group.content = program_file(arena, best->program);
@@ -162,7 +176,7 @@ static void add_members(Arena *arena, Group *group, const Bucket *bucket, const 
     strings_add(arena, &group->opcodes, *opcode);
   EACH (member, bucket->members) {
     PUSH(arena, group->members, (*member)->origin);
-    group->known = group->known && is_known(known, group, bucket, *member);
+    group->known = group->known && ((*member)->excused || is_known(known, group, bucket, *member));
   }
 }
 

@@ -8,7 +8,8 @@ Groups groups_form(Judge *judge, Samples samples, const Known *known);
 FailureClass class_of(const Case *item);
 
 // Runs each reproducer again with longer limits, and classes it as flaky if it then differs.
-void groups_confirm(Judge *judge, Groups groups);
+// Returns NULL, or why one could not be run.
+const char *groups_confirm(Judge *judge, Groups groups);
 // Tries each on every release on PATH and on the given ones. Returns NULL, or why it cannot.
 const char *groups_try_versions(Judge *judge, Groups groups, const TriageOptions *options);
 // Finds the ones that corpus/bugs has.

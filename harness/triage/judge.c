@@ -1,7 +1,7 @@
 #include "harness/triage/judge.h"
 
+#include "harness/cases/plan.h"
 #include "harness/read/text.h"
-#include "harness/run/cleanup.h"
 #include "harness/run/process.h"
 
 #include <glib.h>
@@ -21,18 +21,19 @@ typedef struct {
 struct Judge {
   Arena *arena;
   unsigned jobs;
-  double timeout;
+  double timeout, compile_seconds;
   SolverOptions solver;
   GHashTable *setups, *programs;
   LIST(Program *) waiting;
   LIST(Task *) tasks;
 };
 
-Judge *judge_new(unsigned jobs, double timeout, uint64_t seed) {
+Judge *judge_new(unsigned jobs, double timeout, uint64_t seed, double compile_seconds) {
   Arena *arena = arena_new();
   Judge judge = {arena,
                  jobs,
                  timeout,
+                 compile_seconds,
                  {.knowledge = knowledge_new(), .jobs = 1, .seed = seed},
                  g_hash_table_new(g_str_hash, g_str_equal),
                  .programs = g_hash_table_new(g_str_hash, g_str_equal)};
@@ -46,6 +47,10 @@ void judge_free(Judge *judge) {
   g_hash_table_destroy(judge->setups);
   g_hash_table_destroy(judge->programs);
   arena_free(judge->arena);
+}
+
+double judge_compile_seconds(const Judge *judge, double otherwise) {
+  return judge->compile_seconds > 0 ? judge->compile_seconds : otherwise;
 }
 
 Arena *judge_arena(Judge *judge) { return judge->arena; }
@@ -102,7 +107,7 @@ static void check(Task *task, Solver *solver, Case *item) {
     return;
   Arena *scratch = arena_new();
   item->result = check_case(scratch, solver, item->before, item->after, &item->options);
-  item->result = case_copy(task->arena, item).result;
+  item->result = result_copy(task->arena, item->result);
   item->settled = true;
   arena_free(scratch);
 }
@@ -119,34 +124,24 @@ static const char *joined_file(const Task *task) {
   return program_file(task->arena, &all);
 }
 
-static Cases compile_programs(Task *task, const char **error) {
+static Cases compile_programs(Task *task) {
   Arena *arena = task->arena;
   const Program *first = task->programs.items[0];
   const Setup *setup = first->setup;
-  const char *folder = scratch_new(arena, error);
-  if (!folder)
-    return (Cases){0};
-  const char *path =
-      arena_printf(arena, "%s/program.%s", folder, program_is_mir(first) ? "mir" : "ll");
   Request request = {
-      .operands = WORDS(arena, path),
       .function = is_bare(first) ? NULL : first->function,
-      .compile_seconds = setup->compile_seconds,
+      .compiler = setup->compiler,
+      .compile_seconds = judge_compile_seconds(task->judge, setup->compile_seconds),
       .options = {.strict_poison = setup->strict_poison, .timeout = task->judge->timeout}};
-  *(setup->compiler->tool == TOOL_LLC ? &request.llc : &request.opt) = setup->compiler->path;
-  Cases cases = {0};
-  *error = "cannot write a temporary file";
-  if (g_file_set_contents_full(path, joined_file(task), -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL))
-    cases = cases_collect(arena, &request);
-  scratch_remove(folder);
-  return cases;
+  SourceFile file = {program_is_mir(first) ? "program.mir" : "program.ll",
+                     .text = joined_file(task)};
+  return batches_load(arena, &request, plan_source(arena, &request, file));
 }
 
 static void run_task(void *data, void *unused) {
   (void)unused;
   Task *task = data;
-  const char *error = NULL;
-  Cases cases = task->programs.count ? compile_programs(task, &error) : task->cases;
+  Cases cases = task->programs.count ? compile_programs(task) : task->cases;
   Solver *solver = solver_new(task->judge->solver);
   EACH (item, cases)
     check(task, solver, item);
@@ -154,10 +149,7 @@ static void run_task(void *data, void *unused) {
   // A verdict on the whole file, such as flags that are refused, is that of each program.
   for (uint32_t i = 0; i < task->programs.count; i++) {
     Program *program = task->programs.items[i];
-    if (cases.count)
-      program->item = cases.items[cases.count == task->programs.count ? i : 0];
-    else
-      case_settle(&program->item, VERDICT_ERROR, error);
+    program->item = cases.items[cases.count == task->programs.count ? i : 0];
     if (cases.count > 1 && cases.count != task->programs.count)
       case_settle(&program->item, VERDICT_ERROR,
                   "the compiler's functions do not match the input's");

@@ -26,8 +26,9 @@ typedef struct Judge Judge;
 // Seconds to check one program. A reduced program that takes longer is not worth having.
 enum { TRIAGE_TIMEOUT = 2 };
 
-// `timeout` is for checking one case.
-Judge *judge_new(unsigned jobs, double timeout, uint64_t seed);
+// `timeout` is for checking one case. `compile_seconds`, unless it is 0, overrides every setup's.
+Judge *judge_new(unsigned jobs, double timeout, uint64_t seed, double compile_seconds);
+double judge_compile_seconds(const Judge *judge, double otherwise);
 void judge_free(Judge *judge);
 Arena *judge_arena(Judge *judge);
 

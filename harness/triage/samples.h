@@ -7,6 +7,8 @@ typedef struct {
   const char *origin; // a file, and the function if it has several
   Failure names;      // for --known
   Program *program;   // as reduced so far; NULL if no compiler is involved
+  Verdict earlier;    // the failure that a campaign recorded, if it comes from one
+  bool excused;       // the base compiler does not get it right either
   // Without a program: the verdict, and the file that shows it.
   Case item;
   const char *label; // the catalog entry and mistake, or the file and function

@@ -6,8 +6,8 @@
 
 const char *class_name(FailureClass class) {
   static const char *const names[] = {
-      "wrong value", "undefined result", "invalid output", "crash",
-      "hang",        "sanitizer report", "flaky",          "no longer failing"};
+      "wrong value", "undefined result", "invalid output",   "crash", "hang", "sanitizer report",
+      "flaky",       "not checked",      "no longer failing"};
   return names[class];
 }
 
@@ -16,6 +16,9 @@ const char *group_title(Arena *arena, const Group *group) {
   const Cause *cause = &group->cause;
   if (group->class == CLASS_NO_LONGER_FAILING)
     return "No longer failing";
+  if (group->class == CLASS_NOT_CHECKED)
+    return arena_printf(arena, "Not checked: %s",
+                        item->result.reason ?: verdict_name(item->result.verdict));
   if (!group->program)
     return arena_printf(arena, "%s in %s %s%s%s", class_name(group->class),
                         item->lowering ? item->lowering : item->file, item->function,
@@ -46,7 +49,8 @@ Groups triage(Judge *judge, const TriageOptions *options, Diagnostic *error) {
   say(judge, options, "replayed %u; reducing", samples.count);
   Groups groups = groups_form(judge, samples, options->known);
   say(judge, options, "grouped into %u; confirming", groups.count);
-  groups_confirm(judge, groups);
+  if (!error->message)
+    error->message = groups_confirm(judge, groups);
   groups_mark_corpus(judge, groups);
   if (!options->skip_versions && !error->message)
     error->message = groups_try_versions(judge, groups, options);

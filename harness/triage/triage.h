@@ -14,6 +14,7 @@ typedef enum {
   CLASS_HANG,
   CLASS_SANITIZER,
   CLASS_FLAKY,
+  CLASS_NOT_CHECKED,
   CLASS_NO_LONGER_FAILING,
 } FailureClass;
 
@@ -33,7 +34,7 @@ typedef struct {
   const Program *unreduced; // the same before its types and constants changed
   Strings affected, unaffected;
   const char *corpus; // the file in corpus/bugs with the same cause, or NULL
-  bool known;         // the --known file accepts every member
+  bool known;         // the --known file or the base compiler excuses every member
 } Group;
 typedef LIST(Group) Groups;
 
@@ -41,6 +42,10 @@ typedef struct {
   Strings paths; // campaign folders, fuzzers' folders and crash files, .mir and .ll files
   Strings llcs;  // the first replays the failures; else the campaign's, or the newest on PATH
   const char *opt;
+  const char *base_llc;
+  bool has_flags;
+  Strings flags; // in place of the files' RUN lines
+  const char *target, *function;
   const Known *known;
   bool strict_poison;
   bool skip_versions;

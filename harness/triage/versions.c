@@ -27,13 +27,15 @@ static double confirming_seconds(const Group *group) {
              : DEFAULT_COMPILE_SECONDS;
 }
 
-void groups_confirm(Judge *judge, Groups groups) {
+const char *groups_confirm(Judge *judge, Groups groups) {
   for (int judged = 0; judged < 2; judged++) {
     EACH (group, groups) {
       if (!can_rerun(group))
         continue;
       const Program *again =
           rerun(judge, group->program, group->program->setup->compiler, confirming_seconds(group));
+      if (judged && again->item.result.verdict == VERDICT_ERROR)
+        return again->item.result.reason;
       if (judged && class_of(&again->item) == group->class)
         group->item = again->item;
       else if (judged)
@@ -41,6 +43,7 @@ void groups_confirm(Judge *judge, Groups groups) {
     }
     judge_run_patiently(judge);
   }
+  return NULL;
 }
 
 static void add_release(Arena *arena, Compilers *releases, const Compiler *compiler) {
@@ -60,9 +63,8 @@ static void try_release(Judge *judge, Group *group, const Compiler *compiler, bo
     const Case *item = &rerun(judge, both[i], compiler, QUICK_COMPILE_SECONDS)->item;
     Verdict verdict = item->result.verdict;
     affected |= verdict == group->item.result.verdict;
-    passes &= verdict == VERDICT_PROVED || verdict == VERDICT_UNCHANGED ||
-              (i && verdict_exit_code(verdict) != 1) ||
-              (verdict == VERDICT_TESTED && group->class > CLASS_UNDEFINED_RESULT);
+    passes &=
+        case_clears(item, group->item.result.verdict) || (i && verdict_exit_code(verdict) != 1);
   }
   if (judged && (affected || passes))
     strings_add(judge_arena(judge), affected ? &group->affected : &group->unaffected,

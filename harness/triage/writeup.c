@@ -132,23 +132,56 @@ static const char *bisect_script(Arena *arena, const Group *group) {
       reproducer_name(arena, group), verdict_name(group->item.result.verdict));
 }
 
-static bool write_file(const char *path, const char *content, ssize_t size, int mode,
+typedef struct {
+  Arena *arena;
+  const char *folder;
+  GString *sums; // of all that triage ever wrote in the folder
+  Strings *kept;
+} Writer;
+
+// A file that triage did not write just so is the user's. The new one goes beside it.
+static bool write_file(Writer *writer, const char *name, const char *content, size_t size, int mode,
                        GError **error) {
-  return g_file_set_contents_full(path, content, size, G_FILE_SET_CONTENTS_CONSISTENT, mode, error);
+  g_autofree char *sum =
+      g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)content, size);
+  if (!strstr(writer->sums->str, sum))
+    g_string_append_printf(writer->sums, "%s\n", sum);
+  const char *path = arena_printf(writer->arena, "%s%s", writer->folder, name);
+  for (; g_file_test(path, G_FILE_TEST_EXISTS);
+       path = arena_printf(writer->arena, "%s.new", path)) {
+    g_autofree char *present = NULL;
+    size_t length;
+    if (!g_file_get_contents(path, &present, &length, error))
+      return false;
+    g_autofree char *own =
+        g_compute_checksum_for_data(G_CHECKSUM_SHA256, (guchar *)present, length);
+    if (strstr(writer->sums->str, own))
+      break;
+    PUSH(writer->arena, *writer->kept, path);
+  }
+  return g_file_set_contents_full(path, content, (gssize)size, G_FILE_SET_CONTENTS_CONSISTENT, mode,
+                                  error);
 }
 
-const char *group_write(Arena *arena, const Group *group, const char *out) {
+const char *group_write(Arena *arena, const Group *group, const char *out, Strings *kept) {
   const char *folder = group_path(arena, group, out, "");
   if (g_mkdir_with_parents(folder, 0777))
     return arena_printf(arena, "cannot make %s: %s", folder, g_strerror(errno));
+  const char *ledger = group_path(arena, group, out, ".written");
+  g_autofree char *earlier = NULL;
+  g_file_get_contents(ledger, &earlier, NULL, NULL);
+  g_autoptr(GString) sums = g_string_new(earlier);
+  Writer writer = {arena, folder, sums, kept};
+  const char *report = report_of(arena, group);
+  const char *script =
+      group->program && group->class < CLASS_FLAKY ? bisect_script(arena, group) : NULL;
   g_autoptr(GError) error = NULL;
-  bool written = write_file(group_path(arena, group, out, reproducer_name(arena, group)),
-                            group->content, (ssize_t)group->size, 0666, &error) &&
-                 write_file(group_path(arena, group, out, "report.md"), report_of(arena, group), -1,
-                            0666, &error) &&
-                 (!group->program || group->class >= CLASS_FLAKY ||
-                  write_file(group_path(arena, group, out, "bisect.sh"),
-                             bisect_script(arena, group), -1, 0777, &error));
+  bool written =
+      write_file(&writer, reproducer_name(arena, group), group->content, group->size, 0666,
+                 &error) &&
+      write_file(&writer, "report.md", report, strlen(report), 0666, &error) &&
+      (!script || write_file(&writer, "bisect.sh", script, strlen(script), 0777, &error)) &&
+      g_file_set_contents(ledger, sums->str, -1, &error);
   return written ? NULL : arena_strdup(arena, error->message);
 }
 

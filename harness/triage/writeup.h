@@ -5,8 +5,9 @@
 
 #include <jansson.h>
 
-// Writes OUT/ID/. Returns NULL, or why it cannot.
-const char *group_write(Arena *arena, const Group *group, const char *out);
+// Writes OUT/ID/. Returns NULL, or why it cannot. A file there that the user has changed is added
+// to `kept`, and its new version gets the suffix .new.
+const char *group_write(Arena *arena, const Group *group, const char *out, Strings *kept);
 // Where that puts a file.
 const char *group_path(Arena *arena, const Group *group, const char *out, const char *name);
 const char *reproducer_name(Arena *arena, const Group *group);

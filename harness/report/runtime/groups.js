@@ -115,7 +115,7 @@ function groupBody(group) {
     group.frames.length > 0 && fact("Stack", html("pre", group.frames.join("\n"))),
     group.counterexample && counterexampleFacts(group.counterexample, wrongOutputs));
   // What no longer fails has members only: they share no program that is worth showing.
-  const evidence = group.class !== "no longer failing" && [
+  const evidence = !["no longer failing", "not checked"].includes(group.class) && [
     html("div.facts", failure, html("dl", contextFacts(group))), sides,
     group.reproducer && disclosure("Reproducer", () => reproducerView(group.reproducer)),
     group.after.text && disclosure("After, in full", () => html("pre", group.after.text))];
