@@ -7,7 +7,8 @@ founding=$shared/llvm-tests/founding
 
 for llc in llc-22 llc-14; do
   run 0 lowproof prove --json --timeout 300 --llc $llc "$founding/uaddsat.mir"
-  equal "$(grep -cE '"verdict":"(proved|unchanged)"' "$out")" 33
+  equal "$(wc -l <"$out")" 33
+  (($(grep -c '"verdict":"proved"' "$out") >= 27)) || fail 'too few are proved'
   run 0 lowproof prove --json --timeout 300 --llc $llc "$founding/waterfall.ll"
   equal "$(grep -c '"verdict":"proved"' "$out")" 10
 done

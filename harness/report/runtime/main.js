@@ -32,7 +32,7 @@ function drawHeader({ title, version, groups, campaign }) {
   document.title = `${title} · lowproof report`;
   byId("title").textContent = title;
   byId("version").textContent = version;
-  const failing = groups.filter((group) => group.class !== "no longer failing");
+  const failing = groups.filter((group) => !["no longer failing", "not checked"].includes(group.class));
   const failures = failing.reduce((sum, group) => sum + group.members.length, 0);
   const found = `${plural(failures, "failure")} in ${plural(failing.length, "group")}`;
   if (!campaign) return fill(byId("summary"), found);

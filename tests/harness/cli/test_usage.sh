@@ -36,7 +36,7 @@ refused "no function named 'other'" prove $pair --function other
 refused 'install the package llvm-99' prove $adds --llc llc-99
 refused 'cannot write' prove $pair --junit "$tmp/none/junit.xml"
 mkdir "$tmp/empty"
-refused 'has no .mir or .ll file' prove "$tmp/empty"
+refused 'has no .mir, .ll or .bc file' prove "$tmp/empty"
 grep -v RUN: $adds >"$tmp/bare.mir"
 refused 'no RUN line' prove "$tmp/bare.mir"
 run 2 env PATH=/nowhere "$LOWPROOF" prove $adds
