@@ -35,8 +35,8 @@ static void take_written_output(const Loader *loader, Case *item, const Function
   item->after = after;
   if (after->failed_isel)
     case_settle(item, VERDICT_UNSUPPORTED, "failedISel");
-  else if (batch->kind != BATCH_PAIR && !batch->entry && case_is_unchanged(item))
-    case_settle(item, VERDICT_UNCHANGED, NULL);
+  else if (batch->kind != BATCH_PAIR && !batch->entry)
+    case_settle_if_unchanged(item);
 }
 
 static void load_single(Loader *loader) {

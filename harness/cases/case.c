@@ -1,6 +1,8 @@
 // Settling and copying one case.
 #include "harness/cases/case.h"
 
+#include "harness/check/gate.h"
+
 void case_settle(Case *item, Verdict verdict, const char *reason) {
   item->settled = true;
   item->result = (Result){.verdict = verdict, .reason = reason};
@@ -11,9 +13,8 @@ void case_settle_error(Case *item, Diagnostic error) {
   item->error = error;
 }
 
-bool case_is_unchanged(const Case *item) {
-  return item->before->is_ir == item->after->is_ir && !item->after->is_assembly &&
-         function_equal(item->before, item->after);
+void case_settle_if_unchanged(Case *item) {
+  item->settled |= gate_unchanged(item->before, item->after, &item->result);
 }
 
 void case_take_output(Case *item, const Compiled *compiled) {
@@ -32,8 +33,8 @@ void case_take_output(Case *item, const Compiled *compiled) {
     case_settle_error(item, (Diagnostic){.message = compiled->message});
   else if (compiled->fate != FATE_OUTPUT)
     case_settle(item, verdicts[compiled->fate], compiled->message);
-  else if (case_is_unchanged(item))
-    case_settle(item, VERDICT_UNCHANGED, NULL);
+  else
+    case_settle_if_unchanged(item);
 }
 
 // Any output ends a crash or a hang. Only a proof ends wrong code.

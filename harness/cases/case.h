@@ -69,7 +69,7 @@ Cases cases_collect(Arena *arena, const Request *request);
 
 void case_settle(Case *item, Verdict verdict, const char *reason);
 void case_settle_error(Case *item, Diagnostic error);
-bool case_is_unchanged(const Case *item);
+void case_settle_if_unchanged(Case *item);
 // Settles the case unless the compiler gave a function that differs from `item->before`.
 void case_take_output(Case *item, const Compiled *compiled);
 

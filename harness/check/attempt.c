@@ -10,6 +10,10 @@ bool observes_nothing(const Subject *subject) {
 Subject *attempt_prepare(const Question *question, Plan plan, Result *failure) {
   Subject *subject = subject_planned(question->arena, question->before, question->after,
                                      question->options, plan, failure);
+  if (subject) {
+    subject->solver = question->solver;
+    subject->deadline = question->deadline;
+  }
   if (!subject || !observes_nothing(subject) ||
       !term_is_zero(subject->g, subject->before->unfinished))
     return subject;

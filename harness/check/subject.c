@@ -1,68 +1,9 @@
 #include "harness/check/subject.h"
 
-#include "harness/check/attributes.h"
 #include "harness/check/counterexample.h"
+#include "harness/check/gate.h"
 #include "model/backend/evaluate.h"
-#include "model/exec/flow.h"
-
-#include <glib.h>
-#include <string.h>
-
-static bool same_property(const Function *a, const Function *b, const char *key) {
-  return !g_strcmp0(function_property(a, key), function_property(b, key));
-}
-
-static bool promises(const Function *function, const char *attribute) {
-  const char *all = function_property(function, "function-attributes");
-  return all && strstr(all, attribute);
-}
-
-// Breaking one of these is undefined behaviour, and takes a loop or an effect such as a call.
-// The first also denies any other undefined behaviour.
-static void reject_new_promises(Machine *m) {
-  static const char *const attributes[] = {"speculatable", "willreturn", "mustprogress",
-                                           "nounwind",     "nofree",     "nosync",
-                                           "norecurse",    "nocallback"};
-  for (size_t i = 0; !m->failure && i < COUNT_OF(attributes); i++)
-    if (promises(m->function, attributes[i]) && !promises(m->counterpart, attributes[i]) &&
-        (m->positions[STREAM_EFFECTS] != t_zero(m->g, POSITION_WIDTH) ||
-         flow_of(m->arena, m->function).loops.count || (!i && m->undefined.count)))
-      machine_fail(m, "attributes: function: %s", attributes[i]);
-}
-
-// An attribute that we do not model makes a function less defined than we take it to be. In
-// `before` that can only cost a proof; in `after` it must be one that `before` has too.
-static void check_attributes(Machine *m) {
-  const char *attributes = function_property(m->function, "unmodelled-attributes");
-  if (m->side == ROLE_AFTER && !same_property(m->function, m->counterpart, "return-type") &&
-      m->function->is_ir && m->counterpart->is_ir)
-    machine_fail(m, "functions with different return types");
-  if (m->side == ROLE_AFTER)
-    reject_new_promises(m);
-  if (!attributes || !*attributes || !m->function->is_ir || m->failure)
-    return;
-  if (m->side == ROLE_BEFORE)
-    doubt_attributes(m, attributes);
-  else if (same_property(m->function, m->counterpart, "unmodelled-attributes"))
-    machine_assume(
-        m, arena_printf(m->arena, "these hold in after where they do in before: %s", attributes));
-  else
-    machine_fail(m, "attributes: %s", attributes);
-}
-
-// These attributes, and the like flags of llc, let a pass assume what no flag on an instruction
-// says.
-void note_float_slack(Machine *m) {
-  static const char *const keys[] = {"unsafe-fp-math",      "no-nans-fp-math",
-                                     "no-infs-fp-math",     "no-signed-zeros-fp-math",
-                                     "approx-func-fp-math", "less-precise-fpmad"};
-  bool has_floats = false;
-  for (uint32_t reg = 0; reg < m->function->registers.count; reg++)
-    has_floats |= m->holds_float[reg];
-  m->approximate |= has_floats && m->setting->loose_floats;
-  for (size_t i = 0; has_floats && i < COUNT_OF(keys); i++)
-    m->approximate |= !g_strcmp0(function_property(m->function, keys[i]), "true");
-}
+#include "model/facts/settle.h"
 
 static Machine *run_side(Subject *subject, const Function *function, const Function *counterpart,
                          Result *failure) {
@@ -74,8 +15,12 @@ static Machine *run_side(Subject *subject, const Function *function, const Funct
     machine_fail(m, "a big-endian target");
   } else {
     plan_run(&subject->plan, m);
-    check_attributes(m);
-    note_float_slack(m);
+    if (!m->failure && m->side == ROLE_BEFORE)
+      facts_rely(m);
+    else if (!m->failure)
+      facts_settle(subject->before, m);
+    if (subject->before && subject->before->failure)
+      machine_fail(m, "%s", subject->before->failure);
   }
   if (!m->failure && !subject->g->fault)
     return m;
@@ -136,12 +81,6 @@ static Strings assumptions(const Subject *subject, Refinement refinement) {
     strings_add(arena, &all, *assumption);
   EACH (assumption, subject->after->assumes)
     strings_add(arena, &all, *assumption);
-  uint32_t added = subject->after->inexact_flags & ~subject->before->inexact_flags;
-  for (int bit = 0; bit < FLAG_COUNT; bit++)
-    if (added >> bit & 1)
-      strings_add(
-          arena, &all,
-          arena_printf(arena, "%s, which only after has, changes no result", flag_names[bit]));
   if (refinement.needs_arbitrary_bits)
     strings_add(arena, &all, "after gets arbitrary bits in place of poison");
   return all;
@@ -159,9 +98,8 @@ Result subject_result(Subject *subject, Refinement refinement) {
                    .assumes = assumptions(subject, refinement)};
   switch (refinement.finding) {
   case REFINES:
-    result.verdict = VERDICT_PROVED;
     result.method = result.method ? result.method : "rewriting";
-    return result;
+    return gate_proof(subject->solver, subject->deadline, subject->before, subject->after, result);
   case VACUOUS: return (Result){.verdict = VERDICT_SKIPPED, .reason = "vacuous"};
   case DOUBTFUL:
     return (Result){.verdict = VERDICT_UNSUPPORTED, .reason = refinement.reason, .doubtful = true};

@@ -11,6 +11,8 @@ typedef struct Subject {
   Plan plan;
   Machine *before, *after; // the same machine if there is no `after`
   Query *query;
+  Solver *solver; // for the gate; may be NULL
+  double deadline;
 } Subject;
 
 // Runs both sides. Returns NULL if one has no meaning, and then `*failure` is the verdict.
@@ -23,9 +25,8 @@ Subject *subject_planned(Arena *arena, const Function *before, const Function *a
 // The same for IR and its machine code.
 Subject *subject_of_code(Arena *arena, const Function *before, const Function *after,
                          const CheckOptions *options, Plan plan, Result *failure);
-// For that: a subject with only its graph and setting, and a step for a machine that has run.
+// For that: a subject with only its graph and setting.
 Subject *subject_begun(Arena *arena, const CheckOptions *options, Plan plan);
-void note_float_slack(Machine *m);
 
 // The verdict for what refine() found.
 Result subject_result(Subject *subject, Refinement refinement);

@@ -20,11 +20,8 @@ Subject *subject_of_code(Arena *arena, const Function *before, const Function *a
              : g->fault                ? g->fault
              : subject->query          ? subject->query->failure
                                        : NULL;
-    if (!reason && subject->query) {
-      note_float_slack(subject->before);
-      subject->query->approximate |= subject->before->approximate;
+    if (!reason && subject->query)
       return subject;
-    }
   }
   *failure = (Result){.verdict = VERDICT_UNSUPPORTED, .reason = reason};
   return NULL;

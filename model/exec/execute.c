@@ -151,7 +151,7 @@ static void run_phi(Execution *e, const Instruction *phi, Value *value) {
   execution_define(e, &phi->defs.items[0], *value, NO_REGISTER);
   if (m->undefs.count && phi->defs.items[0].kind == OPERAND_VIRTUAL)
     e->slots[phi->defs.items[0].index].definedness = DERIVED_FROM_UNDEF;
-  PUSH(m->arena, m->trace, {phi, m->path, value, m->accesses.count});
+  PUSH(m->arena, m->trace, {phi, m->path, value, .accesses = m->accesses.count});
 }
 
 static bool falls_through(const Execution *e, const Block *block) {

@@ -174,7 +174,7 @@ void execute_instruction(Execution *e, const Instruction *instruction) {
     if (instruction->defs.items[i].kind == OPERAND_VIRTUAL)
       out[i].type = register_type(m, instruction->defs.items[i].index);
   uint32_t undefs = m->undefs.count;
-  Term path = m->path;
+  Term path = m->path, position = m->positions[STREAM_EFFECTS];
   if (!m->failure && m->wave)
     apply_in_wave(m, operation, instruction, in, out);
   else if (!m->failure)
@@ -185,5 +185,5 @@ void execute_instruction(Execution *e, const Instruction *instruction) {
   if (m->failure)
     return;
   track_undef(e, instruction, m->undefs.count > undefs);
-  PUSH(m->arena, m->trace, {instruction, path, out, m->accesses.count});
+  PUSH(m->arena, m->trace, {instruction, path, out, m->accesses.count, in, position});
 }

@@ -228,6 +228,7 @@ static const Operation operations[] = {
     {RETURNS("RETURN")},
     {WHOLE("UNREACHABLE", "=*", unreachable, 0)},
     {CALLS("CALL", PLAIN_CALL)},
+    {WHOLE("MARK", "=*", do_nothing, 0)},
     {WHOLE("NOUNDEF", "=a*", no_undef, 0)},
     {WHOLE("llvm.assume", "=x*", assume, 0)},
 };

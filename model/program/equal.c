@@ -1,6 +1,6 @@
 // Whether two functions are the same program. A wrong "yes" would hide a bug, so whatever the form
 // does not hold in full counts as different.
-#include "model/program/program.h"
+#include "model/program/facts.h"
 
 #include <string.h>
 
@@ -59,13 +59,48 @@ static bool memory_equal(const MemoryOperand *a, const MemoryOperand *b) {
   return equal;
 }
 
+static bool fact_equal(const Fact *a, const Fact *b) {
+  return a->slot == b->slot && a->number == b->number && !strcmp(a->kind, b->kind) &&
+         !strcmp(a->text, b->text);
+}
+
+// The next fact of an instruction that is not idle, or NULL.
+static const Fact *next_fact(const Function *function, FactRange *rest) {
+  while (rest->count) {
+    rest->count--;
+    const Fact *fact = &function->facts.items[rest->first++];
+    if (!fact_is_idle(fact))
+      return fact;
+  }
+  return NULL;
+}
+
+static bool inner_facts_equal(const Matching *matching, FactRange a, FactRange b) {
+  const Fact *left, *right;
+  do {
+    left = next_fact(matching->a, &a);
+    right = next_fact(matching->b, &b);
+  } while (left && right && fact_equal(left, right));
+  return !left && !right;
+}
+
+static bool outer_facts_kept(OuterFacts own, OuterFacts other) {
+  EACH (fact, own) {
+    const Fact *twin = outer_twin(other, *fact);
+    bool optional = fact_kind((*fact)->kind).traits & TRAIT_OPTIONAL;
+    if (twin ? !fact_equal(*fact, twin) : !optional)
+      return false;
+  }
+  return true;
+}
+
 static bool instruction_equal(Matching *matching, const Instruction *a, const Instruction *b) {
-  bool equal = !strcmp(a->opcode, b->opcode) && a->flags == b->flags &&
-               operands_equal(matching, a->defs, b->defs) &&
-               operands_equal(matching, a->uses, b->uses) &&
-               operands_equal(matching, a->implicit_defs, b->implicit_defs) &&
-               operands_equal(matching, a->implicit_uses, b->implicit_uses) &&
-               a->memory.count == b->memory.count;
+  bool equal =
+      !strcmp(a->opcode, b->opcode) && a->flags == b->flags &&
+      operands_equal(matching, a->defs, b->defs) && operands_equal(matching, a->uses, b->uses) &&
+      operands_equal(matching, a->implicit_defs, b->implicit_defs) &&
+      operands_equal(matching, a->implicit_uses, b->implicit_uses) &&
+      inner_facts_equal(matching, a->facts, b->facts) && a->memory.count == b->memory.count;
   for (uint32_t i = 0; equal && i < a->memory.count; i++)
     equal = memory_equal(&a->memory.items[i], &b->memory.items[i]);
   return equal;
@@ -134,7 +169,9 @@ bool function_equal(const Function *a, const Function *b) {
   Arena *arena = arena_new();
   Matching matching = {a, b, NEW(arena, uint32_t, a->registers.count),
                        NEW(arena, uint32_t, b->registers.count)};
-  bool equal = code_equal(&matching) && properties_kept(a, b) && properties_kept(b, a);
+  OuterFacts of_a = outer_facts(arena, a), of_b = outer_facts(arena, b);
+  bool equal = code_equal(&matching) && properties_kept(a, b) && properties_kept(b, a) &&
+               outer_facts_kept(of_a, of_b) && outer_facts_kept(of_b, of_a);
   arena_free(arena);
   return equal;
 }

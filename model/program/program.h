@@ -168,11 +168,12 @@ typedef struct {
 //   POISON               one result
 //   RETURN values...     UNREACHABLE
 //   CALL callee args...  the callee is a global or a register; the results are the definitions
+//   MARK                 nothing but a place for facts
 //   NOUNDEF value        undefined behaviour if the value is poison
 //   llvm.masked.load pointer, mask, passthrough; llvm.masked.store value, pointer, mask: each
 //                        with a memory operand, in every release's spelling
 // A switch is a G_BRCOND for each case and then a G_BR, all in one block. The attributes and
-// metadata range, nonnull, align and nofpclass become a G_SELECT of POISON, and !fpmath is afn.
+// metadata range, nonnull, align and nofpclass become a G_SELECT of POISON.
 // Anything else keeps a name that says what it is (`invoke`), and so has no meaning.
 //
 // Assembly has LLVM's own opcodes (ADDWri), with all operands in `uses`, in LLVM's order. Registers
@@ -275,9 +276,7 @@ typedef struct {
   FloatMode mode;
   // The IR function's string attributes (target-cpu), the module's flags (target-abi),
   // "calling-convention" (amdgpu_ps), and the scalars of machineFunctionInfo by dotted path
-  // (argumentInfo.workItemIDX.reg). From IR also "return-type", "function-attributes" (nounwind
-  // memory(none)) and, if there are any, "unmodelled-attributes": all that adds poison or undefined
-  // behaviour and is no instruction.
+  // (argumentInfo.workItemIDX.reg).
   LIST(Property) properties;
   LIST(Fact) facts;
   const char *text; // the function's own YAML document, or its IR

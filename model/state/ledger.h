@@ -12,3 +12,6 @@ const Fact *take_fact(Machine *m, uint32_t slot, const char *kind);
 const Fact *take_outer_fact(Machine *m, FactOwner owner, const char *symbol, uint32_t slot,
                             const char *kind);
 void take_this_fact(Machine *m, const Fact *fact);
+static inline bool fact_is_taken(const Machine *m, const Fact *fact) {
+  return m->taken[fact - m->function->facts.items];
+}

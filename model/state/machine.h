@@ -106,6 +106,8 @@ typedef struct {
   Term guard;
   const Value *results;
   uint32_t accesses; // how many the machine had made by its end
+  const Value *in;   // its operands; NULL for a phi and in machine code
+  Term position;     // in the stream of effects, as it began; 0 where `in` is NULL
 } Executed;
 
 // The result of a library call, until the COPY that takes it.
@@ -172,7 +174,8 @@ struct Machine {
   bool reused_undef;
   uint32_t calls;
   Strings assumes;
-  bool *taken; // by fact of the function; see ledger.h
+  bool *taken;      // by fact of the function; see ledger.h
+  Caveats unbacked; // where a fact of one side may have no like on the other
 
   LIST(Input) inputs;
   Terms undefs;            // the choices that are made afresh at each use

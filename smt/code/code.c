@@ -1,4 +1,5 @@
 // Sets the two sides up, runs them, and puts the question.
+#include "model/facts/settle.h"
 #include "smt/code/pairing.h"
 
 enum { MAX_ROUNDS = 24 };
@@ -125,5 +126,9 @@ Query *code_query(Guide *guide, CodePlan plan, Machine *before, Machine *after, 
   *again = learns(pairing);
   doubt_dropped_calls(pairing);
   expect_same_data(pairing);
-  return *again || after->failure || pairing->g->fault ? NULL : ask(pairing);
+  if (!*again && !after->failure) {
+    facts_rely(before);
+    facts_settle(before, after);
+  }
+  return *again || before->failure || after->failure || pairing->g->fault ? NULL : ask(pairing);
 }

@@ -11,6 +11,9 @@
 // The registers of one value: one for each member of a struct or array, none for void.
 typedef LIST(uint32_t) Registers;
 
+typedef LIST(LLVMValueRef) IrValues;
+typedef LIST(Fact) IrFacts;
+
 typedef struct {
   Arena *arena;
   LLVMContextRef context;
@@ -19,6 +22,9 @@ typedef struct {
   LLVMValueRef scratch;   // a declaration in a module of its own, for LLVM to spell things on
   GHashTable *globals;    // from a global to its IrGlobal, once it is read
   GHashTable *numbers;    // from a global without a name to its number
+  GHashTable *local;      // the globals that are dso_local
+  GHashTable *spellings;  // of types, attributes and kinds of metadata
+  GHashTable *attributes; // from an attribute to its Fact
   uint64_t file_items;
   const char *refusal; // a limit was passed, so the whole file is refused
 
@@ -28,9 +34,12 @@ typedef struct {
   GHashTable *values;  // from a value to its Registers
   GHashTable *blocks;  // from a block to its index
   GHashTable *reached; // the globals that it can reach
-  GString *unmodelled;
-  Block prologue; // defines the constants
-  Block *block;   // where instructions go
+  GHashTable *nodes;   // from metadata to its spelling, or as an access tag to its Fact
+  uint32_t distinct_nodes, node_depth;
+  bool has_frame;  // it has allocas, byval arguments or variable arguments
+  IrFacts pending; // until ir_file_facts()
+  Block prologue;  // defines the constants
+  Block *block;    // where instructions go
   const struct Attributes *result_attributes;
 
   // Of the instruction being mapped.
@@ -38,7 +47,7 @@ typedef struct {
   uint32_t line;
 } IrBuilder;
 
-// ir_value.c: types, registers and constants.
+// value.c: types, registers and constants.
 void ir_spend(IrBuilder *builder, uint64_t items);
 bool ir_is_aggregate(LLVMTypeRef type);
 // Whether the size of a type is known before the program runs.
@@ -85,6 +94,8 @@ LLVMAttributeRef ir_find_attribute(LLVMValueRef value, unsigned index, const cha
 LLVMValueRef ir_direct_callee(LLVMValueRef call);
 // Appends the members of a value of this type, each like `whole` but for its type and offset.
 void ir_members(IrBuilder *builder, LLVMTypeRef type, Parameter whole, Parameters *out);
+// How the value at `index` is passed. Its type may be NULL for a byval or byref pointer.
+Parameter ir_parameter(IrBuilder *builder, LLVMValueRef value, unsigned index, LLVMTypeRef type);
 Signature ir_signature(IrBuilder *builder, LLVMValueRef value);
 
 // global.c
@@ -93,42 +104,62 @@ const char *ir_global_name(IrBuilder *builder, LLVMValueRef global);
 // Adds a global, and those that its contents name, to the function's. Returns its name.
 const char *ir_reach(IrBuilder *builder, LLVMValueRef global);
 
-// ir_attribute.c: attributes and metadata.
+// spell.c
+const char *ir_digest(IrBuilder *builder, const void *bytes, size_t size);
+const char *ir_spell_type(IrBuilder *builder, LLVMTypeRef type);
+// Of one that is not a string.
+const char *ir_spell_attribute(IrBuilder *builder, LLVMAttributeRef attribute);
+const char *ir_spell_convention(IrBuilder *builder, unsigned convention);
+const char *ir_spell_metadata_kind(IrBuilder *builder, unsigned kind);
+// `node` may be a constant too, or NULL.
+const char *ir_spell_metadata(IrBuilder *builder, LLVMValueRef node);
+// None if it is not a tuple. An operand may be NULL.
+IrValues ir_node_operands(IrBuilder *builder, LLVMValueRef node);
+// NULL if it is not a string.
+const char *ir_node_string(IrBuilder *builder, LLVMValueRef node);
+
+// guard.c: what attributes and metadata say of one value.
+typedef LIST(Bits) Bounds; // pairs of a lower bound and an upper one that is excluded
 typedef struct Attributes {
   bool noundef, nonnull, inreg;
   uint64_t align;
   uint32_t excluded_classes; // of nofpclass
-  const char *range;         // pairs of bounds as LLVM prints them, or NULL
-  Strings unmodelled;
+  LIST(Bounds) ranges;       // it is within some pair of each
 } Attributes;
 
-// Reads a `define` line or a call. The result holds the attributes of the return value, and then
-// those of `count` arguments.
-Attributes *ir_attributes(IrBuilder *builder, const char *text, unsigned count);
 // Whether they make some values poison.
 bool ir_attributes_restrict(const Attributes *attributes);
 // Returns registers that are poison where `value` breaks the attributes, and emits NOUNDEF if that
-// is undefined behaviour. `place` names the value in "unmodelled-attributes".
-Registers ir_apply_attributes(IrBuilder *builder, Registers value, const Attributes *attributes,
-                              const char *place);
-// The attributes without a value, such as nounwind, of the function that `text` defines or calls.
-const char *ir_function_attributes(IrBuilder *builder, const char *text);
-// Adds what an instruction's metadata says to the attributes of its result, and returns any flags.
-uint32_t ir_metadata(IrBuilder *builder, Attributes *result);
-void ir_note_unmodelled(IrBuilder *builder, const char *place, const char *what);
+// is undefined behaviour.
+Registers ir_apply_attributes(IrBuilder *builder, Registers value, const Attributes *attributes);
+
+// attribute.c. A fact is pending until it is filed under its owner.
+void ir_fact(IrBuilder *builder, Fact fact);
+FactRange ir_file_facts(IrBuilder *builder, FactOwner owner);
+// Notes the facts of a function or a call. Returns the attributes of its result, and then those of
+// each argument.
+Attributes *ir_attributes(IrBuilder *builder, LLVMValueRef value);
+// metadata.c. Notes the facts of an instruction or a global, and adds to `result` unless it is
+// NULL.
+void ir_metadata(IrBuilder *builder, LLVMValueRef value, Attributes *result);
+// symbol.c. The first fills in `local`, and the others note facts.
+void ir_find_local(IrBuilder *builder, LLVMModuleRef module, const char *printed);
+void ir_symbol_facts(IrBuilder *builder, LLVMValueRef global);
+void ir_definition_facts(IrBuilder *builder, LLVMValueRef function);
+void ir_module_facts(IrBuilder *builder, LLVMModuleRef module);
 
 // Each of these emits instructions that define `defs`.
-// ir_memory.c
+// memory.c
 void ir_access(IrBuilder *builder, LLVMValueRef value, Registers defs);
 void ir_address(IrBuilder *builder, LLVMValueRef value, Registers defs);
 void ir_alloca(IrBuilder *builder, LLVMValueRef value, Registers defs);
-// ir_call.c
+// call.c
 void ir_call(IrBuilder *builder, LLVMValueRef value, uint32_t flags, Registers defs,
              Attributes *arguments);
-// ir_instruction.c
+// instruction.c
 void ir_constant_expression(IrBuilder *builder, LLVMValueRef value, Registers defs);
 void ir_without_meaning(IrBuilder *builder, const char *name, LLVMValueRef value, Registers defs);
 void ir_instruction(IrBuilder *builder, LLVMValueRef value);
-// ir_function.c: maps a definition, given its `define` line in the module as LLVM prints it and in
+// function.c: maps a definition, given its `define` line in the module as LLVM prints it and in
 // the file.
 void ir_function(IrBuilder *builder, LLVMValueRef value, Line printed, Line source);

@@ -172,30 +172,11 @@ static void add_argument(IrBuilder *builder, Instruction *call, LLVMValueRef val
     EACH (operand, operands)
       PUSH(arena, call->uses, *operand);
   } else {
-    Registers members = ir_apply_attributes(builder, ir_registers(builder, argument), attributes,
-                                            arena_printf(arena, "argument %u of a call", index));
+    Registers members = ir_apply_attributes(builder, ir_registers(builder, argument), attributes);
     ir_spend(builder, members.count);
     EACH (member, members)
       PUSH(arena, call->uses, IR_REGISTER(*member));
   }
-}
-
-// Passes use what a callee's attributes or body say of it.
-static bool tells_of_itself(LLVMValueRef callee) {
-  unsigned kind = LLVMGetEnumAttributeKindForName("nounwind", strlen("nounwind"));
-  unsigned count = LLVMGetAttributeCountAtIndex(callee, LLVMAttributeFunctionIndex);
-  count -= LLVMGetEnumAttributeAtIndex(callee, LLVMAttributeFunctionIndex, kind) != NULL;
-  for (unsigned index = 0; index <= LLVMCountParams(callee); index++)
-    count += LLVMGetAttributeCountAtIndex(callee, index);
-  return count || !LLVMIsDeclaration(callee);
-}
-
-static void note_manner_of_call(IrBuilder *builder, LLVMValueRef value) {
-  unsigned convention = LLVMGetInstructionCallConv(value);
-  if (convention != LLVMCCallConv)
-    ir_note_unmodelled(builder, "call", arena_printf(builder->arena, "cc %u", convention));
-  if (LLVMIsTailCall(value) && builder->function->stack.count)
-    ir_note_unmodelled(builder, "call", "tail");
 }
 
 // Sets the opcode, and for a plain call the operand that names the callee.
@@ -213,11 +194,6 @@ static void name_callee(IrBuilder *builder, Instruction *call, LLVMValueRef call
   PUSH(builder->arena, call->uses,
        length ? (Operand){.kind = OPERAND_GLOBAL, .text = name}
               : IR_REGISTER(ir_register(builder, callee)));
-  const char *promises = ir_function_attributes(builder, builder->text);
-  if (*promises && strcmp(promises, "nounwind") != 0)
-    ir_note_unmodelled(builder, "call", promises);
-  if (length && tells_of_itself(callee))
-    ir_note_unmodelled(builder, "callee", name);
 }
 
 void ir_call(IrBuilder *builder, LLVMValueRef value, uint32_t flags, Registers defs,
@@ -235,7 +211,6 @@ void ir_call(IrBuilder *builder, LLVMValueRef value, uint32_t flags, Registers d
   Instruction call = {.flags = flags};
   name_callee(builder, &call, callee);
   if (!strcmp(call.opcode, "CALL")) {
-    note_manner_of_call(builder, value);
     Signature signature = ir_signature(builder, value);
     call.signature = arena_copy(builder->arena, &signature, sizeof signature);
   }

@@ -53,9 +53,7 @@ static void declare_arguments(IrBuilder *builder, LLVMValueRef value, const Attr
       PUSH(builder->arena, builder->function->arguments,
            (Argument){*member, stated.noundef, stated.inreg});
     stated.noundef &= ir_attributes_restrict(&stated);
-    ir_bind(builder, argument,
-            ir_apply_attributes(builder, members, &stated,
-                                arena_printf(builder->arena, "argument %u", index)));
+    ir_bind(builder, argument, ir_apply_attributes(builder, members, &stated));
   }
 }
 
@@ -71,6 +69,7 @@ static void declare_blocks(IrBuilder *builder, LLVMValueRef value, uint32_t *unn
       LLVMTypeRef type = LLVMTypeOf(item);
       bool named = LLVMGetTypeKind(type) != LLVMVoidTypeKind;
       ir_spend(builder, 1);
+      builder->has_frame |= LLVMIsAAllocaInst(item) != NULL;
       ir_bind(builder, item,
               ir_new_registers(builder, type, named ? value_name(builder, item, unnamed) : NULL));
     }
@@ -110,22 +109,6 @@ static void add_property(IrBuilder *builder, const char *key, const char *value)
          (Property){key, arena_strdup(builder->arena, value)});
 }
 
-// A promise about the whole function matters only where its body could break it.
-static void note_promises(IrBuilder *builder, const char *attributes) {
-  bool accesses = false, returns = false;
-  EACH (block, builder->function->blocks)
-    EACH (instruction, block->instructions) {
-      accesses |= instruction->memory.count || !strcmp(instruction->opcode, "CALL");
-      returns |= !strcmp(instruction->opcode, "RETURN");
-    }
-  const char *memory = strstr(attributes, "memory(");
-  if (memory && accesses)
-    ir_note_unmodelled(builder, "function",
-                       arena_strndup(builder->arena, memory, strcspn(memory, ")") + 1));
-  if (returns && strstr(attributes, "noreturn"))
-    ir_note_unmodelled(builder, "function", "noreturn");
-}
-
 static void add_module_flags(IrBuilder *builder, LLVMModuleRef module) {
   static const char *const keys[] = {"target-abi", "float-abi", "stack-protector-guard",
                                      "stack-protector-guard-reg", "stack-protector-guard-symbol"};
@@ -139,17 +122,10 @@ static void add_module_flags(IrBuilder *builder, LLVMModuleRef module) {
   }
 }
 
-static void add_properties(IrBuilder *builder, LLVMValueRef value, const char *header) {
+static void add_properties(IrBuilder *builder, LLVMValueRef value) {
   outline_add_properties(builder->arena, builder->outline, builder->function);
   ir_spend(builder, builder->function->properties.count);
   set_mode_from_properties(builder->function);
-  char *type = LLVMPrintTypeToString(LLVMGetReturnType(LLVMGlobalGetValueType(value)));
-  add_property(builder, "return-type", type);
-  LLVMDisposeMessage(type);
-  const char *attributes = ir_function_attributes(builder, header);
-  note_promises(builder, attributes);
-  add_property(builder, "function-attributes", attributes);
-  add_property(builder, "unmodelled-attributes", builder->unmodelled->str);
   add_module_flags(builder, LLVMGetGlobalParent(value));
 }
 
@@ -160,13 +136,19 @@ static void map_body(IrBuilder *builder, LLVMValueRef value, Line printed, Line 
   bool in_step = count_instructions(&printed_end) == count_instructions(&source_end);
   function->text =
       arena_strndup(arena, printed.start, next_line(printed_end).start - printed.start);
-  const char *header = arena_strndup(arena, printed.start, printed.end - printed.start);
-  const Attributes *attributes = ir_attributes(builder, header, LLVMCountParams(value));
+  ir_module_facts(builder, LLVMGetGlobalParent(value));
+  ir_file_facts(builder, OF_MODULE);
+  const Attributes *attributes = ir_attributes(builder, value);
+  ir_definition_facts(builder, value);
+  ir_file_facts(builder, OF_FUNCTION);
   builder->result_attributes = attributes;
   builder->block = &builder->prologue;
   builder->text = "attribute of an argument";
   uint32_t unnamed = 0;
   function->signature = ir_signature(builder, value);
+  builder->has_frame = function->signature.variadic;
+  EACH (parameter, function->signature.parameters)
+    builder->has_frame |= (parameter->passing & PASS_BYVAL) != 0;
   function->big_endian = LLVMByteOrder(builder->layout) == LLVMBigEndian;
   declare_arguments(builder, value, attributes + 1, &unnamed);
   declare_blocks(builder, value, &unnamed);
@@ -176,7 +158,7 @@ static void map_body(IrBuilder *builder, LLVMValueRef value, Line printed, Line 
   EACH (instruction, function->blocks.items->instructions)
     PUSH(arena, builder->prologue.instructions, *instruction);
   function->blocks.items->instructions = builder->prologue.instructions;
-  add_properties(builder, value, header);
+  add_properties(builder, value);
 }
 
 void ir_function(IrBuilder *builder, LLVMValueRef value, Line printed, Line source) {
@@ -188,10 +170,11 @@ void ir_function(IrBuilder *builder, LLVMValueRef value, Line printed, Line sour
   builder->values = g_hash_table_new(NULL, NULL);
   builder->blocks = g_hash_table_new(NULL, NULL);
   builder->reached = g_hash_table_new(NULL, NULL);
-  builder->unmodelled = g_string_new(NULL);
+  builder->nodes = g_hash_table_new(NULL, NULL);
+  builder->distinct_nodes = 0;
   map_body(builder, value, printed, source);
   g_hash_table_destroy(builder->values);
   g_hash_table_destroy(builder->blocks);
   g_hash_table_destroy(builder->reached);
-  g_string_free(builder->unmodelled, true);
+  g_hash_table_destroy(builder->nodes);
 }

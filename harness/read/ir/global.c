@@ -2,13 +2,14 @@
 // module.
 #include "harness/read/ir/builder.h"
 
-enum { MOST_CONTENTS = 1 << 24 }; // in bytes; a larger global counts as not defined here
+#include <inttypes.h>
 
-typedef LIST(LLVMValueRef) Values;
+enum { MOST_CONTENTS = 1 << 24 }; // in bytes; a larger global counts as not defined here
 
 typedef struct {
   Global global;
-  Values named; // the globals that its contents name
+  IrValues named; // the globals that its contents name
+  IrFacts facts;
 } IrGlobal;
 
 typedef struct {
@@ -229,6 +230,57 @@ static void read_alias(IrBuilder *builder, IrGlobal *read, LLVMValueRef value) {
   }
 }
 
+// What could not be read as bytes counts by its text.
+static const char *contents_digest(IrBuilder *builder, const Global *global, LLVMValueRef value) {
+  g_autoptr(GString) all = g_string_new(NULL);
+  if (!global->defined) {
+    char *text = LLVMIsAGlobalValue(value) ? LLVMCreateMessage(ir_global_name(builder, value))
+                                           : LLVMPrintValueToString(value);
+    g_string_printf(all, "%s %s", ir_spell_type(builder, LLVMTypeOf(value)), text);
+    LLVMDisposeMessage(text);
+  }
+  if (global->bytes)
+    g_string_append_len(all, (const char *)global->bytes, (gssize)global->size);
+  g_string_append_c(all, global->bytes ? '1' : '0');
+  if (global->unknown)
+    g_string_append_len(all, (const char *)global->unknown, (gssize)global->size);
+  EACH (fixup, global->fixups)
+    g_string_append_printf(all, "|%" PRIu64 " %u %s - %s + %" PRId64, fixup->offset, fixup->size,
+                           fixup->symbol, fixup->minus ? fixup->minus : "", fixup->addend);
+  return ir_digest(builder, all->str, all->len);
+}
+
+static void note_variable(IrBuilder *builder, const Global *global, LLVMValueRef value) {
+  ir_fact(builder, (Fact){.kind = "size", .number = global->size});
+  ir_fact(builder, (Fact){.kind = "alignment", .number = global->align});
+  if (global->constant)
+    ir_fact(builder, (Fact){.kind = "constant"});
+  if (LLVMIsExternallyInitialized(value))
+    ir_fact(builder, (Fact){.kind = "externally_initialized"});
+  if (LLVMGetInitializer(value))
+    ir_fact(builder, (Fact){.kind = "contents",
+                            .text = contents_digest(builder, global, LLVMGetInitializer(value))});
+  ir_metadata(builder, value, NULL);
+}
+
+static IrFacts facts_of(IrBuilder *builder, const Global *global, LLVMValueRef value) {
+  IrFacts of_instruction = builder->pending;
+  builder->pending = (IrFacts){0};
+  ir_symbol_facts(builder, value);
+  if (LLVMIsAGlobalVariable(value))
+    note_variable(builder, global, value);
+  else if (!LLVMIsAFunction(value))
+    ir_fact(builder, (Fact){.kind = "contents",
+                            .text = contents_digest(builder, global, LLVMGetOperand(value, 0))});
+  IrFacts facts = builder->pending;
+  builder->pending = of_instruction;
+  EACH (fact, facts) {
+    fact->owner = OF_GLOBAL;
+    fact->symbol = global->name;
+  }
+  return facts;
+}
+
 static const IrGlobal *read_global(IrBuilder *builder, LLVMValueRef value) {
   IrGlobal *read = g_hash_table_lookup(builder->globals, value);
   if (read)
@@ -251,6 +303,7 @@ static const IrGlobal *read_global(IrBuilder *builder, LLVMValueRef value) {
     read_variable(builder, read, value);
   else if (LLVMIsAGlobalAlias(value))
     read_alias(builder, read, value);
+  read->facts = facts_of(builder, &read->global, value);
   return read;
 }
 
@@ -260,7 +313,9 @@ const char *ir_reach(IrBuilder *builder, LLVMValueRef global) {
     g_ptr_array_add(waiting, global);
   for (guint i = 0; i < waiting->len && !builder->refusal; i++) {
     const IrGlobal *read = read_global(builder, waiting->pdata[i]);
-    ir_spend(builder, 1);
+    ir_spend(builder, 1 + read->facts.count / 4);
+    EACH (fact, read->facts)
+      function_add_fact(builder->arena, builder->function, NULL, *fact);
     PUSH(builder->arena, builder->function->globals, read->global);
     EACH (named, read->named)
       if (g_hash_table_add(builder->reached, *named))

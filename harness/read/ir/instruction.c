@@ -79,6 +79,12 @@ void ir_without_meaning(IrBuilder *builder, const char *name, LLVMValueRef value
   Operands uses = all_operands(builder, value);
   if (LLVMIsAConstant(value))
     builder->function->unsupported = "a constant expression";
+  if (LLVMIsAAllocaInst(value) || LLVMIsAGetElementPtrInst(value))
+    ir_fact(builder,
+            (Fact){.kind = "type",
+                   .text = ir_spell_type(builder, LLVMIsAAllocaInst(value)
+                                                      ? LLVMGetAllocatedType(value)
+                                                      : LLVMGetGEPSourceElementType(value))});
   PUSH(builder->arena, uses, (Operand){.kind = OPERAND_OTHER, .text = builder->text});
   ir_emit(builder, name, 0, defs, uses);
 }
@@ -209,7 +215,7 @@ static void map_return(IrBuilder *builder, LLVMValueRef value) {
   Registers result = {0};
   if (LLVMGetNumOperands(value))
     result = ir_apply_attributes(builder, ir_registers(builder, LLVMGetOperand(value, 0)),
-                                 builder->result_attributes, "return value");
+                                 builder->result_attributes);
   Operands uses = {0};
   EACH (member, result)
     PUSH(builder->arena, uses, IR_REGISTER(*member));
@@ -222,10 +228,10 @@ static const char *mnemonic(IrBuilder *builder) {
   return arena_strndup(builder->arena, word, strcspn(word, " "));
 }
 
-static void map_operation(IrBuilder *builder, LLVMValueRef value, uint32_t flags, Registers defs,
+static void map_operation(IrBuilder *builder, LLVMValueRef value, Registers defs,
                           Attributes *arguments) {
   LLVMOpcode code = LLVMGetInstructionOpcode(value);
-  flags |= read_flags(value, code);
+  uint32_t flags = read_flags(value, code);
   switch (code) {
   case LLVMICmp:
   case LLVMFCmp: map_compare(builder, value, flags, defs); break;
@@ -253,18 +259,40 @@ static void map_operation(IrBuilder *builder, LLVMValueRef value, uint32_t flags
   }
 }
 
+// The facts go to the calls and accesses that an instruction became. Failing those they go to the
+// first part of a terminator, which always runs, or to the last part of anything else.
+static void attach_facts(IrBuilder *builder, LLVMValueRef value, uint32_t first) {
+  FactRange facts = ir_file_facts(builder, OF_INSTRUCTION);
+  if (!facts.count)
+    return;
+  if (builder->block->instructions.count == first)
+    ir_emit(builder, "MARK", 0, (Registers){0}, (Operands){0});
+  Instruction *parts = builder->block->instructions.items;
+  uint32_t end = builder->block->instructions.count;
+  bool attached = false;
+  for (uint32_t i = first; i < end; i++)
+    if (parts[i].signature || parts[i].memory.count) {
+      parts[i].facts = facts;
+      attached = true;
+    }
+  if (!attached)
+    parts[LLVMIsATerminatorInst(value) ? first : end - 1].facts = facts;
+}
+
 void ir_instruction(IrBuilder *builder, LLVMValueRef value) {
   Attributes none = {0}, *result = &none;
-  if (LLVMIsACallInst(value))
-    result = ir_attributes(builder, builder->text, LLVMGetNumArgOperands(value));
-  uint32_t flags = ir_metadata(builder, result);
+  if (LLVMIsACallInst(value) || LLVMIsAInvokeInst(value) || LLVMIsACallBrInst(value))
+    result = ir_attributes(builder, value);
+  ir_metadata(builder, value, result);
   Registers defs = ir_registers(builder, value);
   bool restricted = ir_attributes_restrict(result);
   Registers raw = restricted ? ir_new_registers(builder, LLVMTypeOf(value), NULL) : defs;
+  uint32_t first = builder->block->instructions.count;
   if (builder->refusal)
     return;
-  map_operation(builder, value, flags, raw, result + 1);
-  Registers guarded = ir_apply_attributes(builder, raw, result, "result of a call");
+  map_operation(builder, value, raw, result + 1);
+  attach_facts(builder, value, first);
+  Registers guarded = ir_apply_attributes(builder, raw, result);
   for (uint32_t i = 0; restricted && i < defs.count; i++)
     ir_emit(builder, "COPY", 0, IR_DEF(defs.items[i]), IR_USES(IR_REGISTER(guarded.items[i])));
 }

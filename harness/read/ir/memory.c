@@ -176,6 +176,10 @@ void ir_alloca(IrBuilder *builder, LLVMValueRef value, Registers defs) {
     ir_without_meaning(builder, "dynamic alloca", value, defs);
     return;
   }
+  for (const char *const *kind = (const char *const[]){"inalloca", "swifterror", NULL}; *kind;
+       kind++)
+    if (strstr(builder->text, arena_printf(builder->arena, " alloca %s ", *kind)))
+      ir_fact(builder, (Fact){.kind = *kind});
   uint32_t index = function->stack.count;
   PUSH(builder->arena, function->stack,
        (StackObject){.name = arena_printf(builder->arena, "%%stack.%u", index),

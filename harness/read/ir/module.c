@@ -160,15 +160,22 @@ static bool map_module(const Source *source, LLVMModuleRef parsed, const char *t
   LLVMTypeRef byte = LLVMInt8TypeInContext(context);
   g_autoptr(GHashTable) globals = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) local = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) spellings = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) attributes = g_hash_table_new(NULL, NULL);
   IrBuilder builder = {.arena = source->arena,
                        .context = context,
                        .scratch = LLVMAddFunction(LLVMModuleCreateWithNameInContext("", context),
                                                   "f", LLVMFunctionType(byte, &byte, 1, false)),
                        .globals = globals,
                        .numbers = numbers,
+                       .local = local,
+                       .spellings = spellings,
+                       .attributes = attributes,
                        .layout = LLVMGetModuleDataLayout(parsed),
                        .outline = read_outline(source->arena, text, NULL)};
   ir_number_globals(&builder, parsed);
+  ir_find_local(&builder, parsed, text);
   Line printed = first_line(text, 1), line = first_line(source->text, 1);
   for (LLVMValueRef value = skip_declarations(LLVMGetFirstFunction(parsed)); value;
        value = skip_declarations(LLVMGetNextFunction(value))) {

@@ -37,11 +37,11 @@ void ir_members(IrBuilder *builder, LLVMTypeRef type, Parameter whole, Parameter
   }
 }
 
-static void add_parameter(IrBuilder *builder, LLVMValueRef value, unsigned index, LLVMTypeRef type,
-                          Parameter whole, Parameters *out) {
+Parameter ir_parameter(IrBuilder *builder, LLVMValueRef value, unsigned index, LLVMTypeRef type) {
+  Parameter whole = {0};
   for (int bit = 0; bit < PASSING_COUNT; bit++)
     whole.passing |= ir_find_attribute(value, index, passing_names[bit]) ? 1U << bit : 0;
-  whole.in_array = LLVMGetTypeKind(type) == LLVMArrayTypeKind;
+  whole.in_array = type && LLVMGetTypeKind(type) == LLVMArrayTypeKind;
   whole.stack_align = attribute_number(value, index, "alignstack");
   LLVMTypeRef placed = type;
   if (whole.passing & (PASS_BYVAL | PASS_BYREF)) {
@@ -53,39 +53,29 @@ static void add_parameter(IrBuilder *builder, LLVMValueRef value, unsigned index
   }
   if (!whole.align && ir_has_fixed_size(builder, placed))
     whole.align = LLVMABIAlignmentOfType(builder->layout, placed);
-  ir_members(builder, type, whole, out);
-}
-
-// The C API names no convention, so LLVM prints a declaration that has it.
-static const char *convention_name(IrBuilder *builder, unsigned convention) {
-  if (convention == LLVMCCallConv)
-    return "ccc";
-  LLVMSetFunctionCallConv(builder->scratch, convention);
-  char *text = LLVMPrintValueToString(builder->scratch);
-  const char *start = strstr(text, "declare ") + strlen("declare ");
-  const char *name = arena_strndup(builder->arena, start, strstr(start, " i8 @") - start);
-  LLVMDisposeMessage(text);
-  LLVMSetFunctionCallConv(builder->scratch, LLVMCCallConv);
-  return name;
+  return whole;
 }
 
 Signature ir_signature(IrBuilder *builder, LLVMValueRef value) {
   bool is_call = !LLVMIsAFunction(value);
   LLVMTypeRef type = is_call ? LLVMGetCalledFunctionType(value) : LLVMGlobalGetValueType(value);
-  Signature signature = {.convention =
-                             convention_name(builder, is_call ? LLVMGetInstructionCallConv(value)
-                                                              : LLVMGetFunctionCallConv(value)),
-                         .variadic = LLVMIsFunctionVarArg(type),
-                         .must_tail = LLVMIsACallInst(value) &&
-                                      LLVMGetTailCallKind(value) == LLVMTailCallKindMustTail};
+  Signature signature = {
+      .convention = ir_spell_convention(builder, is_call ? LLVMGetInstructionCallConv(value)
+                                                         : LLVMGetFunctionCallConv(value)),
+      .variadic = LLVMIsFunctionVarArg(type),
+      .must_tail =
+          LLVMIsACallInst(value) && LLVMGetTailCallKind(value) == LLVMTailCallKindMustTail};
   unsigned count = is_call ? LLVMGetNumArgOperands(value) : LLVMCountParams(value);
-  for (unsigned i = 0; i < count && !builder->refusal; i++)
-    add_parameter(builder, value, i + 1,
-                  LLVMTypeOf(is_call ? LLVMGetOperand(value, i) : LLVMGetParam(value, i)),
-                  (Parameter){.argument = i, .unnamed = i >= LLVMCountParamTypes(type)},
-                  &signature.parameters);
-  if (LLVMGetTypeKind(LLVMGetReturnType(type)) != LLVMVoidTypeKind)
-    add_parameter(builder, value, LLVMAttributeReturnIndex, LLVMGetReturnType(type),
-                  (Parameter){.argument = 0}, &signature.results);
+  for (unsigned i = 0; i < count && !builder->refusal; i++) {
+    LLVMTypeRef passed = LLVMTypeOf(is_call ? LLVMGetOperand(value, i) : LLVMGetParam(value, i));
+    Parameter whole = ir_parameter(builder, value, i + 1, passed);
+    whole.argument = i;
+    whole.unnamed = i >= LLVMCountParamTypes(type);
+    ir_members(builder, passed, whole, &signature.parameters);
+  }
+  LLVMTypeRef result = LLVMGetReturnType(type);
+  if (LLVMGetTypeKind(result) != LLVMVoidTypeKind)
+    ir_members(builder, result, ir_parameter(builder, value, LLVMAttributeReturnIndex, result),
+               &signature.results);
   return signature;
 }

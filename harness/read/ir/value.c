@@ -169,28 +169,10 @@ uint32_t ir_splat(IrBuilder *builder, Type type, Bits bits) {
   return type.lanes ? ir_compute(builder, "G_BUILD_VECTOR", 0, type, lanes) : scalar;
 }
 
-// With a digest of the contents, so that two functions that read different tables are not the same.
-static void note_constant_global(IrBuilder *builder, LLVMValueRef global, const char *name) {
-  if (LLVMGetInitializer(global)) {
-    char *contents = LLVMPrintValueToString(LLVMGetInitializer(global));
-    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, contents, -1);
-    name = arena_printf(builder->arena, "%.400s (contents %.12s)", name, digest);
-    ir_spend(builder, strlen(contents) / 64);
-    LLVMDisposeMessage(contents);
-  }
-  ir_note_unmodelled(builder, "constant global", name);
-}
-
 static uint32_t define_global(IrBuilder *builder, LLVMValueRef value, Type type) {
-  enum { PAGE_BYTES = 4096 };
   const char *name = ir_reach(builder, value);
   if (LLVMIsAGlobalAlias(value))
     builder->function->unsupported = "an alias";
-  else if (LLVMIsAGlobalVariable(value) && LLVMIsGlobalConstant(value))
-    note_constant_global(builder, value, name);
-  // A counterexample aligns a global to a page, and no further.
-  if (LLVMIsAGlobalVariable(value) && LLVMGetAlignment(value) > PAGE_BYTES)
-    ir_note_unmodelled(builder, "alignment of a global", name);
   return ir_compute(builder, "G_GLOBAL_VALUE", 0, type,
                     IR_USES({.kind = OPERAND_GLOBAL, .text = name}));
 }
@@ -263,7 +245,10 @@ Operands ir_operands(IrBuilder *builder, LLVMValueRef user, unsigned first, unsi
     LLVMValueRef value = LLVMGetOperand(user, i);
     if (LLVMValueIsBasicBlock(value)) {
       PUSH(builder->arena, operands, ir_block(builder, LLVMValueAsBasicBlock(value)));
-    } else if (LLVMIsAInlineAsm(value) || LLVMGetValueKind(value) == LLVMMetadataAsValueValueKind) {
+    } else if (LLVMGetValueKind(value) == LLVMMetadataAsValueValueKind) {
+      PUSH(builder->arena, operands,
+           (Operand){.kind = OPERAND_OTHER, .text = ir_spell_metadata(builder, value)});
+    } else if (LLVMIsAInlineAsm(value)) {
       char *text = LLVMPrintValueToString(value);
       PUSH(builder->arena, operands,
            (Operand){.kind = OPERAND_OTHER, .text = arena_strdup(builder->arena, text)});

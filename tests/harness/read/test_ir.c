@@ -1,4 +1,5 @@
 // How LLVM IR is mapped to generic opcodes.
+#include "model/program/facts.h"
 #include "tests/support/reading.h"
 
 #include <string.h>
@@ -25,7 +26,7 @@ static void maps_instructions(void **state) {
       {"%r = icmp samesign sle i8 %a, %a", "%r:s1 = samesign G_ICMP sle, %a, %a"},
       {"%r = fcmp nnan uno float %x, %x", "%r:s1 = nnan G_FCMP uno, %x, %x"},
       {"%r = fneg fast float %x", "%r:s32 = nnan ninf nsz arcp contract afn reassoc G_FNEG %x"},
-      {"%r = fdiv float %x, %x, !fpmath !2", "%r:s32 = afn G_FDIV %x, %x"},
+      {"%r = fdiv float %x, %x, !fpmath !2", "%r:s32 = G_FDIV %x, %x"},
       {"%r = select nsz i1 %c, float %x, float 0x7FF0000020000000",
        "%#6:s32 = G_FCONSTANT 0x7f800001; %r:s32 = nsz G_SELECT %c, %x, %#6"},
       {"%r = freeze i65 -2", "%#6:s65 = G_CONSTANT 0x1fffffffffffffffe; %r:s65 = G_FREEZE %#6"},
@@ -66,7 +67,6 @@ static void maps_instructions(void **state) {
     const Function *function = function_with(*state, rows[i][0]);
     assert_string_equal(describe_function(*state, function),
                         arena_printf(*state, "%s; RETURN", rows[i][1]));
-    assert_null(function_property(function, "unmodelled-attributes"));
   }
 }
 
@@ -77,7 +77,6 @@ static void turns_attributes_into_poison(void **state) {
   assert_string_equal(describe_function(*state, function),
                       "%#1:s1 = G_IS_FPCLASS %x, 515; %#2:s32 = POISON; "
                       "%#3:s32 = G_SELECT %#1, %#2, %x; RETURN %#3");
-  assert_string_equal(function_property(function, "return-type"), "float");
   function =
       function_from_text(*state, "define i8 @f(i8 noundef range(i8 -2, 3) %0) { ret i8 %0 }", NULL);
   assert_string_equal(describe_function(*state, function),
@@ -93,21 +92,28 @@ static void turns_attributes_into_poison(void **state) {
         strstr(describe_function(*state, function_with(*state, restricted[i])), "POISON"));
 }
 
-static void lists_the_attributes_that_it_leaves_out(void **state) {
+static void records_facts(void **state) {
   const Function *function = function_from_text(
       *state,
-      "define void @\"a(b\"({i8, i8} %s, ptr noalias dereferenceable(8) %\"p, q\") nounwind {\n"
-      "  %r = load i8, ptr %\"p, q\", !invariant.load !0\n  ret void\n}\n!0 = !{}",
+      "@\"c dso_local d\" = constant i8 1\n@e = external dso_local global i8\n%pair = type {i8, "
+      "i16}\n"
+      "declare fastcc void @g(ptr byval(%pair), ptr) cold\n"
+      "define void @\"a(b\"({i8, i8} %s, ptr dereferenceable(8) %\"p, q\") \"k\"=\"v\" {\n"
+      "  %r = load i8, ptr @\"c dso_local d\", !odd !0\n"
+      "  call fastcc void @g(ptr byval(%pair) @e, ptr captures(none) null)\n  ret void\n}\n"
+      "!0 = distinct !{!0, !\"x\", i8 2}",
       NULL);
-  assert_string_equal(function_property(function, "unmodelled-attributes"),
-                      "argument 1: noalias; argument 1: dereferenceable(8); "
-                      "metadata: !invariant.load !{}");
-  assert_string_equal(function_property(function, "function-attributes"), "nounwind");
-  function = function_from_text(
-      *state, "define void @f(ptr %p) memory(none) noreturn { store i8 0, ptr %p\nret void }",
-      NULL);
-  assert_string_equal(function_property(function, "unmodelled-attributes"),
-                      "function: memory(none); function: noreturn");
+  const char *all = "";
+  EACH (fact, function->facts)
+    if (strcmp(fact->kind, "contents") != 0 && strcmp(fact->kind, "linkage") != 0)
+      all = arena_printf(*state, "%s%s; ", all, fact_name(*state, fact));
+  assert_string_equal(
+      all, "type(void ({i8, i8}, ptr)) on the function; \"k\"(v) on the function; "
+           "dereferenceable(8) on argument 2; alignment on the function; "
+           "size of @c dso_local d; alignment of @c dso_local d; constant of @c dso_local d; "
+           "!odd(#0{#0, !\"x\", i8 2}); dso_local of @e; size of @e; alignment of @e; "
+           "type(void (ptr, ptr)); convention(fastcc); cold; byval({i8, i16}, 4 bytes, align 2); "
+           "captures(none); ");
   assert_string_equal(function_with(*state, "%r = freeze ppc_fp128 poison")->unsupported,
                       "the type ppc_fp128");
 }
@@ -153,7 +159,7 @@ static void points_at_faults(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {READING_TEST(maps_instructions),
                                      READING_TEST(turns_attributes_into_poison),
-                                     READING_TEST(lists_the_attributes_that_it_leaves_out),
+                                     READING_TEST(records_facts),
                                      READING_TEST(reads_older_releases),
                                      READING_TEST(reads_the_ir_of_a_mir_dump),
                                      READING_TEST(points_at_faults)};

@@ -1,0 +1,239 @@
+// Promises that two accesses do not overlap. A scheduler uses them within a block and between two
+// calls, and there an overlap is undefined behaviour. Elsewhere a scope may have ended, or memory
+// been reused for another type, so an overlap is only a doubt.
+#include "model/facts/origins.h"
+#include "model/facts/promises.h"
+#include "model/program/facts.h"
+#include "model/state/ledger.h"
+
+#include <stdlib.h>
+
+enum { MAX_PAIRS = 4096, MAX_ACCESSES = 2048 };
+
+typedef enum { MAY_OVERLAP, PERHAPS_APART, APART } Relation;
+
+typedef struct {
+  Extent extent;
+  Term guard;
+  uint32_t stretch; // accesses with the same number have no branch, call or new scope between them
+  uint32_t origin;
+  const Fact *type, *scopes, *outside, *invariant;
+} Touch;
+
+typedef struct {
+  Machine *m;
+  Origins origins;
+  bool *noalias; // by origin
+  bool any_noalias;
+  LIST(Touch) touches;
+} Aliasing;
+
+static size_t word_length(const char *text) { return strcspn(text, " "); }
+static const char *next_word(const char *text) {
+  text += word_length(text);
+  return text + (*text == ' ');
+}
+
+// The first word of the list that starts with these bytes, or NULL.
+static const char *find_word(const char *list, const char *start, size_t length) {
+  for (; *list; list = next_word(list))
+    if (!strncmp(list, start, length))
+      return list;
+  return NULL;
+}
+
+// A tag's text is its path from the base type down to the root, as words `TYPE+OFFSET`, and its
+// number is how many of those come before the type that is accessed.
+static Relation within(const Fact *outer, const Fact *inner) {
+  const char *found = find_word(outer->text, inner->text, strcspn(inner->text, "+") + 1);
+  if (!found)
+    return APART;
+  uint64_t depth = 0;
+  for (const char *word = outer->text; word != found; word = next_word(word))
+    depth++;
+  bool same_member = strtoull(strchr(found, '+') + 1, NULL, 10) ==
+                     strtoull(strchr(inner->text, '+') + 1, NULL, 10);
+  return same_member || !inner->number || depth >= outer->number ? MAY_OVERLAP : APART;
+}
+
+static Relation by_type(const Fact *a, const Fact *b) {
+  if (!a || !b)
+    return MAY_OVERLAP;
+  const char *root = strrchr(a->text, ' '), *other_root = strrchr(b->text, ' ');
+  if (!root || !other_root || !strchr(root, '+') || !strchr(other_root, '+'))
+    return strcmp(a->text, b->text) ? PERHAPS_APART : MAY_OVERLAP;
+  return !strcmp(root, other_root) && within(a, b) == APART && within(b, a) == APART ? APART
+                                                                                     : MAY_OVERLAP;
+}
+
+// Each is a list of words `DOMAIN/SCOPE/`. All the scopes of some domain must be in `outside`.
+static Relation by_scope(const Fact *scopes, const Fact *outside) {
+  for (const char *one = scopes && outside ? scopes->text : ""; *one; one = next_word(one)) {
+    size_t domain = strcspn(one, "/") + 1;
+    bool all = true;
+    for (const char *other = scopes->text; *other; other = next_word(other))
+      all &=
+          strncmp(one, other, domain) != 0 || find_word(outside->text, other, word_length(other));
+    if (all)
+      return APART;
+  }
+  return MAY_OVERLAP;
+}
+
+static Relation by_origin(const Aliasing *aliasing, uint32_t own, uint32_t other) {
+  if (own == ORIGIN_MIXED && aliasing->any_noalias)
+    return PERHAPS_APART;
+  if (!aliasing->noalias[own] || own == other)
+    return MAY_OVERLAP;
+  return other == ORIGIN_MIXED || (other == ORIGIN_OUTSIDE && aliasing->origins.escapes[own])
+             ? PERHAPS_APART
+             : APART;
+}
+
+static Relation stronger(Relation a, Relation b) { return a > b ? a : b; }
+
+static Relation relation_of(const Aliasing *aliasing, const Touch *a, const Touch *b) {
+  Relation local = stronger(by_type(a->type, b->type), stronger(by_scope(a->scopes, b->outside),
+                                                                by_scope(b->scopes, a->outside)));
+  if (a->invariant || b->invariant)
+    local = APART;
+  if (local == APART && (a->stretch != b->stretch || a->guard != b->guard))
+    local = PERHAPS_APART;
+  return stronger(local, stronger(by_origin(aliasing, a->origin, b->origin),
+                                  by_origin(aliasing, b->origin, a->origin)));
+}
+
+static Term overlap(Graph *g, Extent a, Extent b) {
+  Term some = t_not(g, t_or(g, t_is_zero(g, a.size), t_is_zero(g, b.size)));
+  return t_and(g, some,
+               t_or(g, t_ult(g, t_sub(g, a.start, b.start), b.size),
+                    t_ult(g, t_sub(g, b.start, a.start), a.size)));
+}
+
+// Returns whether there was anything to say.
+static bool relate(const Aliasing *aliasing, const Touch *a, const Touch *b) {
+  Machine *m = aliasing->m;
+  Graph *g = m->g;
+  if (!a->extent.operand->store && !b->extent.operand->store)
+    return false;
+  Relation relation = relation_of(aliasing, a, b);
+  if (relation == MAY_OVERLAP)
+    return false;
+  const char *cause = "accesses overlap that are promised not to";
+  Term both = t_and(g, a->guard, b->guard);
+  bool comparable = a->extent.start && b->extent.start &&
+                    term_width(g, a->extent.start) == term_width(g, b->extent.start);
+  if (comparable)
+    both = t_and(g, both, overlap(g, a->extent, b->extent));
+  bool exact = comparable && a->origin != ORIGIN_NONE && b->origin != ORIGIN_NONE &&
+               a->extent.operand->address_space == b->extent.operand->address_space;
+  (relation == APART && exact ? machine_undefined : machine_doubt)(m, both, cause);
+  return !term_is_zero(g, both);
+}
+
+static const Fact *claim(Machine *m, const Instruction *instruction, const char *kind) {
+  const Fact *fact = instruction_fact(m->function, instruction, SLOT_WHOLE, kind);
+  if (fact)
+    take_this_fact(m, fact);
+  return fact;
+}
+
+static void add_touches(Aliasing *aliasing, const Executed *executed, uint32_t stretch) {
+  Machine *m = aliasing->m;
+  const Instruction *instruction = executed->instruction;
+  for (uint32_t i = 0; i < instruction->memory.count; i++) {
+    Extent extent = extent_of(m->g, executed, i);
+    // The extent of a masked access is more than it touches, and ORIGIN_NONE says so.
+    bool exact = extent.pointer != NO_REGISTER && !starts_with(instruction->opcode, "llvm.");
+    const Fact *constant = claim(m, instruction, "!tbaa.constant");
+    const Fact *invariant = claim(m, instruction, "!invariant.load");
+    if (extent.operand->load || extent.operand->store)
+      PUSH(m->arena, aliasing->touches,
+           {extent, executed->guard, stretch,
+            exact ? aliasing->origins.of[extent.pointer] : ORIGIN_NONE,
+            claim(m, instruction, "!tbaa"), claim(m, instruction, "!alias.scope"),
+            claim(m, instruction, "!noalias"), invariant ? invariant : constant});
+  }
+}
+
+// What is read only, and through one name only, may be loaded on the other side of a call.
+static void doubt_calls(const Aliasing *aliasing, const bool *readonly) {
+  EACH (touch, aliasing->touches)
+    if (aliasing->m->calls &&
+        (touch->invariant || (aliasing->noalias[touch->origin] &&
+                              (readonly[touch->origin] || aliasing->m->counterpart == NULL ||
+                               aliasing->m->counterpart->is_ir))))
+      machine_doubt(aliasing->m, touch->guard, "memory that a call is promised not to change");
+}
+
+static void doubt_uses(const Aliasing *aliasing, const Fact *fact, uint32_t origin) {
+  Machine *m = aliasing->m;
+  const char *cause = arena_printf(m->arena, "the promise %s", fact_name(m->arena, fact));
+  bool no_loads = strcmp(fact->kind, "readonly") != 0;
+  bool no_stores = strcmp(fact->kind, "writeonly") != 0;
+  EACH (touch, aliasing->touches)
+    if ((touch->origin == origin || touch->origin == ORIGIN_MIXED) &&
+        ((no_loads && touch->extent.operand->load) || (no_stores && touch->extent.operand->store)))
+      machine_doubt(m, touch->guard, cause);
+}
+
+static void take_arguments(Aliasing *aliasing) {
+  Machine *m = aliasing->m;
+  bool *readonly = NEW(m->arena, bool, ORIGIN_ARGUMENT + m->function->arguments.count);
+  EACH (fact, m->function->facts) {
+    if (fact->owner != OF_FUNCTION || fact->slot == SLOT_WHOLE)
+      continue;
+    uint32_t origin = ORIGIN_ARGUMENT + fact->slot - SLOT_PARAMETER;
+    bool of_argument = fact->slot >= SLOT_PARAMETER;
+    if (!strcmp(fact->kind, "noalias")) {
+      take_this_fact(m, fact);
+      if (of_argument)
+        aliasing->noalias[origin] = aliasing->any_noalias = true;
+    } else if (of_argument &&
+               (starts_with(fact->kind, "read") || !strcmp(fact->kind, "writeonly"))) {
+      take_this_fact(m, fact);
+      readonly[origin] |= !strcmp(fact->kind, "readonly");
+      doubt_uses(aliasing, fact, origin);
+    }
+  }
+  doubt_calls(aliasing, readonly);
+}
+
+static void relate_all(Aliasing *aliasing) {
+  Machine *m = aliasing->m;
+  bool any = aliasing->any_noalias;
+  EACH (touch, aliasing->touches) {
+    any |= touch->type || touch->scopes || touch->invariant;
+    if (touch->origin == ORIGIN_NONE && aliasing->any_noalias)
+      machine_doubt(m, touch->guard, "an access that may be through a noalias argument");
+  }
+  // Neighbours come first, since those are what a scheduler swaps.
+  uint32_t pairs = 0, count = aliasing->touches.count;
+  for (uint32_t distance = 1; any && distance < count; distance++) {
+    if (pairs > MAX_PAIRS || (uint64_t)distance * count > MAX_ACCESSES * MAX_ACCESSES / 16) {
+      machine_doubt(m, t_bool(m->g, true), "too many promises about aliasing");
+      return;
+    }
+    for (uint32_t i = 0; i + distance < count; i++)
+      pairs +=
+          relate(aliasing, &aliasing->touches.items[i], &aliasing->touches.items[i + distance]);
+  }
+}
+
+void aliasing_rely(Machine *before) {
+  const Function *function = before->function;
+  if (!function->is_ir)
+    return;
+  Aliasing aliasing = {before, origins_of(before->arena, function),
+                       .noalias =
+                           NEW(before->arena, bool, ORIGIN_ARGUMENT + function->arguments.count)};
+  uint32_t stretch = 0;
+  EACH (executed, before->trace) {
+    stretch += executed->instruction->signature || !strcmp(executed->instruction->opcode, "MARK") ||
+               starts_with(executed->instruction->opcode, "G_BR") ||
+               starts_with(executed->instruction->opcode, "LIFETIME");
+    add_touches(&aliasing, executed, stretch);
+  }
+  take_arguments(&aliasing);
+  relate_all(&aliasing);
+}

@@ -1,0 +1,21 @@
+// What the files of this folder share.
+#pragma once
+
+#include "model/state/machine.h"
+
+// The bytes that one memory operand of an instruction stands for.
+typedef struct {
+  Term start;       // 0 if the instruction has no pointer for it
+  Term size;        // as wide as `start`
+  uint32_t pointer; // the virtual register, or NO_REGISTER
+  const MemoryOperand *operand;
+} Extent;
+Extent extent_of(Graph *g, const Executed *executed, uint32_t index);
+
+// Settles the facts of instructions, and the flags that allow inexact results. The path of `after`
+// must be true.
+void promises_compare(Machine *before, Machine *after);
+
+// Gives noalias, scopes, type-based aliasing and invariant loads their meaning in `before`, whose
+// path must be true, and takes those facts.
+void aliasing_rely(Machine *before);
