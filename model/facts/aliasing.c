@@ -17,6 +17,7 @@ typedef struct {
   Term guard;
   uint32_t stretch; // accesses with the same number have no branch, call or new scope between them
   uint32_t origin;
+  bool exact; // it touches all of its extent, as a masked access need not
   const Fact *type, *scopes, *outside, *invariant;
 } Touch;
 
@@ -125,7 +126,7 @@ static bool relate(const Aliasing *aliasing, const Touch *a, const Touch *b) {
                     term_width(g, a->extent.start) == term_width(g, b->extent.start);
   if (comparable)
     both = t_and(g, both, overlap(g, a->extent, b->extent));
-  bool exact = comparable && a->origin != ORIGIN_NONE && b->origin != ORIGIN_NONE &&
+  bool exact = comparable && a->exact && b->exact &&
                a->extent.operand->address_space == b->extent.operand->address_space;
   (relation == APART && exact ? machine_undefined : machine_doubt)(m, both, cause);
   return !term_is_zero(g, both);
@@ -143,16 +144,16 @@ static void add_touches(Aliasing *aliasing, const Executed *executed, uint32_t s
   const Instruction *instruction = executed->instruction;
   for (uint32_t i = 0; i < instruction->memory.count; i++) {
     Extent extent = extent_of(m->g, executed, i);
-    // The extent of a masked access is more than it touches, and ORIGIN_NONE says so.
-    bool exact = extent.pointer != NO_REGISTER && !starts_with(instruction->opcode, "llvm.");
+    uint32_t origin =
+        extent.pointer == NO_REGISTER ? ORIGIN_NONE : aliasing->origins.of[extent.pointer];
+    bool exact = origin != ORIGIN_NONE && !starts_with(instruction->opcode, "llvm.");
     const Fact *constant = claim(m, instruction, "!tbaa.constant");
     const Fact *invariant = claim(m, instruction, "!invariant.load");
     if (extent.operand->load || extent.operand->store)
       PUSH(m->arena, aliasing->touches,
-           {extent, executed->guard, stretch,
-            exact ? aliasing->origins.of[extent.pointer] : ORIGIN_NONE,
-            claim(m, instruction, "!tbaa"), claim(m, instruction, "!alias.scope"),
-            claim(m, instruction, "!noalias"), invariant ? invariant : constant});
+           {extent, executed->guard, stretch, origin, exact, claim(m, instruction, "!tbaa"),
+            claim(m, instruction, "!alias.scope"), claim(m, instruction, "!noalias"),
+            invariant ? invariant : constant});
   }
 }
 

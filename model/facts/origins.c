@@ -34,7 +34,10 @@ static bool lets_escape(const Instruction *instruction, uint32_t use) {
       is_opcode(instruction, "NOUNDEF") || is_opcode(instruction, "G_LOAD") ||
       starts_with(instruction->opcode, "G_MEM"))
     return false;
-  return !is_opcode(instruction, "G_STORE") || use != 1;
+  if (is_opcode(instruction, "llvm.masked.load") || is_opcode(instruction, "llvm.masked.gather"))
+    return use != 0;
+  return use != 1 ||
+         !(is_opcode(instruction, "G_STORE") || starts_with(instruction->opcode, "llvm.masked.s"));
 }
 
 // Returns whether anything has changed.

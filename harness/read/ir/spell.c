@@ -103,9 +103,11 @@ const char *ir_spell_metadata_kind(IrBuilder *builder, unsigned kind) {
   return name;
 }
 
+// LLVM hands out a tuple of one constant as that constant's metadata.
 IrValues ir_node_operands(IrBuilder *builder, LLVMValueRef node) {
   if (!node || LLVMGetValueKind(node) != LLVMMetadataAsValueValueKind ||
-      LLVMGetMetadataKind(LLVMValueAsMetadata(node)) != LLVMMDTupleMetadataKind)
+      (LLVMGetMetadataKind(LLVMValueAsMetadata(node)) != LLVMMDTupleMetadataKind &&
+       !LLVMIsAValueAsMetadata(node)))
     return (IrValues){0};
   unsigned count = LLVMGetMDNodeNumOperands(node);
   IrValues operands = {NEW(builder->arena, LLVMValueRef, count), count, count};
