@@ -29,6 +29,10 @@ void reader_end_data(Reader *reader) {
   else if (global && reader->bytes->len)
     global->bytes =
         memcpy(arena_alloc(reader->arena, global->size), reader->bytes->data, reader->bytes->len);
+  if (global) { // what follows directly is as aligned as this one's end
+    uint64_t end = global->size | global->align;
+    reader->alignment = MAX(reader->alignment, end & -end);
+  }
   g_byte_array_set_size(reader->bytes, 0);
   reader->data = NULL;
   reader->labels.count = 0;

@@ -33,7 +33,12 @@ static void compare_and_branch(Act *a) {
   branch_if(a, conditions[chosen(a, 1)]);
 }
 
-static void call(Act *a) { call_to(a, target_at(a, 0)); }
+static void call(Act *a) {
+  Term target = target_at(a, 0);
+  put_unit(a, A64_LR, t_add_const(a->g, act_address(a), a->instruction->size));
+  call_to(a, target);
+}
+
 static void return_through(Act *a) { return_to(a, get(a, 0)); }
 
 // The codes are those that debuggers and sanitizers know.
