@@ -1,5 +1,6 @@
 #include "model/isa/act.h"
 
+#include "model/isa/atomics.h"
 #include "model/isa/symbols.h"
 
 #include <ctype.h>
@@ -151,23 +152,30 @@ Term table_entry_at(Act *a, uint32_t index) {
 
 Term act_address(Act *a) { return t_add_const(a->g, a->p->code, a->instruction->offset); }
 
-Term load_as(Act *a, Term address, uint32_t bytes, Manner manner) {
-  Term path = a->m->path;
+Term act_access(Act *a, Term address, uint32_t bytes, Term value, Manner manner) {
+  Term path = a->m->path, loaded = 0;
   a->m->path = t_and(a->g, path, a->condition);
-  Term value = a->p->bus ? a->p->bus->access(a->p, a->condition, address, bytes, 0, manner)
-                         : processor_load(a->p, address, bytes, manner);
+  if (a->p->bus)
+    loaded = a->p->bus->access(a->p, a->condition, address, bytes, value, manner);
+  else if (value)
+    processor_store(a->p, a->condition, address, value, manner);
+  else
+    loaded = processor_load(a->p, address, bytes, manner);
   a->m->path = path;
-  return value;
+  return loaded;
+}
+
+static Term access_as(Act *a, Term address, uint32_t bytes, Term value, Manner manner) {
+  bool may_be_atomic = a->p->atomics && a->p->atomics->sites.count;
+  return (may_be_atomic ? plain_access : act_access)(a, address, bytes, value, manner);
+}
+
+Term load_as(Act *a, Term address, uint32_t bytes, Manner manner) {
+  return access_as(a, address, bytes, 0, manner);
 }
 
 void store_as(Act *a, Term address, Term value, Manner manner) {
-  Term path = a->m->path;
-  a->m->path = t_and(a->g, path, a->condition);
-  if (a->p->bus)
-    a->p->bus->access(a->p, a->condition, address, term_width(a->g, value) / 8, value, manner);
-  else
-    processor_store(a->p, a->condition, address, value, manner);
-  a->m->path = path;
+  access_as(a, address, term_width(a->g, value) / 8, value, manner);
 }
 
 static void depart(Act *a, Departure departure) {

@@ -65,6 +65,8 @@ Term act_address(Act *a);
 // An integer of whole bytes, in the target's byte order.
 Term load_as(Act *a, Term address, uint32_t bytes, Manner manner);
 void store_as(Act *a, Term address, Term value, Manner manner);
+// Either of them, where it cannot stand for an atomic. A load has no value.
+Term act_access(Act *a, Term address, uint32_t bytes, Term value, Manner manner);
 static inline Term load(Act *a, Term address, uint32_t bytes) {
   return load_as(a, address, bytes, (Manner){0});
 }

@@ -36,6 +36,17 @@ typedef struct {
                  Manner manner);
 } Bus;
 
+// What the ABI's mapping of atomics rests on. Zeroed, the target has none.
+typedef struct {
+  uint32_t widest, widest_reserved; // in bytes, the plain and reserved accesses that are atomic
+  const char *wide_assumption;      // on which a plain one wider than an address is, or NULL
+  uint32_t implicit;                // the set of Barrier that holds without a fence
+  // A sequentially consistent access that is not SEQUENTIAL needs a fence ahead of it if it loads,
+  // or after it if it stores.
+  bool fences_loads, fences_stores;
+} AtomicMapping;
+typedef struct Atomics Atomics;
+
 struct Processor {
   Machine *m;
   Graph *g;
@@ -54,6 +65,7 @@ struct Processor {
   uint32_t stack_space;   // the address space of the stack
   bool stack_grows_up;
   bool big_endian;
+  AtomicMapping mapping;
   void *facts; // the instruction set's own, such as its features
 
   Bus *bus; // or NULL
@@ -65,7 +77,9 @@ struct Processor {
   Caveats faults;         // where a demand is not met
   FrameAccesses accesses; // to the stack
   Lookups lookups;
-  Operands written; // by the running instruction, for the trace
+  Atomics *atomics;   // or NULL
+  Terms disturbances; // where another thread makes an attempt at an atomic fail
+  Operands written;   // by the running instruction, for the trace
   LIST(Value) results;
 };
 

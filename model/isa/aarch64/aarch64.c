@@ -24,6 +24,19 @@ static bool mentions(const char *triple, const char *const *words) {
   return *words;
 }
 
+// Which features a processor or another feature implies is not known here.
+static bool may_have_lse2(const Processor *p) {
+  static const char *const implying[] = {"lse2", "v8.4", "v8.5", "v8.6", "v8.7", "v8.8",
+                                         "v8.9", "v8r",  "v9",   "+all", NULL};
+  const Setting *setting = p->m->setting;
+  const char *own = p->source ? function_property(p->source, "target-features") : NULL;
+  return !is_turned_off(p, "lse2") &&
+         (setting->cpu || a64_facts(p)->apple ||
+          (p->source && function_property(p->source, "target-cpu")) ||
+          mentions(own ? own : "", implying) ||
+          mentions(setting->features ? setting->features : "", implying));
+}
+
 static void describe(Processor *p) {
   static const char *const apple[] = {"darwin", "-ios", "macos", "tvos", "watchos", "xros", NULL};
   static const char *const windows[] = {"windows", "win32", "mingw", "uefi", NULL};
@@ -48,6 +61,8 @@ static void describe(Processor *p) {
   p->address_width = 64;
   p->stack_align = 16;
   p->red_zone = facts->apple ? 128 : 0;
+  p->mapping = (AtomicMapping){may_have_lse2(p) ? 16 : 8, 8, "the processor has FEAT_LSE2",
+                               .fences_loads = true, .fences_stores = true};
   p->big_endian = starts_with(triple, "aarch64_be");
 }
 
@@ -100,17 +115,10 @@ const char *a64_generic(const Act *a) {
 
 static const char *const architectures[] = {"aarch64", "aarch64_be", "arm64", "arm64e", NULL};
 
-static const RowFamily *const families[] = {&a64_integer_rows,
-                                            &a64_flag_rows,
-                                            &a64_address_rows,
-                                            &a64_control_rows,
-                                            &a64_load_store_rows,
-                                            &a64_structure_rows,
-                                            &a64_float_rows,
-                                            &a64_conversion_rows,
-                                            &a64_vector_integer_rows,
-                                            &a64_vector_move_rows,
-                                            NULL};
+static const RowFamily *const families[] = {
+    &a64_integer_rows,        &a64_flag_rows,        &a64_address_rows, &a64_control_rows,
+    &a64_load_store_rows,     &a64_structure_rows,   &a64_float_rows,   &a64_conversion_rows,
+    &a64_vector_integer_rows, &a64_vector_move_rows, &a64_atomic_rows,  NULL};
 
 const Isa aarch64_isa = {.name = "aarch64",
                          .architectures = architectures,

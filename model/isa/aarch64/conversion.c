@@ -48,7 +48,7 @@ static void narrow_to_odd(Act *a) { convert(a, to_odd_lane); }
 static void to_integer(Act *a) { convert(a, to_integer_lane); }
 static void from_integer(Act *a) { convert(a, from_integer_lane); }
 
-static Term to_bfloat(Graph *g, Term x) {
+Term a64_to_bfloat(Graph *g, Term x) {
   Term number = f_number(g, x);
   Term bias = t_add_const(g, t_zext(g, t_extract(g, number, 16, 1), 32), 0x7fff);
   return lane_of(g, t_ite(g, f_is_nan(g, x), f_quiet(g, x), t_add(g, number, bias)), 1, 16);
@@ -58,7 +58,7 @@ static void narrow_to_bfloat(Act *a) {
   bool upper = matched(a, 0, "N2");
   Term x = get(a, 1 + upper), result = upper ? t_zext(a->g, get(a, 1), 64) : 0;
   for (uint32_t i = 0; i < term_width(a->g, x) / 32; i++)
-    result = t_concat(a->g, to_bfloat(a->g, lane_of(a->g, x, i, 32)), result);
+    result = t_concat(a->g, a64_to_bfloat(a->g, lane_of(a->g, x, i, 32)), result);
   put(a, 0, result);
 }
 

@@ -41,3 +41,5 @@ void a64_each_pair(Act *a, Term (*meaning)(const Lane *));
 Term a64_nan(Graph *g, Term x, Term y, Term z);
 // A NaN in another format, which keeps its sign and the top of its payload.
 Term a64_converted_nan(Graph *g, Term x, uint32_t width);
+// A single, rounded to nearest.
+Term a64_to_bfloat(Graph *g, Term x);

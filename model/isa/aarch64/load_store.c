@@ -23,6 +23,22 @@ static Term offset_address(Act *a, uint32_t base, uint32_t size, uint32_t scale)
   return t_add_const(a->g, get(a, base), number_at(a, base + 1) * scale);
 }
 
+static void store_registers(Act *a, Term address, uint32_t first, uint32_t count, uint32_t size) {
+  Term value = 0;
+  for (uint32_t i = 0; i < count; i++)
+    value = bytes_joined(a->g, a->p->big_endian, value, t_zext(a->g, get(a, first + i), 8 * size));
+  store(a, address, value);
+}
+
+static void load_registers(Act *a, Term address, uint32_t first, uint32_t count, uint32_t size) {
+  Term value = load(a, address, count * size);
+  for (uint32_t i = 0; i < count; i++)
+    put(a, first + i,
+        extend(a->g, chosen(a, 1) >= FIRST_SIGNED,
+               bytes_within(a->g, a->p->big_endian, value, i * size, size),
+               width_at(a, first + i)));
+}
+
 // The base is written on the side of the access that keeps it within the stack.
 static void transfer(Act *a) {
   bool pre = matched(a, 2, "pre"), post = matched(a, 2, "post"), pair = a->row->parameter & PAIR;
@@ -32,14 +48,11 @@ static void transfer(Act *a) {
   Term address = post ? get(a, first + count) : moved;
   if (pre)
     put(a, 0, moved);
-  for (uint32_t i = 0; i < count; i++) {
-    Term at = t_add_const(a->g, address, i * size);
-    if (a->instruction->opcode[0] == 'S')
-      store(a, at, t_zext(a->g, get(a, first + i), 8 * size));
-    else
-      put(a, first + i,
-          extend(a->g, chosen(a, 1) >= FIRST_SIGNED, load(a, at, size), width_at(a, first + i)));
-  }
+  // A pair of general registers may be one atomic access.
+  uint32_t together = matched(a, 1, "X") && a->p->atomics ? count : 1;
+  for (uint32_t i = 0; i < count; i += together)
+    (a->instruction->opcode[0] == 'S' ? store_registers : load_registers)(
+        a, t_add_const(a->g, address, i * size), first + i, together, size);
   if (post)
     put(a, 0, moved);
 }

@@ -17,6 +17,7 @@ static const uint32_t groups[][2] = {
     {0x5e000000, 0xde000000}, {0x5e200800, 0xdf2e0c00}, {0x5e780800, 0xdf7e0c00},
     {0x1e000000, 0x7e000000}, {0x1e204000, 0xff207c00}, {0x1e200000, 0x7f20fc00},
     {0x1e202000, 0xff3ffc07}, {0x1e201000, 0xff201fe0}, {0xce000000, 0xff000000},
+    {0x19000000, 0x3f200c00}, {0x38200000, 0x3f200c00}, {0x38bfc000, 0x3ffffc00},
 };
 
 static uint32_t encode(Dice *dice, uint8_t bytes[16]) {
@@ -35,6 +36,9 @@ static const char *const templates[] = {
     "<tbz|tbnz> x<0..26>, #<0..63>, TARGET",
     "<adr|adrp> x<0..26>, TARGET",
     "brk #1",
+    "<clrex|dmb ish|dmb ishld|dsb sy>",
+    "ld<|a>xr<b|h|> w0, [x1]; st<|l>xr<b|h|> w2, w3, [x1]",
+    "ld<|a>xp <w0, w4|x0, x4>, [x1]; st<|l>xp w2, <w3, w5|x3, x5>, [x1]",
     "and x30, x0, #0xffffffff; <paciasp; autiasp|pacibz; autibz|paciasp; retaa|pacibsp; retab>",
     "<nop|yield|csdb|bti c>",
     "mrs x<0..26>, <nzcv|tpidr_el0>",
@@ -52,13 +56,17 @@ static const char *const templates[] = {
     "rax1 v0.2d, v1.2d, v2.2d",
     NULL};
 
-// QEMU 10.0 has neither FEAT_CSSC nor FEAT_CMPBR.
+// QEMU 10.0 lacks FEAT_CSSC, FEAT_CMPBR, FEAT_LRCPC3, FEAT_LSE128 and FEAT_LSFE.
 static const char *const excuses[] = {"{S,U}MAX{W,X}r{r,i}",
                                       "{S,U}MIN{W,X}r{r,i}",
                                       "ABS{W,X}r",
                                       "CTZ{W,X}r",
                                       "CNT{W,X}r",
                                       "CB{B,H,}{EQ,NE,GT,GE,LT,HI,HS,LO}{W,X}r{r,i}",
+                                      "LDIAPP{W,X}",
+                                      "STILP{W,X}",
+                                      "{SWP,LDCLR,LDSET}P{,A,L,AL}",
+                                      "{LD,ST}{,B}F{ADD,MAXNM,MINNM,MAX,MIN}{,A,L,AL}{H,S,D,}",
                                       NULL};
 
 static void every_row_agrees_with_qemu(void **state) {
