@@ -39,7 +39,7 @@ static const char *const templates[] = {
     "<clrex|dmb ish|dmb ishld|dsb sy>",
     "ld<|a>xr<b|h|> w0, [x1]; st<|l>xr<b|h|> w2, w3, [x1]",
     "ld<|a>xp <w0, w4|x0, x4>, [x1]; st<|l>xp w2, <w3, w5|x3, x5>, [x1]",
-    "and x30, x0, #0xffffffff; <paciasp; autiasp|pacibz; autibz|paciasp; retaa|pacibsp; retab>",
+    "and x30, x0, #0xffffffff; <paciasp; autiasp|pacibz; autibz>",
     "<nop|yield|csdb|bti c>",
     "mrs x<0..26>, <nzcv|tpidr_el0>",
     "msr nzcv, x<0..26>",
@@ -56,7 +56,8 @@ static const char *const templates[] = {
     "rax1 v0.2d, v1.2d, v2.2d",
     NULL};
 
-// QEMU 10.0 lacks FEAT_CSSC, FEAT_CMPBR, FEAT_LRCPC3, FEAT_LSE128 and FEAT_LSFE.
+// QEMU 10.0 lacks FEAT_CSSC, FEAT_CMPBR, FEAT_LRCPC3, FEAT_LSE128 and FEAT_LSFE. RETAA leaves a
+// signature in x30, which the model does not know.
 static const char *const excuses[] = {"{S,U}MAX{W,X}r{r,i}",
                                       "{S,U}MIN{W,X}r{r,i}",
                                       "ABS{W,X}r",
@@ -64,6 +65,7 @@ static const char *const excuses[] = {"{S,U}MAX{W,X}r{r,i}",
                                       "CNT{W,X}r",
                                       "CB{B,H,}{EQ,NE,GT,GE,LT,HI,HS,LO}{W,X}r{r,i}",
                                       "LDIAPP{W,X}",
+                                      "RETA{A,B}",
                                       "STILP{W,X}",
                                       "{SWP,LDCLR,LDSET}P{,A,L,AL}",
                                       "{LD,ST}{,B}F{ADD,MAXNM,MINNM,MAX,MIN}{,A,L,AL}{H,S,D,}",
