@@ -119,6 +119,7 @@ void passage_expect(Run *run, const Passage *passage, Pieces pieces, const Value
 }
 
 // A routine that gets an argument which is not extended as it expects may do anything with it.
+// One that takes a half is there for lack of instructions on halves, so it looks at no NaN box.
 Value *passage_arguments(Run *run, const Passage *call) {
   Processor *p = run->p;
   Graph *g = p->g;
@@ -133,7 +134,8 @@ Value *passage_arguments(Run *run, const Passage *call) {
       Term found = passage_piece(run, call, piece);
       bits = with_bits(g, bits, piece->low, t_zext(g, found, piece->width));
       Term proper = value_whole(g, piece_value(p, piece, value_of(g, bits))).bits;
-      malformed = t_or(g, malformed, t_ne(g, found, proper));
+      if (piece->extension != EXTEND_ONES || piece->width != 16)
+        malformed = t_or(g, malformed, t_ne(g, found, proper));
     }
     if (!term_is_zero(g, malformed))
       bits = t_ite(g, malformed, machine_choice(p->m, width), bits);

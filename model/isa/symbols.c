@@ -153,7 +153,9 @@ Term symbol_term(Processor *p, const char *name) {
   if (merged)
     return merged;
   const Global *data = global_named(p->function->globals, name);
-  if (data && data->constant && data->defined && !data->alias && !data->is_function)
+  // Before LLVM 17, RISC-V's small pool constants lie in a section that can be written.
+  if (data && (data->constant || starts_with(name, ".LCPI")) && data->defined && !data->alias &&
+      !data->is_function)
     return own_data(p, data);
   return ir_symbol(p, plain);
 }
