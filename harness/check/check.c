@@ -8,36 +8,7 @@
 
 #include <math.h>
 
-static uint32_t count_fused(const Function *function) {
-  uint32_t count = 0;
-  EACH (block, function->blocks)
-    EACH (instruction, block->instructions)
-      count += !strcmp(instruction->opcode, "G_FMA");
-  return count;
-}
-
-// Replaces the result by a proof if `after` is one of the ways in which `before` may be contracted.
-// A fused undef could take two values where the product had one, so those are left out.
-static void try_contractions(Question question, Plan plan, Result *result) {
-  enum { WAYS = 27 };
-  const Function *written = question.before;
-  for (uint32_t way = 0; way < WAYS && clock_seconds() < question.deadline; way++) {
-    question.before =
-        function_contracted(question.arena, written, question.options->fuses_floats, way);
-    Result attempt;
-    Subject *subject = question.before ? attempt_prepare(&question, plan, &attempt) : NULL;
-    if (!subject || subject->before->undefs.count)
-      break;
-    attempt = attempt_decide(&question, subject);
-    if (attempt.verdict == VERDICT_PROVED) {
-      *result = attempt;
-      result->method = arena_printf(question.arena, "contraction+%s", attempt.method);
-      return;
-    }
-  }
-}
-
-static Result decide_case(const Question *question) {
+static Result decide_as_written(const Question *question) {
   Plan plan = simplest_plan(question);
   if (!question->after->is_assembly && (plan.wave_width || has_loops(question)))
     return decide_loops(question, plan);
@@ -47,10 +18,56 @@ static Result decide_case(const Question *question) {
     return result;
   if (attempt_write_query(question, subject))
     return (Result){.verdict = VERDICT_TESTED};
-  result = attempt_decide(question, subject);
-  if (result.verdict == VERDICT_UNSUPPORTED && subject->query->approximate &&
-      count_fused(question->after) > count_fused(question->before))
-    try_contractions(*question, plan, &result);
+  return attempt_decide(question, subject);
+}
+
+static bool has_undef(const Function *function) {
+  EACH (block, function->blocks)
+    EACH (instruction, block->instructions)
+      if (strstr(instruction->opcode, "IMPLICIT_DEF") || strstr(instruction->opcode, "SHUFFLE"))
+        return true;
+  return false;
+}
+
+// Sets the result if `after` refines this way of contracting `before`. In MIR a fused undef could
+// take two values where the product had one.
+static bool proves_contracted(Question question, const Function *contracted, Result *result) {
+  if (contracted == question.before || (!contracted->is_ir && has_undef(contracted)))
+    return false;
+  question.before = contracted;
+  Result attempt = decide_as_written(&question);
+  if (attempt.verdict != VERDICT_PROVED)
+    return false;
+  *result = attempt;
+  result->method = arena_printf(question.arena, "contraction+%s", attempt.method);
+  return true;
+}
+
+static const Function *contracted(const Question *question, uint32_t way) {
+  return function_contracted(question->arena, question->before, question->options->fuses_floats,
+                             way);
+}
+
+// A back end fuses all that it can or nothing, so for machine code that is tried first.
+static Result decide_case(const Question *question) {
+  enum { WAYS = 27 };
+  Result result;
+  if (question->before->malformed.message || question->after->malformed.message ||
+      question->options->smt2)
+    return decide_as_written(question);
+  bool fuses = function_fuses(question->after), guesses = question->after->is_assembly;
+  uint32_t likely = fuses ? FUSE_ALL : FUSE_NONE;
+  if (guesses && proves_contracted(*question, contracted(question, likely), &result))
+    return result;
+  result = decide_as_written(question);
+  if (result.verdict != VERDICT_UNSUPPORTED ||
+      (!guesses && proves_contracted(*question, contracted(question, likely), &result)))
+    return result;
+  for (uint32_t way = 1; result.doubtful && fuses && way < WAYS; way++) {
+    const Function *other = clock_seconds() < question->deadline ? contracted(question, way) : NULL;
+    if (!other || proves_contracted(*question, other, &result))
+      break;
+  }
   return result;
 }
 

@@ -31,7 +31,8 @@ static bool find_product(const Function *function, const Block *block, const Ins
   for (const Instruction *at = sum; at > block->instructions.items;) {
     at--;
     bool is_copy = !strcmp(at->opcode, "COPY");
-    if (!is_copy && !starts_with(at->opcode, "G_"))
+    if (!is_copy && !starts_with(at->opcode, "G_") && !starts_with(at->opcode, "llvm.masked.") &&
+        strcmp(at->opcode, "llvm.fmuladd") != 0 && strcmp(at->opcode, "POISON") != 0)
       return false;
     if (at->defs.count != 1 || at->defs.items[0].kind != OPERAND_VIRTUAL ||
         at->defs.items[0].index != wanted)
@@ -48,11 +49,16 @@ static bool find_product(const Function *function, const Block *block, const Ins
   return false;
 }
 
-static Operand negation(Arena *arena, Function *function, Block *block, Operand x) {
+static Operand register_like(Arena *arena, Function *function, Operand x) {
   Operand result = {.kind = OPERAND_VIRTUAL, .index = function->registers.count};
   Register reg = function->registers.items[x.index];
-  reg.name = arena_printf(arena, "%%negated.%u", result.index);
+  reg.name = arena_printf(arena, "%%contracted.%u", result.index);
   PUSH(arena, function->registers, reg);
+  return result;
+}
+
+static Operand negation(Arena *arena, Function *function, Block *block, Operand x) {
+  Operand result = register_like(arena, function, x);
   Instruction negate = {.opcode = "G_FNEG", .text = "G_FNEG"};
   PUSH(arena, negate.defs, result);
   PUSH(arena, negate.uses, x);
@@ -77,6 +83,39 @@ static Instruction fused(Arena *arena, Function *function, Block *block, Instruc
   return sum;
 }
 
+static Instruction split(Arena *arena, Function *function, Block *block, Instruction sum) {
+  Instruction multiply = sum;
+  multiply.opcode = "G_FMUL";
+  multiply.defs = (Operands){0};
+  multiply.uses.count = 2;
+  PUSH(arena, multiply.defs, register_like(arena, function, sum.defs.items[0]));
+  PUSH(arena, block->instructions, multiply);
+  Operand addend = sum.uses.items[2];
+  sum.opcode = "G_FADD";
+  sum.uses = (Operands){0};
+  PUSH(arena, sum.uses, multiply.defs.items[0]);
+  PUSH(arena, sum.uses, addend);
+  return sum;
+}
+
+static uint32_t next_digit(uint32_t *way, uint32_t base) {
+  if (*way == FUSE_NONE)
+    return base - 1;
+  uint32_t digit = *way % base;
+  *way /= base;
+  return digit;
+}
+
+bool function_fuses(const Function *function) {
+  static const char *const marks[] = {"FMA", "FMS", "FNM", "FML", "fmuladd"};
+  EACH (block, function->blocks)
+    EACH (instruction, block->instructions)
+      for (size_t i = 0; i < COUNT_OF(marks); i++)
+        if (strstr(instruction->opcode, marks[i]) && !strstr(instruction->opcode, "FMAX"))
+          return true;
+  return false;
+}
+
 // `way` has a digit for each addition: which of its products to fuse, or as the last digit none.
 const Function *function_contracted(Arena *arena, const Function *function, bool any_pair,
                                     uint32_t way) {
@@ -97,15 +136,19 @@ const Function *function_contracted(Arena *arena, const Function *function, bool
           products[count] = (Product){.operand = i};
           count += find_product(function, original, instruction, any_pair, &products[count]);
         }
-      uint32_t digit = way % (count + 1);
-      way /= count + 1;
-      changed |= digit < count;
-      Instruction kept = digit < count
-                             ? fused(arena, &result, &block, *instruction, products[digit])
-                             : *instruction;
+      bool is_joined = !strcmp(instruction->opcode, "llvm.fmuladd");
+      uint32_t digit = next_digit(&way, count + is_joined + 1);
+      changed |= is_joined ? digit : digit < count;
+      Instruction kept = *instruction;
+      if (is_joined && digit)
+        kept = split(arena, &result, &block, kept);
+      else if (digit < count)
+        kept = fused(arena, &result, &block, kept, products[digit]);
       PUSH(arena, block.instructions, kept);
     }
     PUSH(arena, result.blocks, block);
   }
-  return changed && !way ? arena_copy(arena, &result, sizeof result) : NULL;
+  if (way && way != FUSE_NONE)
+    return NULL;
+  return changed ? arena_copy(arena, &result, sizeof result) : function;
 }

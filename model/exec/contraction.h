@@ -4,7 +4,12 @@
 
 #include "model/program/program.h"
 
-// The function with some such pairs replaced by G_FMA, or NULL if it has fewer ways than that. Way
-// 0 fuses all that it can. With `any_pair` no flag is needed, as under -fp-contract=fast.
+enum { FUSE_ALL = 0, FUSE_NONE = INT32_MAX };
+
+// A guess, from the names of its opcodes, at whether it has a fused operation.
+bool function_fuses(const Function *function);
+// The function with some such pairs replaced by G_FMA and some llvm.fmuladd split. It is the very
+// same if that changes nothing, and NULL if there are fewer ways. With `any_pair` no flag is
+// needed, as under -fp-contract=fast.
 const Function *function_contracted(Arena *arena, const Function *function, bool any_pair,
                                     uint32_t way);

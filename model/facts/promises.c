@@ -33,9 +33,12 @@ static Term values_equal(Graph *g, const Value *a, const Value *b, uint32_t coun
 Extent extent_of(Graph *g, const Executed *executed, uint32_t index) {
   const Instruction *instruction = executed->instruction;
   Extent extent = {.pointer = NO_REGISTER, .operand = &instruction->memory.items[index]};
-  bool stores_first = strstr(instruction->opcode, "STORE") || strstr(instruction->opcode, ".store");
+  bool stores_first = strstr(instruction->opcode, "STORE") ||
+                      (starts_with(instruction->opcode, "llvm.masked.") && extent.operand->store);
   uint32_t at = stores_first ? 1 : index;
   const Value *pointer = executed->in && at < instruction->uses.count ? &executed->in[at] : NULL;
+  if (pointer && pointer->type.pointer && instruction->uses.items[at].kind == OPERAND_VIRTUAL)
+    extent.pointer = instruction->uses.items[at].index;
   if (!pointer || !pointer->type.pointer || pointer->count != 1 || pointer->type.bits > 64)
     return extent;
   uint32_t bits = type_size(extent.operand->type);
@@ -44,8 +47,6 @@ Extent extent_of(Graph *g, const Executed *executed, uint32_t index) {
   else if (starts_with(instruction->opcode, "G_MEM") && executed->in[2].count)
     extent.size = t_zext(g, executed->in[2].at[0].bits, pointer->type.bits);
   extent.start = extent.size ? pointer->at[0].bits : 0;
-  if (instruction->uses.items[at].kind == OPERAND_VIRTUAL)
-    extent.pointer = instruction->uses.items[at].index;
   return extent;
 }
 

@@ -3,6 +3,7 @@
 
 #include "model/exec/flow.h"
 #include "model/facts/promises.h"
+#include "model/ops/floats.h"
 #include "model/program/facts.h"
 #include "model/state/ledger.h"
 
@@ -21,6 +22,20 @@ static void refuse_unknown(Machine *m, bool must_be_taken) {
       take_this_fact(m, fact);
     else if (needs_meaning || kind.class == FACT_UNKNOWN)
       machine_fail(m, "%s", fact_name(m->arena, fact));
+  }
+}
+
+// The model has no unwinding and no floating-point environment. Whatever else is called could
+// change that environment or look at it.
+static void refuse_unmodelled(Machine *m, bool lowered) {
+  EACH (fact, m->function->facts) {
+    bool invokes = !strcmp(fact->kind, "invoke"), constrained = !strcmp(fact->kind, "constrained");
+    if (invokes && !lowered)
+      machine_fail(m, "invoke");
+    else if (constrained && m->calls)
+      machine_fail(m, "constrained operations beside a call");
+    else if (invokes || constrained)
+      machine_assume(m, invokes ? "no invoke unwinds" : default_environment);
   }
 }
 
@@ -77,6 +92,8 @@ static void settle_side(Side own, Side other, Machine *after, bool is_internal) 
 void facts_settle(Machine *before, Machine *after) {
   refuse_unknown(before, is_lowered(before, after));
   refuse_unknown(after, false);
+  refuse_unmodelled(before, is_lowered(before, after));
+  refuse_unmodelled(after, false);
   if (before->failure || after->failure)
     return;
   Term path = after->path;

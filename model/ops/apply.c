@@ -1,4 +1,5 @@
 // Runs a meaning, with the rules that all of them share: poison, booleans and fast-math flags.
+#include "model/ops/bfloat.h"
 #include "model/ops/floats.h"
 #include "model/ops/signature.h"
 
@@ -146,6 +147,8 @@ static void check_results(const Step *s) {
 
 void operation_apply(Machine *m, const Operation *operation, const Instruction *instruction,
                      const Value *in, Value *out) {
+  if (bfloat_apply(m, operation, instruction, in, out))
+    return;
   Step step = {.m = m, .g = m->g, .operation = operation, .instruction = instruction};
   step.in = in;
   step.out = out;

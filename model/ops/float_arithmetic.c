@@ -84,7 +84,7 @@ static Term split_integral(Step *s) {
   return f_output(s->m, f_with_sign(g, rest, t_sign(g, x)));
 }
 
-static const char default_environment[] = "constrained operations round to nearest and do not trap";
+const char default_environment[] = "constrained operations round to nearest and do not trap";
 #define STRICT(name, types, meaning, value)                                                        \
   FLOATING(name, types, meaning, value), .assumes = default_environment
 
@@ -94,6 +94,7 @@ static const Operation operations[] = {
     {FLOATING("G_FMUL", "f=ff", binary, T_FMUL)},
     {FLOATING("G_FDIV", "f=ff", divide, 0)},
     {FLOATING("G_FMA", "f=fff", fused_multiply_add, 0)},
+    {FLOATING("llvm.fmuladd", "f=fff", fused_multiply_add, 0)},
     {FLOATING("G_FMAD", "f=fff", multiply_add, 0)},
     {FLOATING("G_FSQRT", "f=f", square_root, 0)},
     {EXACT("G_FCEIL", "f=f", round_integral, ROUND_UP)},

@@ -50,6 +50,9 @@ typedef struct {
 } Unpacked;
 Unpacked f_unpack(Graph *g, Term x);
 
+// What a verdict on constrained operations assumes.
+extern const char default_environment[];
+
 // The start of a row whose meaning honours the fast-math flags.
 #define FLOATING(name, types, meaning, value)                                                      \
   ELEMENTWISE(name, types, meaning, value), .flags = FLAGS_FAST_MATH

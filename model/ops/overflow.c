@@ -69,6 +69,31 @@ static Term fixed_point_multiply(Step *s) {
   return result;
 }
 
+// A zero divisor is undefined behaviour. The direction of rounding is unspecified here too.
+static Term fixed_point_divide(Step *s) {
+  Graph *g = s->g;
+  uint64_t scale = immediate(s, 2);
+  if (scale > s->width) {
+    machine_malformed(s->m, "the scale is out of range");
+    return s->x[0];
+  }
+  uint32_t wide = s->width + (uint32_t)scale + 2;
+  machine_undefined(s->m, t_or(g, t_is_zero(g, s->x[1]), s->in[1].at[s->lane].poison),
+                    "division by zero");
+  Term top = t_binary(g, T_SHL, extend(g, is_signed(s), s->x[0], wide), t_const(g, wide, scale));
+  Term bottom = extend(g, is_signed(s), s->x[1], wide);
+  Term cut = t_binary(g, is_signed(s) ? T_SDIV : T_UDIV, top, bottom);
+  Term rest = t_binary(g, is_signed(s) ? T_SREM : T_UREM, top, bottom);
+  Term negative = t_xor(g, t_sign(g, top), t_sign(g, bottom)),
+       inexact = t_not(g, t_is_zero(g, rest));
+  Term floor = t_sub(g, cut, t_zext(g, t_and(g, inexact, negative), wide));
+  Term exact = t_add(g, floor, t_zext(g, t_and(g, inexact, machine_choice(s->m, 1)), wide));
+  Term result = saturate(g, exact, s->width, is_signed(s));
+  if (!(parameter(s) & SATURATES))
+    violate_if(s, t_ne(g, extend(g, is_signed(s), result, wide), exact));
+  return result;
+}
+
 static const Operation operations[] = {
     {ELEMENTWISE("G_UADDO", "ib=ii", with_overflow, ADDS)},
     {ELEMENTWISE("G_SADDO", "ib=ii", with_overflow, ADDS | SIGNED)},
@@ -92,6 +117,10 @@ static const Operation operations[] = {
     {ELEMENTWISE("G_SMULFIX", "i=ii#", fixed_point_multiply, SIGNED)},
     {ELEMENTWISE("G_UMULFIXSAT", "i=ii#", fixed_point_multiply, SATURATES)},
     {ELEMENTWISE("G_SMULFIXSAT", "i=ii#", fixed_point_multiply, SATURATES | SIGNED)},
+    {ELEMENTWISE("G_UDIVFIX", "i=ii#", fixed_point_divide, UNSIGNED)},
+    {ELEMENTWISE("G_SDIVFIX", "i=ii#", fixed_point_divide, SIGNED)},
+    {ELEMENTWISE("G_UDIVFIXSAT", "i=ii#", fixed_point_divide, SATURATES)},
+    {ELEMENTWISE("G_SDIVFIXSAT", "i=ii#", fixed_point_divide, SATURATES | SIGNED)},
 };
 
 const Family overflow_family = {"overflow", NULL, operations, COUNT_OF(operations)};

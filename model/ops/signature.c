@@ -98,7 +98,8 @@ static void check_types(const Step *s) {
       continue;
     if (!type.bits)
       machine_fail(s->m, "%s on a register without a type", s->instruction->opcode);
-    else if (type.brain && (letter_is_float(place.letter) || s->instruction->flags))
+    else if (type.brain && !strstr(s->operation->opcode, "VECREDUCE") &&
+             (letter_is_float(place.letter) || s->instruction->flags))
       machine_fail(s->m, "%s on bfloat", s->instruction->opcode);
     else if (letter_is_float(place.letter) && !float_width_is_known(type.bits))
       machine_fail(s->m, "floats of %u bits", type.bits);

@@ -59,13 +59,13 @@ static const struct {
     {{FACT_PROMISE, 0},
      "!llvm.loop.mustprogress !nofree !llvm.access.group constant unnamed_addr local_unnamed_addr "
      "dso_local noreturn returned tail nocreateundeforpoison \"amdgpu-no-* "
-     "!amdgpu.no.fine.grained.memory !amdgpu.no.remote.memory !amdgpu.uniform "
-     "!llvm.experimental.noalias.scope.decl"},
+     "!amdgpu.no.fine.grained.memory !amdgpu.no.remote.memory !amdgpu.uniform"},
     {{FACT_PROMISE, TRAIT_SWITCH | TRAIT_OF_BODY}, "\"uniform-work-group-size\""},
     // model/facts/reliance.c and aliasing.c look closer at these.
     {{FACT_PROMISE, TRAIT_MISLEADS},
      "noalias readonly writeonly readnone !tbaa !alias.scope !noalias !invariant.load "
-     "!tbaa.constant invariant assumption weak !noalias.addrspace !amdgpu.noclobber "
+     "!tbaa.constant invariant invariant.start assumption weak !noalias.addrspace "
+     "!amdgpu.noclobber "
      "!absolute_symbol"},
     {{FACT_PROMISE, TRAIT_MISLEADS | TRAIT_MORE_BITS}, "memory"},
     {{FACT_PROMISE, TRAIT_MISLEADS}, "captures !captures"},
@@ -73,7 +73,7 @@ static const struct {
      "dereferenceable dereferenceable_or_null !dereferenceable !dereferenceable_or_null"},
     {{FACT_PROMISE, TRAIT_MISLEADS_IR},
      "speculatable initializes writable dead_on_unwind dead_on_return allocsize allockind allocptr "
-     "allocalign body mismatch !tbaa.struct !invariant.group !callees !callback "
+     "allocalign body mismatch padding inrange !tbaa.struct !invariant.group !callees !callback "
      "!llvm.loop.parallel_accesses !llvm.mem.parallel_loop_access"},
     {{FACT_PROMISE, TRAIT_INEXACT | TRAIT_AT_MOST}, "!fpmath"},
     {{FACT_PROMISE, TRAIT_INEXACT}, "!amdgpu.ignore.denormal.mode"},
@@ -90,7 +90,8 @@ static const struct {
     {{FACT_INTERFACE, TRAIT_CARRIED},
      "type size dllexport linkage contents section visibility thread_local externally_initialized "
      "byte-order "
-     "non-integral musttail convergent fpexcept clauses personality gc module-asm !mmra "
+     "non-integral musttail convergent constrained invoke cleanup syncscope personality gc "
+     "module-asm !mmra "
      "flag.target-abi flag.float-abi flag.amdhsa_code_object_version "
      "flag.amdgpu_code_object_version flag.stack-protector-guard* flag.cf-protection-* "
      "flag.branch-* flag.sign-return-address* flag.guarded-control-stack"},

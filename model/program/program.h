@@ -171,10 +171,12 @@ typedef struct {
 //   MARK                 nothing but a place for facts
 //   NOUNDEF value        undefined behaviour if the value is poison
 //   llvm.masked.load pointer, mask, passthrough; llvm.masked.store value, pointer, mask: each
-//                        with a memory operand, in every release's spelling
+//                        with a memory operand, in every release's spelling, as are their kin
+// An invoke is a CALL and a G_BR to its normal successor. A constrained operation is the plain one
+// with a fact, and a load or store of an aggregate is one for each member.
 // A switch is a G_BRCOND for each case and then a G_BR, all in one block. The attributes and
 // metadata range, nonnull, align and nofpclass become a G_SELECT of POISON.
-// Anything else keeps a name that says what it is (`invoke`), and so has no meaning.
+// Anything else keeps a name that says what it is (`indirectbr`), and so has no meaning.
 //
 // Assembly has LLVM's own opcodes (ADDWri), with all operands in `uses`, in LLVM's order. Registers
 // are spelled as in MIR ($w0, $noreg). A label in the function is an OPERAND_BLOCK and any other

@@ -18,13 +18,14 @@ typedef struct {
   Arena *arena;
   LLVMContextRef context;
   LLVMTargetDataRef layout;
-  const Outline *outline; // of the module as LLVM prints it
-  LLVMValueRef scratch;   // a declaration in a module of its own, for LLVM to spell things on
-  GHashTable *globals;    // from a global to its IrGlobal, once it is read
-  GHashTable *numbers;    // from a global without a name to its number
-  GHashTable *local;      // the globals that are dso_local
-  GHashTable *spellings;  // of types, attributes and kinds of metadata
-  GHashTable *attributes; // from an attribute to its Fact
+  const char *layout_text; // with a `-` before each entry
+  const Outline *outline;  // of the module as LLVM prints it
+  LLVMValueRef scratch;    // a declaration in a module of its own, for LLVM to spell things on
+  GHashTable *globals;     // from a global to its IrGlobal, once it is read
+  GHashTable *numbers;     // from a global without a name to its number
+  GHashTable *local;       // the globals that are dso_local
+  GHashTable *spellings;   // of types, attributes and kinds of metadata
+  GHashTable *attributes;  // from an attribute to its Fact
   uint64_t file_items;
   const char *refusal; // a limit was passed, so the whole file is refused
 
@@ -33,6 +34,7 @@ typedef struct {
   uint64_t function_items;
   GHashTable *values;  // from a value to its Registers
   GHashTable *blocks;  // from a block to its index
+  GHashTable *slots;   // from an alloca to its index in the stack
   GHashTable *reached; // the globals that it can reach
   GHashTable *nodes;   // from metadata to its spelling, or as an access tag to its Fact
   uint32_t distinct_nodes, node_depth;
@@ -151,8 +153,13 @@ void ir_module_facts(IrBuilder *builder, LLVMModuleRef module);
 // Each of these emits instructions that define `defs`.
 // memory.c
 void ir_access(IrBuilder *builder, LLVMValueRef value, Registers defs);
-void ir_address(IrBuilder *builder, LLVMValueRef value, Registers defs);
+void ir_fence(IrBuilder *builder, LLVMValueRef value);
 void ir_alloca(IrBuilder *builder, LLVMValueRef value, Registers defs);
+// address.c. The second returns a register that is so many bytes past a pointer.
+void ir_address(IrBuilder *builder, LLVMValueRef value, Registers defs);
+uint32_t ir_advance(IrBuilder *builder, uint32_t pointer, uint64_t offset);
+// intrinsic.c: rewrites a call that has its intrinsic's name and operands, and is not emitted yet.
+void ir_intrinsic(IrBuilder *builder, Instruction *call, LLVMValueRef value);
 // call.c
 void ir_call(IrBuilder *builder, LLVMValueRef value, uint32_t flags, Registers defs,
              Attributes *arguments);

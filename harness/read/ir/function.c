@@ -78,7 +78,8 @@ static void declare_blocks(IrBuilder *builder, LLVMValueRef value, uint32_t *unn
 
 static void add_successors(IrBuilder *builder, LLVMValueRef terminator) {
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-  for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++)
+  unsigned count = LLVMIsAInvokeInst(terminator) ? 1 : LLVMGetNumSuccessors(terminator);
+  for (unsigned i = 0; i < count; i++)
     if (g_hash_table_add(seen, LLVMGetSuccessor(terminator, i)))
       PUSH(builder->arena, builder->block->successors,
            ir_block(builder, LLVMGetSuccessor(terminator, i)).index);
@@ -169,12 +170,14 @@ void ir_function(IrBuilder *builder, LLVMValueRef value, Line printed, Line sour
   builder->prologue = (Block){0};
   builder->values = g_hash_table_new(NULL, NULL);
   builder->blocks = g_hash_table_new(NULL, NULL);
+  builder->slots = g_hash_table_new(NULL, NULL);
   builder->reached = g_hash_table_new(NULL, NULL);
   builder->nodes = g_hash_table_new(NULL, NULL);
   builder->distinct_nodes = 0;
   map_body(builder, value, printed, source);
   g_hash_table_destroy(builder->values);
   g_hash_table_destroy(builder->blocks);
+  g_hash_table_destroy(builder->slots);
   g_hash_table_destroy(builder->reached);
   g_hash_table_destroy(builder->nodes);
 }

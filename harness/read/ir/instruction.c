@@ -35,6 +35,7 @@ static const struct {
     [LLVMFPTrunc] = {"G_FPTRUNC", 0},
     [LLVMFPExt] = {"G_FPEXT", 0},
     [LLVMPtrToInt] = {"G_PTRTOINT", 0},
+    [LLVMPtrToAddr] = {"G_PTRTOINT", 0},
     [LLVMIntToPtr] = {"G_INTTOPTR", 0},
     [LLVMBitCast] = {"G_BITCAST", 0},
     [LLVMAddrSpaceCast] = {"G_ADDRSPACE_CAST", 0},
@@ -89,13 +90,22 @@ void ir_without_meaning(IrBuilder *builder, const char *name, LLVMValueRef value
   ir_emit(builder, name, 0, defs, uses);
 }
 
-// The C API cannot give the flags of arithmetic in a constant, so only what has none is mapped.
+// The C API cannot give the flags of arithmetic in a constant.
+static uint32_t printed_flags(LLVMValueRef value) {
+  char *text = LLVMPrintValueToString(value);
+  text[strcspn(text, "(")] = 0;
+  uint32_t flags = (strstr(text, " nuw ") ? FLAG_NUW : 0) | (strstr(text, " nsw ") ? FLAG_NSW : 0);
+  LLVMDisposeMessage(text);
+  return flags;
+}
+
 void ir_constant_expression(IrBuilder *builder, LLVMValueRef value, Registers defs) {
   LLVMOpcode code = LLVMGetConstOpcode(value);
   if (code == LLVMGetElementPtr)
     ir_address(builder, value, defs);
-  else if (plain_opcode(code) && (!plain_instructions[code].flags || code == LLVMTrunc))
-    ir_emit(builder, plain_opcode(code), 0, defs, all_operands(builder, value));
+  else if (plain_opcode(code))
+    ir_emit(builder, plain_opcode(code), plain_instructions[code].flags ? printed_flags(value) : 0,
+            defs, all_operands(builder, value));
   else
     ir_without_meaning(builder, "constant expression", value, defs);
 }
@@ -250,6 +260,9 @@ static void map_operation(IrBuilder *builder, LLVMValueRef value, Registers defs
   case LLVMAtomicCmpXchg: ir_access(builder, value, defs); break;
   case LLVMGetElementPtr: ir_address(builder, value, defs); break;
   case LLVMAlloca: ir_alloca(builder, value, defs); break;
+  case LLVMVAArg: ir_emit(builder, "G_VAARG", 0, defs, all_operands(builder, value)); break;
+  case LLVMFence: ir_fence(builder, value); break;
+  case LLVMInvoke:
   case LLVMCall: ir_call(builder, value, flags, defs, arguments); break;
   default:
     if (plain_opcode(code))
@@ -284,6 +297,13 @@ void ir_instruction(IrBuilder *builder, LLVMValueRef value) {
   if (LLVMIsACallInst(value) || LLVMIsAInvokeInst(value) || LLVMIsACallBrInst(value))
     result = ir_attributes(builder, value);
   ir_metadata(builder, value, result);
+  if (strstr(builder->text, " inrange("))
+    ir_fact(builder, (Fact){.kind = "inrange", .text = builder->text});
+  if (LLVMIsALandingPadInst(value) && LLVMIsCleanup(value))
+    ir_fact(builder, (Fact){.kind = "cleanup"});
+  if (LLVMIsAInvokeInst(value))
+    ir_fact(builder,
+            (Fact){.kind = "invoke", .number = ir_block(builder, LLVMGetUnwindDest(value)).index});
   Registers defs = ir_registers(builder, value);
   bool restricted = ir_attributes_restrict(result);
   Registers raw = restricted ? ir_new_registers(builder, LLVMTypeOf(value), NULL) : defs;
@@ -295,4 +315,6 @@ void ir_instruction(IrBuilder *builder, LLVMValueRef value) {
   Registers guarded = ir_apply_attributes(builder, raw, result);
   for (uint32_t i = 0; restricted && i < defs.count; i++)
     ir_emit(builder, "COPY", 0, IR_DEF(defs.items[i]), IR_USES(IR_REGISTER(guarded.items[i])));
+  if (LLVMIsAInvokeInst(value))
+    emit_jump(builder, LLVMGetNormalDest(value));
 }

@@ -1,4 +1,4 @@
-// Loads, stores, atomics, address arithmetic and stack objects of LLVM IR.
+// Loads, stores, atomics and stack objects of LLVM IR.
 #include "harness/read/ir/builder.h"
 
 static const char *ordering_name(LLVMAtomicOrdering ordering) {
@@ -36,8 +36,49 @@ static const char *update_opcode(LLVMAtomicRMWBinOp operation) {
   return operation < COUNT_OF(opcodes) ? opcodes[operation] : "atomicrmw";
 }
 
-static bool is_single_value(LLVMTypeRef type) {
-  return LLVMGetTypeKind(type) != LLVMStructTypeKind && LLVMGetTypeKind(type) != LLVMArrayTypeKind;
+// The C API gives only the number of a scope, which differs from module to module.
+static const char *scope_name(IrBuilder *builder, LLVMValueRef value) {
+  enum { SYSTEM_SCOPE = 1 };
+  if (!LLVMIsAtomic(value) || LLVMGetAtomicSyncScopeID(value) == SYSTEM_SCOPE)
+    return NULL;
+  const char *name = strchr(g_strrstr(builder->text, " syncscope(\""), '"');
+  return read_quoted(builder->arena, &name, NULL);
+}
+
+void ir_fence(IrBuilder *builder, LLVMValueRef value) {
+  const char *scope = scope_name(builder, value);
+  int64_t number = LLVMGetAtomicSyncScopeID(value);
+  if (number > 1) {
+    ir_fact(builder, (Fact){.kind = "syncscope", .text = scope});
+    number = 2 + (int64_t)g_str_hash(scope);
+  }
+  ir_emit(builder, "G_FENCE", 0, (Registers){0},
+          IR_USES(IR_IMMEDIATE(LLVMGetOrdering(value)), IR_IMMEDIATE(number)));
+}
+
+// Each member is accessed by itself. A store also makes the padding undef, which is left as a fact.
+static void access_members(IrBuilder *builder, LLVMValueRef value, LLVMTypeRef type,
+                           MemoryOperand whole, Registers defs) {
+  Parameters members = {0};
+  ir_members(builder, type, (Parameter){0}, &members);
+  Registers data = whole.store ? ir_registers(builder, LLVMGetOperand(value, 0)) : defs;
+  uint32_t base = ir_register(builder, LLVMGetOperand(value, whole.store));
+  uint64_t bytes = 0;
+  for (uint32_t i = 0; i < members.count && !builder->refusal; i++) {
+    uint64_t offset = members.items[i].offset, either = offset | whole.align;
+    Operand pointer = IR_REGISTER(ir_advance(builder, base, offset));
+    MemoryOperand memory = whole;
+    memory.type = members.items[i].type;
+    memory.align = either & -either;
+    bytes += (type_size(memory.type) + 7) / 8;
+    Instruction *access =
+        whole.store ? ir_emit(builder, "G_STORE", 0, (Registers){0},
+                              IR_USES(IR_REGISTER(data.items[i]), pointer))
+                    : ir_emit(builder, "G_LOAD", 0, IR_DEF(data.items[i]), IR_USES(pointer));
+    PUSH(builder->arena, access->memory, memory);
+  }
+  if (whole.store && bytes < LLVMStoreSizeOfType(builder->layout, type))
+    ir_fact(builder, (Fact){.kind = "padding", .text = ir_spell_type(builder, type)});
 }
 
 void ir_access(IrBuilder *builder, LLVMValueRef value, Registers defs) {
@@ -45,25 +86,28 @@ void ir_access(IrBuilder *builder, LLVMValueRef value, Registers defs) {
   bool exchange = code == LLVMAtomicCmpXchg;
   LLVMTypeRef type =
       LLVMTypeOf(code == LLVMLoad ? value : LLVMGetOperand(value, code != LLVMStore));
-  if (!is_single_value(type) || (exchange && LLVMGetWeak(value))) {
-    ir_without_meaning(builder, exchange ? "cmpxchg weak" : "load or store of an aggregate", value,
-                       defs);
+  if (!ir_has_fixed_size(builder, type)) {
+    ir_without_meaning(builder, "an access of unknown size", value, defs);
     return;
   }
+  if (exchange && LLVMGetWeak(value))
+    ir_fact(builder, (Fact){.kind = "weak"});
   LLVMValueRef pointer = LLVMGetOperand(value, code == LLVMStore);
-  const char *scope = strstr(builder->text, " syncscope(\"");
-  scope = scope ? strchr(scope, '"') : NULL;
   MemoryOperand memory = {
       .load = code != LLVMStore,
       .store = code != LLVMLoad,
       .is_volatile = LLVMGetVolatile(value),
-      .type = ir_type(builder, type),
       .align = LLVMGetAlignment(value),
       .address_space = LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)),
       .ordering =
           ordering_name(exchange ? LLVMGetCmpXchgSuccessOrdering(value) : LLVMGetOrdering(value)),
       .failure_ordering = exchange ? ordering_name(LLVMGetCmpXchgFailureOrdering(value)) : NULL,
-      .scope = scope ? read_quoted(builder->arena, &scope, NULL) : NULL};
+      .scope = scope_name(builder, value)};
+  if (ir_is_aggregate(type)) {
+    access_members(builder, value, type, memory, defs);
+    return;
+  }
+  memory.type = ir_type(builder, type);
   const char *opcode = code == LLVMLoad    ? "G_LOAD"
                        : code == LLVMStore ? "G_STORE"
                        : exchange          ? "G_ATOMIC_CMPXCHG_WITH_SUCCESS"
@@ -86,101 +130,43 @@ bool ir_has_fixed_size(IrBuilder *builder, LLVMTypeRef type) {
   return kind != LLVMScalableVectorTypeKind && kind != LLVMTargetExtTypeKind;
 }
 
-typedef struct {
-  Type offset_type;
-  uint32_t pointer_flags, offset_flags;
-  uint32_t pointer;
-  int64_t total; // the register with the sum of the offsets so far, or -1
-} Address;
-
-static uint32_t offset_constant(IrBuilder *builder, const Address *address, uint64_t value) {
-  return ir_splat(builder, address->offset_type,
-                  bits_from_u64(builder->arena, address->offset_type.bits, value));
-}
-
-static uint32_t scaled_index(IrBuilder *builder, const Address *address, LLVMValueRef index,
-                             uint64_t size) {
-  Type type = address->offset_type;
-  uint32_t offset = ir_register(builder, index), width = ir_register_type(builder, offset).bits;
+// The count is unsigned, and is resized to the width of a pointer.
+static void allocate_at_run_time(IrBuilder *builder, LLVMValueRef value, uint64_t size,
+                                 Registers defs) {
+  Type type = {.bits = ir_register_type(builder, defs.items[0]).bits};
+  uint32_t count = ir_register(builder, LLVMGetOperand(value, 0));
+  uint32_t width = ir_register_type(builder, count).bits;
   if (width != type.bits)
-    offset = ir_compute(builder, width < type.bits ? "G_SEXT" : "G_TRUNC",
-                        width < type.bits ? 0 : address->offset_flags, type,
-                        IR_USES(IR_REGISTER(offset)));
-  if (size == 1)
-    return offset;
-  uint32_t factor = offset_constant(builder, address, size);
-  return ir_compute(builder, "G_MUL", address->offset_flags, type,
-                    IR_USES(IR_REGISTER(offset), IR_REGISTER(factor)));
-}
-
-// The flags also forbid the running sum of the offsets to wrap. Taking each step as the difference
-// of two such sums carries that poison into the address.
-static void add_offset(IrBuilder *builder, Address *address, uint32_t offset) {
-  uint32_t total = offset;
-  if (address->total >= 0 && (address->offset_flags & FLAG_NSW)) {
-    total = ir_compute(builder, "G_ADD", address->offset_flags, address->offset_type,
-                       IR_USES(IR_REGISTER(address->total), IR_REGISTER(offset)));
-    offset = ir_compute(builder, "G_SUB", 0, address->offset_type,
-                        IR_USES(IR_REGISTER(total), IR_REGISTER(address->total)));
-  }
-  address->total = total;
-  address->pointer = ir_compute(builder, "G_PTR_ADD", address->pointer_flags,
-                                ir_register_type(builder, address->pointer),
-                                IR_USES(IR_REGISTER(address->pointer), IR_REGISTER(offset)));
-}
-
-void ir_address(IrBuilder *builder, LLVMValueRef value, Registers defs) {
-  Type result = ir_register_type(builder, defs.items[0]);
-  LLVMTypeRef type = LLVMGetGEPSourceElementType(value);
-  // A pointer of more than 64 bits is a descriptor and an offset, not one number.
-  if (result.lanes || result.bits > 64 || !ir_has_fixed_size(builder, type)) {
-    ir_without_meaning(builder, "getelementptr of vectors or buffer pointers", value, defs);
-    return;
-  }
-  LLVMGEPNoWrapFlags stated = LLVMGEPGetNoWrapFlags(value);
-  bool nusw = stated & (LLVMGEPFlagNUSW | LLVMGEPFlagInBounds);
-  uint32_t nuw = stated & LLVMGEPFlagNUW ? FLAG_NUW : 0;
-  Address address = {.offset_type = {.bits = result.bits},
-                     .pointer_flags = nuw | (nusw ? FLAG_NUSW : 0) |
-                                      (stated & LLVMGEPFlagInBounds ? FLAG_INBOUNDS : 0),
-                     .offset_flags = nuw | (nusw ? FLAG_NSW : 0),
-                     .pointer = ir_register(builder, LLVMGetOperand(value, 0)),
-                     .total = -1};
-  for (int i = 1; i < LLVMGetNumOperands(value) && !builder->refusal; i++) {
-    LLVMValueRef index = LLVMGetOperand(value, i);
-    if (i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
-      unsigned field = LLVMConstIntGetZExtValue(index);
-      uint64_t offset = LLVMOffsetOfElement(builder->layout, type, field);
-      if (offset)
-        add_offset(builder, &address, offset_constant(builder, &address, offset));
-      type = LLVMStructGetTypeAtIndex(type, field);
-      continue;
-    }
-    type = i > 1 ? LLVMGetElementType(type) : type;
-    if (!LLVMIsNull(index))
-      add_offset(builder, &address,
-                 scaled_index(builder, &address, index, LLVMABISizeOfType(builder->layout, type)));
-  }
-  ir_emit(builder, "COPY", 0, defs, IR_USES(IR_REGISTER(address.pointer)));
+    count = ir_compute(builder, width < type.bits ? "G_ZEXT" : "G_TRUNC", 0, type,
+                       IR_USES(IR_REGISTER(count)));
+  uint32_t each = ir_splat(builder, type, bits_from_u64(builder->arena, type.bits, size));
+  uint32_t bytes =
+      ir_compute(builder, "G_MUL", 0, type, IR_USES(IR_REGISTER(count), IR_REGISTER(each)));
+  ir_emit(builder, "G_DYN_STACKALLOC", 0, defs,
+          IR_USES(IR_REGISTER(bytes), IR_IMMEDIATE(LLVMGetAlignment(value))));
 }
 
 void ir_alloca(IrBuilder *builder, LLVMValueRef value, Registers defs) {
+  static const char *const kinds[] = {"inalloca", "swifterror"};
   Function *function = builder->function;
   LLVMValueRef count = LLVMGetOperand(value, 0);
   LLVMTypeRef type = LLVMGetAllocatedType(value);
-  uint64_t size;
-  if (builder->block != function->blocks.items || !LLVMIsAConstantInt(count) ||
-      LLVMGetIntTypeWidth(LLVMTypeOf(count)) > 64 || !ir_has_fixed_size(builder, type) ||
-      __builtin_mul_overflow(LLVMABISizeOfType(builder->layout, type),
-                             LLVMConstIntGetZExtValue(count), &size)) {
-    ir_without_meaning(builder, "dynamic alloca", value, defs);
+  if (!ir_has_fixed_size(builder, type)) {
+    ir_without_meaning(builder, "alloca of a scalable type", value, defs);
     return;
   }
-  for (const char *const *kind = (const char *const[]){"inalloca", "swifterror", NULL}; *kind;
-       kind++)
-    if (strstr(builder->text, arena_printf(builder->arena, " alloca %s ", *kind)))
-      ir_fact(builder, (Fact){.kind = *kind});
+  for (size_t i = 0; i < COUNT_OF(kinds); i++)
+    if (strstr(builder->text, arena_printf(builder->arena, " alloca %s ", kinds[i])))
+      ir_fact(builder, (Fact){.kind = kinds[i]});
+  uint64_t each = LLVMABISizeOfType(builder->layout, type), size;
+  if (builder->block != function->blocks.items || !LLVMIsAConstantInt(count) ||
+      LLVMGetIntTypeWidth(LLVMTypeOf(count)) > 64 ||
+      __builtin_mul_overflow(each, LLVMConstIntGetZExtValue(count), &size)) {
+    allocate_at_run_time(builder, value, each, defs);
+    return;
+  }
   uint32_t index = function->stack.count;
+  g_hash_table_insert(builder->slots, value, GUINT_TO_POINTER(index));
   PUSH(builder->arena, function->stack,
        (StackObject){.name = arena_printf(builder->arena, "%%stack.%u", index),
                      .size = size,

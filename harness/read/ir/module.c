@@ -173,6 +173,8 @@ static bool map_module(const Source *source, LLVMModuleRef parsed, const char *t
                        .spellings = spellings,
                        .attributes = attributes,
                        .layout = LLVMGetModuleDataLayout(parsed),
+                       .layout_text =
+                           arena_printf(source->arena, "-%s", LLVMGetDataLayoutStr(parsed)),
                        .outline = read_outline(source->arena, text, NULL)};
   ir_number_globals(&builder, parsed);
   ir_find_local(&builder, parsed, text);

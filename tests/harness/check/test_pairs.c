@@ -121,6 +121,6 @@ static void check_file(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {TOPIC("undefined"),  TOPIC("floats"),  TOPIC("memory"),
                                      TOPIC("observable"), TOPIC("library"), TOPIC("targets"),
-                                     TOPIC("ir")};
+                                     TOPIC("ir"),         TOPIC("facts"),   TOPIC("intrinsics")};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -41,7 +41,7 @@ static void maps_instructions(void **state) {
       {"%r = call i8 @llvm.cttz(i8 %a, i1 false)", "%r:s8 = G_CTTZ %a"},
       {"%r = call i8 @llvm.abs(i8 %a, i1 true)", "%r:s8 = nsw G_ABS %a"},
       {"%r = call float @llvm.fmuladd(float %x, float %x, float %x)",
-       "%r:s32 = contract G_FMA %x, %x, %x"},
+       "%r:s32 = contract llvm.fmuladd %x, %x, %x"},
       {"%r = call i1 @llvm.is.fpclass(float %x, i32 3)", "%r:s1 = G_IS_FPCLASS %x, 3"},
       {"%r = call float @llvm.amdgcn.fract.f32(float %x)", "%r:s32 = llvm.amdgcn.fract %x"},
       {"%r = call noundef i8 @g(ptr noundef %p)", "NOUNDEF %p; %r:s8 = CALL @g, %p; NOUNDEF %r"},
@@ -62,7 +62,7 @@ static void maps_instructions(void **state) {
        "%#6:s8 = G_CONSTANT 0x7; %#8:s8 = G_CONSTANT 0x8; NOUNDEF %a; %#7:s1 = G_ICMP eq, %a, %#6; "
        "%#9:s1 = G_ICMP eq, %a, %#8; G_BRCOND %#7, block2; G_BRCOND %#9, block2; G_BR block1; "
        "G_BR block2; %r:s1 = G_PHI %c, block0, %c, block1"},
-      {"fence acquire", "fence fence acquire"}};
+      {"fence acquire", "G_FENCE 4, 1"}};
   for (size_t i = 0; i < COUNT_OF(rows); i++) {
     const Function *function = function_with(*state, rows[i][0]);
     assert_string_equal(describe_function(*state, function),
