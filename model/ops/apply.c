@@ -1,5 +1,6 @@
 // Runs a meaning, with the rules that all of them share: poison, booleans and fast-math flags.
 #include "model/ops/bfloat.h"
+#include "model/ops/extended.h"
 #include "model/ops/floats.h"
 #include "model/ops/signature.h"
 
@@ -147,7 +148,8 @@ static void check_results(const Step *s) {
 
 void operation_apply(Machine *m, const Operation *operation, const Instruction *instruction,
                      const Value *in, Value *out) {
-  if (bfloat_apply(m, operation, instruction, in, out))
+  if (bfloat_apply(m, operation, instruction, in, out) ||
+      extended_apply(m, operation, instruction, in, out))
     return;
   Step step = {.m = m, .g = m->g, .operation = operation, .instruction = instruction};
   step.in = in;

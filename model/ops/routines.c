@@ -242,9 +242,11 @@ static Widths widths_of(const char *triple) {
   Widths widths = {.pointer = wide && !narrow ? 64 : 32};
   widths.long_int = windows ? 32 : widths.pointer;
   widths.comparison = a64 ? 32 : widths.pointer;
-  // The 80 bits of x87 are no format here, so those routines are not found.
-  if (starts_with(triple, "riscv") || (a64 && !windows && !apple))
+  if (starts_with(triple, "riscv") || (a64 && !windows && !apple) ||
+      (starts_with(triple, "x86_64") && strstr(triple, "android")))
     widths.long_double = 128;
+  else if (starts_with(triple, "x86_64") && !windows)
+    widths.long_double = 80;
   else if (a64 || starts_with(triple, "arm") || starts_with(triple, "thumb"))
     widths.long_double = 64;
   return widths;
@@ -256,11 +258,11 @@ static bool name_matches(const char *pattern, const char *name, Widths widths, T
   const struct {
     const char *letters, *text;
     uint32_t bits;
-  } spellings[] = {{"FG", "hf", 16}, {"FG", "bf", 16},   {"FG", "sf", 32},
-                   {"FG", "df", 64}, {"FG", "tf", 128},  {"I", "si", 32},
-                   {"I", "di", 64},  {"I", "ti", 128},   {"Lfg", "f", 32},
-                   {"L", "", 64},    {"fg", "d", 64},    {"L", "l", widths.long_double},
-                   {"i", "i", 32},   {"L", "f128", 128}, {"i", "l", 64}};
+  } spellings[] = {
+      {"FG", "hf", 16},  {"FG", "bf", 16},   {"FG", "sf", 32}, {"FG", "df", 64},
+      {"FG", "tf", 128}, {"I", "si", 32},    {"I", "di", 64},  {"I", "ti", 128},
+      {"Lfg", "f", 32},  {"L", "", 64},      {"fg", "d", 64},  {"L", "l", widths.long_double},
+      {"i", "i", 32},    {"L", "f128", 128}, {"i", "l", 64},   {"FG", "xf", 80}};
   for (; *pattern && *pattern != '<'; pattern++, name++)
     if (*pattern != *name)
       return false;
@@ -313,7 +315,10 @@ static void add_parameter(Arena *arena, Parameters *list, Type type, uint32_t ar
   bool integer = !type.floating && !type.pointer;
   uint32_t passing = !integer || type.bits > 32 ? 0 : type.bits < 32 ? PASS_ZEROEXT : PASS_SIGNEXT;
   PUSH(arena, *list,
-       {.type = type, .argument = argument, .passing = passing, .align = type.bits / 8});
+       {.type = type,
+        .argument = argument,
+        .passing = passing,
+        .align = type.bits == 80 ? 16 : type.bits / 8});
 }
 
 static Signature signature_of(Arena *arena, const Routine *routine, Widths widths) {

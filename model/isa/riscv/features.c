@@ -1,5 +1,6 @@
 // Which RISC-V a function is compiled for: the width of its registers, the extensions that bear on
 // where values go, and the ABI.
+#include "model/isa/ordered.h"
 #include "model/isa/riscv/riscv.h"
 
 enum {
@@ -30,6 +31,7 @@ static const Bundle extensions[] = {
     {"zdinx", HAS_F_IN_X | HAS_D_IN_X},
     {"zhinx", HAS_F_IN_X | HAS_HALF_IN_X},
     {"zhinxmin", HAS_F_IN_X | HAS_HALF_IN_X},
+    {"ztso", HAS_STORE_ORDER},
     {"p", HAS_VECTORS},
     {"v", HAS_VECTORS | FLOATS},
     {"zve32x", HAS_VECTORS},
@@ -119,6 +121,7 @@ static uint32_t without(uint32_t has, const char *name, size_t length) {
                                      {"zfinx", HAS_F_IN_X | HAS_D_IN_X | HAS_HALF_IN_X},
                                      {"zdinx", HAS_D_IN_X},
                                      {"zhinxmin", HAS_HALF_IN_X},
+                                     {"ztso", HAS_STORE_ORDER},
                                      {"zve32x", HAS_VECTORS}};
   for (const Bundle *known = needed_by; known < needed_by + COUNT_OF(needed_by); known++)
     if (strlen(known->name) == length && !strncmp(name, known->name, length))
@@ -188,4 +191,9 @@ void riscv_describe(Processor *p) {
   p->link = unit_field(p, RA);
   p->address_width = facts->xlen;
   p->stack_align = facts->embedded_abi ? facts->xlen / 8 : 16;
+  p->mapping = (AtomicMapping){facts->xlen / 8, facts->xlen / 8, .fences_loads = true};
+  if (facts->has & HAS_STORE_ORDER) {
+    p->mapping.implicit = FULL_BARRIER & ~WRITE_READ;
+    p->mapping.fences_stores = true;
+  }
 }

@@ -51,8 +51,8 @@ static uint32_t transfer(const Function *code, const Instruction *instruction, c
 static const char *const architectures[] = {"riscv32", "riscv64", NULL};
 
 static const RowFamily *const families[] = {
-    &riscv_integer, &riscv_memory,   &riscv_control, &riscv_float,   &riscv_bits, &riscv_stack,
-    &riscv_crypto,  &riscv_qualcomm, &riscv_thead,   &riscv_vendors, NULL};
+    &riscv_integer, &riscv_memory, &riscv_control,  &riscv_float, &riscv_bits,    &riscv_stack,
+    &riscv_atomic,  &riscv_crypto, &riscv_qualcomm, &riscv_thead, &riscv_vendors, NULL};
 
 const Isa riscv_isa = {.name = "riscv",
                        .architectures = architectures,

@@ -16,6 +16,7 @@ typedef enum {
   HAS_D_IN_X = 1 << 6,
   HAS_HALF_IN_X = 1 << 7,
   HAS_VECTORS = 1 << 8,
+  HAS_STORE_ORDER = 1 << 9, // Ztso
 } Capability;
 
 typedef struct {
@@ -75,5 +76,5 @@ void rv_load_offset(Act *a);  // part 1 is a size
 void rv_store_offset(Act *a); // likewise
 void rv_nothing(Act *a);
 
-extern const RowFamily riscv_integer, riscv_bits, riscv_crypto, riscv_memory, riscv_control,
-    riscv_float, riscv_stack, riscv_qualcomm, riscv_thead, riscv_vendors;
+extern const RowFamily riscv_integer, riscv_bits, riscv_crypto, riscv_memory, riscv_atomic,
+    riscv_control, riscv_float, riscv_stack, riscv_qualcomm, riscv_thead, riscv_vendors;

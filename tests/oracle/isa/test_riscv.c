@@ -44,6 +44,9 @@ static bool accept(const Instruction *instruction) {
 
 static const char *const templates[] = {
     "<add|sub|sll|srl|sra|mul|div|divu|rem|remu><|w> x<5..31>, x<5..31>, x<5..31>",
+    "lr.<w|d><|.aq> a0, (a1); sc.<w|d><|.rl> a2, a3, (a1)",
+    "amo<swap|add|and|or|xor|min|max|minu|maxu|cas>.<b|h|w|d|q> a0, a2, (a4)",
+    "<fence rw, w|fence.tso|fence.i|pause>",
     "cm.push {ra, s0}, -16; cm.popret<|z> {ra, s0}, 16",
     "b<eq|ne|lt|ge|ltu|geu> x<5..31>, x<5..31>, TARGET",
     "<beqz|bnez> x<8..15>, TARGET",
@@ -106,9 +109,14 @@ static const struct {
      "rv32" CPU CPU_IN_X},
 };
 
-// The harness needs tp for itself, and no packaged emulator has these vendors' instructions.
-static const char *const excuses[] = {"PseudoAddTPRel", "Qualcomm's Xqci specification",
-                                      "the manuals of Ventana, MIPS, Andes and CORE-V", NULL};
+// The harness needs tp for itself, and no packaged emulator has Zalasr or these vendors'
+// instructions.
+static const char *const excuses[] = {"PseudoAddTPRel",
+                                      "{L}{B,H,W,D}{,_AQ,_RL,_AQRL}",
+                                      "{S}{B,H,W,D}{,_AQ,_RL,_AQRL}",
+                                      "Qualcomm's Xqci specification",
+                                      "the manuals of Ventana, MIPS, Andes and CORE-V",
+                                      NULL};
 
 static void every_row_agrees_with_qemu(void **state) {
   (void)state;
