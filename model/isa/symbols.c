@@ -70,6 +70,10 @@ static bool is_mach_o(const Processor *p) {
 static const char *name_in_ir(Processor *p, const char *name) {
   static const char local[] = "$local";
   Globals known = p->source ? p->source->globals : (Globals){0};
+  // A name that starts with the byte 1 gets no prefix.
+  EACH (global, known)
+    if (*global->name == 1 && !strcmp(global->name + 1, name))
+      return global->name;
   if (is_mach_o(p)) {
     bool is_private = (*name == 'l' || *name == 'L') && name[1] == '_';
     return name + (is_private ? 2 : *name == '_');

@@ -176,7 +176,8 @@ static uint32_t add_prefixes(Reader *reader, const char *statement, const char *
   for (size_t i = 0; i < COUNT_OF(prefixes); i++)
     if (starts_with(skip_blanks(statement), prefixes[i][0]) &&
         strcmp(opcode, prefixes[i][1]) != 0) {
-      add_instruction(reader, (Instruction){.opcode = prefixes[i][1], .size = 1});
+      const char *text = arena_strndup(reader->arena, prefixes[i][0], strlen(prefixes[i][0]) - 1);
+      add_instruction(reader, (Instruction){.opcode = prefixes[i][1], .size = 1, .text = text});
       return 1 + add_prefixes(reader, strchr(skip_blanks(statement), '\t'), opcode);
     }
   return 0;
