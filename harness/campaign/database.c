@@ -112,7 +112,7 @@ const char *database_file(Arena *arena, Folder *folder, sqlite3_stmt *rows, int 
 
 Verdict database_verdict(Folder *folder, sqlite3_stmt *rows, int column) {
   const char *name = (const char *)sqlite3_column_text(rows, column) ?: "";
-  for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+  for (Verdict verdict = VERDICT_PROVED; verdict < VERDICT_COUNT; verdict++)
     if (!strcmp(name, verdict_name(verdict)))
       return verdict;
   database_fail(folder, "%s/" DATABASE_NAME ": it holds an unknown verdict", folder->path);

@@ -244,7 +244,7 @@ static void print_totals(const Journal *journal, bool with_findings) {
   if (with_findings)
     fprintf(stderr, ", %" PRIu64 " findings", totals->added);
   const char *separator = ":";
-  for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+  for (Verdict verdict = VERDICT_PROVED; verdict < VERDICT_COUNT; verdict++)
     if (totals->verdicts[verdict]) {
       fprintf(stderr, "%s %" PRIu64 " %s", separator, totals->verdicts[verdict],
               verdict_name(verdict));

@@ -9,7 +9,7 @@ static const struct {
     [VERDICT_TESTED] = {"tested", 3},   [VERDICT_UNSUPPORTED] = {"unsupported", 3},
     [VERDICT_REFUTED] = {"refuted", 1}, [VERDICT_INVALID] = {"invalid", 1},
     [VERDICT_CRASH] = {"crash", 1},     [VERDICT_HANG] = {"hang", 1},
-    [VERDICT_ERROR] = {"error", 2},
+    [VERDICT_ERROR] = {"error", 2},     [VERDICT_NONE] = {"error", 2},
 };
 
 const char *verdict_name(Verdict verdict) { return verdicts[verdict].name; }

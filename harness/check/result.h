@@ -4,6 +4,7 @@
 #include "model/base/arena.h"
 
 typedef enum {
+  VERDICT_NONE, // none was given, which is a fault in lowproof
   VERDICT_PROVED,
   VERDICT_UNCHANGED,
   VERDICT_SKIPPED,

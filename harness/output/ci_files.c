@@ -96,7 +96,7 @@ static json_t *sarif_rules(void) {
       [VERDICT_ERROR] = "The input could not be read, or lowproof failed.",
   };
   json_t *rules = json_array();
-  for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+  for (Verdict verdict = VERDICT_PROVED; verdict < VERDICT_COUNT; verdict++)
     if (meanings[verdict])
       json_array_append_new(rules, json_pack("{ss s{ss}}", "id", verdict_name(verdict),
                                              "shortDescription", "text", meanings[verdict]));

@@ -248,7 +248,11 @@ static void reduce_extending(Step *s) {
   s->out[0] = value_scalar(s->g, result);
 }
 
-static Term same_pointer(Step *s) { return t_zext(s->g, s->x[0], s->width); }
+// Windows has pointers of 32 bits in address spaces 270 and 271, and the first are signed.
+static Term cast_between_sizes(Step *s) {
+  enum { SIGNED_POINTERS = 270 };
+  return extend(s->g, s->in[0].type.address_space == SIGNED_POINTERS, s->x[0], s->width);
+}
 
 static const Operation operations[] = {
     {RETURNS("RET_ReallyLR")},
@@ -260,7 +264,7 @@ static const Operation operations[] = {
     {WHOLE("G_AARCH64_PREFETCH", "=*", do_nothing, 0)},
     {WHOLE("ADRP", "p=*", page, 0)},
     {ELEMENTWISE("G_ADD_LOW", "p=p*", add_low, 0)},
-    {ELEMENTWISE("G_ADDRSPACE_CAST", "p=q", same_pointer, 0)},
+    {ELEMENTWISE("G_ADDRSPACE_CAST", "p=q", cast_between_sizes, 0)},
     {WHOLE("G_UADDLP", "z=v", add_pairs, UNSIGNED)},
     {WHOLE("G_SADDLP", "z=v", add_pairs, SIGNED)},
     {WHOLE("llvm.aarch64.neon.uaddlp", "z=v", add_pairs, UNSIGNED)},

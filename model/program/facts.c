@@ -44,7 +44,9 @@ static const struct {
      "flag.UnifiedLTO flag.debug-info-assignment-tracking flag.direct-access-external-data "
      "flag.SDK_Version flag.SemanticInterposition flag.Virtual_Function_Elim flag.probe-stack "
      "flag.stack-probe-size flag.enumsize_buildattr flag.armlib_unavailable flag.static_rwdata "
-     "flag.amdgpu_printf_kind flag.openmp* flag.MaxTLSAlign layout.i layout.f layout.v layout.a "
+     "flag.amdgpu_printf_kind flag.openmp* flag.StrictVTablePointers* flag.DWARF64 "
+     "flag.CodeViewGHash flag.Objective-C_* flag.Swift_* flag.MaxTLSAlign layout.i layout.f "
+     "layout.v layout.a "
      "layout.n layout.m layout.S layout.F layout.A layout.G layout.P layout.p layout.s layout.e "
      "layout.E"},
 

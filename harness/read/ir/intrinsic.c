@@ -223,6 +223,18 @@ static void choose_constancy(IrBuilder *builder, Instruction *call, LLVMValueRef
     choose_any_boolean(builder, call);
 }
 
+// The table holds an offset from its own start.
+static void choose_relative_load(IrBuilder *builder, Instruction *call) {
+  Operand table = call->uses.items[0];
+  Type pointer = ir_register_type(builder, table.index), word = {.bits = 32};
+  uint32_t entry = ir_compute(builder, "G_PTR_ADD", 0, pointer, call->uses);
+  uint32_t offset = ir_compute(builder, "G_LOAD", 0, word, IR_USES(IR_REGISTER(entry)));
+  Instruction *load = &builder->block->instructions.items[builder->block->instructions.count - 1];
+  PUSH(builder->arena, load->memory, {.load = true, .type = word, .align = 4});
+  call->opcode = "G_PTR_ADD";
+  call->uses.items[1] = IR_REGISTER(offset);
+}
+
 void ir_intrinsic(IrBuilder *builder, Instruction *call, LLVMValueRef value) {
   const char *name = call->opcode + strlen("llvm."), *constrained = "experimental.constrained.";
   if (starts_with(name, constrained)) {
@@ -235,6 +247,8 @@ void ir_intrinsic(IrBuilder *builder, Instruction *call, LLVMValueRef value) {
     replace_by(builder, call, "COPY", call->uses.items[0].index);
   } else if (is_one_of(name, compiler_chooses)) {
     choose_any_boolean(builder, call);
+  } else if (!strcmp(name, "load.relative")) {
+    choose_relative_load(builder, call);
   } else if (!strcmp(name, "is.constant")) {
     choose_constancy(builder, call, LLVMGetOperand(value, 0));
   } else if (!strcmp(name, "invariant.start")) {

@@ -58,6 +58,16 @@ static bool check_limits(const Source *source) {
   return true;
 }
 
+// Up to release 18 `inrange` marked one index, which later releases cannot read. It only let a pass
+// on IR split a table of virtual functions.
+static void drop_old_ranges(char *text) {
+  for (char *at = strstr(text, ", inrange i") ? text : NULL; at && *at; at = at ? at + 1 : NULL)
+    if (*at == ';' || *at == '"')
+      at = strchr(at + 1, *at == ';' ? '\n' : '"');
+    else if (starts_with(at, ", inrange i"))
+      memset(at + 2, ' ', strlen("inrange"));
+}
+
 // The text as LLVM is to see it. One line is added at the top, for the target's data layout.
 static GString *text_for_llvm(const Source *source) {
   GString *text = g_string_new(NULL);
@@ -76,6 +86,7 @@ static GString *text_for_llvm(const Source *source) {
   // debug information is dropped.
   for (char *flag = text->str; (flag = strstr(flag, "!\"Debug Info Version\""));)
     flag[2] = 'd';
+  drop_old_ranges(text->str);
   return text;
 }
 
