@@ -21,8 +21,7 @@ Subject *attempt_prepare(const Question *question, Plan plan, Result *failure) {
   return NULL;
 }
 
-// A proof by unrolling is whole only if no loop can run longer.
-static void note_bound(const Question *question, const Subject *subject, Result *result) {
+void note_bound(const Question *question, const Subject *subject, Result *result) {
   Graph *g = subject->g;
   Term longer = t_or(g, subject->before->unfinished, subject->after->unfinished);
   if (result->verdict != VERDICT_PROVED || term_is_zero(g, longer) ||

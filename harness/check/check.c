@@ -1,6 +1,7 @@
 // From two functions to a verdict.
 #include "harness/check/check.h"
 
+#include "harness/check/code.h"
 #include "harness/check/loops.h"
 #include "harness/check/replay.h"
 #include "model/base/clock.h"
@@ -8,10 +9,7 @@
 
 #include <math.h>
 
-static Result decide_as_written(const Question *question) {
-  Plan plan = simplest_plan(question);
-  if (!question->after->is_assembly && (plan.wave_width || has_loops(question)))
-    return decide_loops(question, plan);
+static Result decide_whole(const Question *question, Plan plan) {
   Result result;
   Subject *subject = attempt_prepare(question, plan, &result);
   if (!subject)
@@ -19,6 +17,30 @@ static Result decide_as_written(const Question *question) {
   if (attempt_write_query(question, subject))
     return (Result){.verdict = VERDICT_TESTED};
   return attempt_decide(question, subject);
+}
+
+// Only the whole question gives a counterexample, and only a proof in step scales.
+static Result decide_code(const Question *question, Plan plan) {
+  Result result, stepwise;
+  const char *obstacle = NULL;
+  bool steps_first = prefers_steps(question);
+  if (!steps_first || !prove_in_step(question, plan, &result, &obstacle))
+    result = decide_whole(question, plan);
+  if (!steps_first && (result.verdict == VERDICT_TESTED || result.verdict == VERDICT_BOUNDED) &&
+      prove_in_step(question, plan, &stepwise, &obstacle))
+    result = stepwise;
+  if (obstacle && result.verdict == VERDICT_BOUNDED)
+    result.reason =
+        arena_printf(question->arena, "%s; no proof beyond: %s", result.reason, obstacle);
+  return result;
+}
+
+static Result decide_as_written(const Question *question) {
+  Plan plan = simplest_plan(question);
+  if (question->after->is_assembly)
+    return decide_code(question, plan);
+  return plan.wave_width || has_loops(question) ? decide_loops(question, plan)
+                                                : decide_whole(question, plan);
 }
 
 static bool has_undef(const Function *function) {

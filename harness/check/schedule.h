@@ -16,7 +16,10 @@ typedef struct {
   Pins pins;            // the inputs that are fixed
   Induction *induction; // if set, no loop is unrolled
   struct Guide *guide;  // for machine code: what earlier runs found; may be NULL
-  bool undef_spreads;   // see Setting
+  Solver *solver;       // for machine code: this and the next two are as in CodePlan
+  double deadline;
+  bool cuts_loops;
+  bool undef_spreads; // see Setting
 } Plan;
 
 // Unrolls loops, and has a wave if a function needs one. `after` may be NULL.

@@ -13,7 +13,7 @@ Subject *subject_of_code(Arena *arena, const Function *before, const Function *a
     subject->before = machine_new(g, &subject->setting, before, after, NULL);
     subject->after = machine_new(g, &subject->setting, after, before, subject->before);
     subject->before->pins = subject->after->pins = plan.pins;
-    CodePlan how = {plan.trips, plan.only_trips};
+    CodePlan how = {plan.trips, plan.only_trips, plan.solver, plan.deadline, plan.cuts_loops};
     subject->query = code_query(plan.guide, how, subject->before, subject->after, &again);
     reason = subject->before->failure  ? subject->before->failure
              : subject->after->failure ? subject->after->failure

@@ -62,7 +62,7 @@ Term passage_link(Run *run) {
   return processor_load(p, processor_read(p, p->stack_pointer), p->address_width / 8, (Manner){0});
 }
 
-void passage_enter(Run *run, const Value *arguments) {
+Arrival passage_enter(Run *run, const Value *arguments) {
   Processor *p = run->p;
   const Placement *own = run->own.placement;
   for (uint32_t i = 0; i < own->pointers.count; i++)
@@ -76,7 +76,9 @@ void passage_enter(Run *run, const Value *arguments) {
     p->isa->enter(p, own);
   run->return_address = own->never_returns ? 0 : passage_link(run);
   run->entry = state_copy(p, &p->state);
-  PUSH(p->g->arena, run->waiting[0], run_here(run));
+  Arrival first = {0};
+  run_suspend(run, &first);
+  return first;
 }
 
 static void expect(Run *run, const char *name, Term expected, Term actual) {
@@ -111,9 +113,6 @@ static void expect_as_on_entry(Run *run, Bitfields fields, const char *when) {
 void passage_close(Run *run) {
   Processor *p = run->p;
   const Placement *own = run->own.placement;
-  run_resume(run, &run->returns);
-  if (term_is_zero(p->g, p->m->path))
-    return;
   expect_as_on_entry(run, own->preserved, ", which must be preserved");
   expect_as_on_entry(run, own->ambient, ", which must be preserved");
   if (p->stack_pointer.width && !own->never_returns)

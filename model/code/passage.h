@@ -9,13 +9,13 @@ bool passage_open(Run *run, const Signature *signature);
 // Where an argument that is passed by its contents lies, which is then ordinary memory. 0 for any
 // other argument.
 Term passage_contents(Run *run, uint32_t parameter);
-// Puts the arguments in place, and leaves one arrival waiting at the entry.
-void passage_enter(Run *run, const Value *arguments);
+// Puts the arguments in place.
+Arrival passage_enter(Run *run, const Value *arguments);
 
 // The address that a return or a tail call would now go back to, and the demand that it is right.
 Term passage_link(Run *run);
 void passage_returns_to(Run *run, Term address);
-// Joins all returns, and demands what the ABI asks of them.
+// Demands what the ABI asks of a return on the current path.
 void passage_close(Run *run);
 
 // Starts a call on the current path. The arguments may then be read.

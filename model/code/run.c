@@ -1,69 +1,66 @@
+// The instructions of one basic block, and where they lead.
 #include "model/code/run.h"
 
 #include "model/code/passage.h"
 
 enum { MAX_STEPS = 1 << 20 };
 
-Arrival run_here(Run *run) {
-  Machine *m = run->p->m;
-  return (Arrival){m->path, run->p->state, m->positions[STREAM_EFFECTS]};
+typedef struct {
+  Run *run;
+  Term path;
+  Arrival here; // its state is the processor's
+  Arrivals *onward;
+} Walk;
+
+static bool is_alive(const Walk *w) {
+  const Machine *m = w->run->p->m;
+  return !m->failure && !m->g->fault && !term_is_zero(m->g, m->path);
 }
 
-void run_resume(Run *run, Arrivals *arrivals) {
-  Processor *p = run->p;
-  Graph *g = p->g;
-  Term path = t_bool(g, false), *position = &p->m->positions[STREAM_EFFECTS];
-  EACH (arrival, *arrivals) {
-    bool first = arrival == arrivals->items;
-    p->state = first ? state_copy(p, &arrival->state)
-                     : state_merge(p, arrival->condition, arrival->state, p->state);
-    *position =
-        first ? arrival->position : t_ite(g, arrival->condition, arrival->position, *position);
-    path = t_or(g, path, arrival->condition);
-  }
-  p->m->path = path;
-  *arrivals = (Arrivals){0};
+// Leaves the current path as it is.
+static void send(Walk *w, Arrival arrival) {
+  if (!is_alive(w))
+    return;
+  run_suspend(w->run, &arrival);
+  PUSH(w->run->p->g->arena, *w->onward, arrival);
 }
 
-Term position_after(Machine *m, uint32_t first_event, Term position, Term path) {
-  Graph *g = m->g;
-  for (Event *event = m->events.items + first_event; first_event++ < m->events.count; event++) {
-    if (event->stream != STREAM_EFFECTS)
-      continue;
-    event->window = event->window == event->position ? position : event->window;
-    event->position = position;
-    position =
-        t_add(g, position,
-              t_zext(g, event->guard == path ? t_bool(g, true) : event->guard, POSITION_WIDTH));
-  }
-  return position;
+static void narrow(Walk *w, Arrival *arrival, Term fact) {
+  Processor *p = w->run->p;
+  arrival->trail = trail_add(p->g, arrival->trail, fact);
+  p->m->path = p->m->memory_scope = t_and(p->g, w->path, trail_all(p->g, arrival->trail));
 }
 
-static void go_to_block(Run *run, uint32_t block) {
-  Arena *arena = run->p->g->arena;
+static void go_to_block(Walk *w, Arrival arrival, uint32_t block) {
+  Shape *shape = w->run->shape;
   if (!block) {
-    machine_fail(run->p->m, "a jump to an address that has no label");
-  } else if (shape_has_edge(&run->shape, run->block, block)) {
-    PUSH(arena, run->waiting[block], run_here(run));
-  } else {
-    EACH (known, run->shortcuts)
-      if (known->from == run->block && known->to == block)
-        return;
-    PUSH(arena, run->shortcuts, {run->block, block});
+    machine_fail(w->run->p->m, "a jump to an address that has no label");
+    return;
   }
+  shape_add_edge(shape, arrival.block, block);
+  if (shape->rank[block] <= shape->rank[arrival.block]) {
+    arrival.laps++;
+  } else if (shape->is_header[block] && shape->rank[block] > arrival.furthest) {
+    arrival.furthest = shape->rank[block];
+    arrival.laps = 0;
+  }
+  arrival.block = block;
+  arrival.index = 0;
+  send(w, arrival);
 }
 
 static bool offset_in_code(Processor *p, Term address, int64_t *offset) {
   return split_constant(p->g, address, offset) == p->code;
 }
 
-static void go_to_offset(Run *run, int64_t offset) {
-  uint32_t block = shape_block_at(&run->shape, offset);
-  const Instructions *last = &run->shape.bodies[run->shape.graph.blocks.count - 1];
+static void go_to_offset(Walk *w, Arrival arrival, int64_t offset) {
+  const Shape *shape = w->run->shape;
+  uint32_t block = shape_block_at(shape, offset);
+  const Instructions *last = &shape->bodies[shape->graph.blocks.count - 1];
   if (!block && last->count && offset > last->items[last->count - 1]->offset)
-    processor_demand(run->p, t_bool(run->p->g, false), "a jump past the end of the function");
+    processor_demand(w->run->p, t_bool(w->run->p->g, false), "a jump past the end of the function");
   else
-    go_to_block(run, block);
+    go_to_block(w, arrival, block);
 }
 
 static void show_entry_in_trace(Machine *m, const Lookup *lookup) {
@@ -76,8 +73,8 @@ static void show_entry_in_trace(Machine *m, const Lookup *lookup) {
 }
 
 // Returns false if the address is not made of an entry of that table.
-static bool jump_by_table(Run *run, Term address, const Lookup *lookup) {
-  Processor *p = run->p;
+static bool jump_by_table(Walk *w, Arrival arrival, Term address, const Lookup *lookup) {
+  Processor *p = w->run->p;
   Graph *g = p->g;
   uint32_t count = lookup->entries.count;
   int64_t *offsets = NEW(g->arena, int64_t, count);
@@ -87,152 +84,119 @@ static bool jump_by_table(Run *run, Term address, const Lookup *lookup) {
     if (target == address || !offset_in_code(p, target, &offsets[i]))
       return false;
   }
-  Term path = p->m->path;
   for (uint32_t i = 0; i < count; i++) {
     Term taken = t_bool(g, false);
     bool is_first = true;
-    for (uint32_t k = 0; k < count; k++)
+    for (uint32_t k = 0; k < count && is_first; k++)
       if (offsets[k] == offsets[i]) {
         taken = t_or(g, taken, lookup->conditions.items[k]);
-        is_first &= k >= i;
+        is_first = k >= i;
       }
-    p->m->path = t_and(g, path, taken);
-    if (is_first && !term_is_zero(g, p->m->path))
-      go_to_offset(run, offsets[i]);
+    if (!is_first)
+      continue;
+    Arrival arm = arrival;
+    narrow(w, &arm, taken);
+    if (is_alive(w))
+      go_to_offset(w, arm, offsets[i]);
   }
   show_entry_in_trace(p->m, lookup);
   return true;
 }
 
-static void leave(Run *run, Term address) {
-  if (address)
-    passage_returns_to(run, address);
-  if (!term_is_zero(run->p->g, run->p->m->path))
-    PUSH(run->p->g->arena, run->returns, run_here(run));
+static void halt(Walk *w, Arrival arrival, Halt why, Departure departure) {
+  Run *run = w->run;
+  Machine *m = run->p->m;
+  Term path = m->path;
+  arrival.halt = why;
+  arrival.departure = departure;
+  if ((why == AT_CALL || why == AT_TAIL_CALL) &&
+      run->call(run, departure.address, why == AT_TAIL_CALL)) {
+    run_answered(run, &arrival);
+    narrow(w, &arrival, added_fact(m->g, path, m->path));
+  }
+  send(w, arrival);
 }
 
-static void jump(Run *run, Term address) {
+static void jump(Walk *w, Arrival arrival, Departure departure) {
+  Run *run = w->run;
   Processor *p = run->p;
   int64_t offset;
-  if (offset_in_code(p, address, &offset)) {
-    go_to_offset(run, offset);
+  if (offset_in_code(p, departure.address, &offset)) {
+    go_to_offset(w, arrival, offset);
     return;
   }
+  bool is_computed = depends_on_code(p, departure.address);
   for (uint32_t i = p->lookups.count; i--;)
-    if (jump_by_table(run, address, &p->lookups.items[i]))
+    if (p->lookups.items[i].leaf <= departure.address &&
+        jump_by_table(w, arrival, departure.address, &p->lookups.items[i]))
       return;
-  if (depends_on_code(p, address)) {
+  if (is_computed) {
     machine_fail(p->m, "a jump to a computed address in the function");
-  } else if (address == run->return_address) {
-    leave(run, address);
+  } else if (departure.address == run->return_address) {
+    halt(w, arrival, AT_RETURN, departure);
   } else {
     passage_returns_to(run, passage_link(run));
-    run->call(run, address, true);
-    leave(run, 0);
+    halt(w, arrival, AT_TAIL_CALL, departure);
   }
 }
 
-static void depart(Run *run, Departure departure) {
+// Leaves the path on which the departure does not happen.
+static void depart(Walk *w, Departure departure) {
+  Run *run = w->run;
   Processor *p = run->p;
   Graph *g = p->g;
-  Arrivals onward = {0};
-  Arrival stays = run_here(run);
-  Term taken = t_and(g, stays.condition, departure.condition);
-  if (term_is_zero(g, taken))
-    return;
   if (!term_is_const(g, departure.condition))
     PUSH(g->arena, p->m->branches, departure.condition);
-  stays.condition = t_and(g, stays.condition, t_not(g, departure.condition));
-  if (!term_is_zero(g, stays.condition)) {
-    PUSH(g->arena, onward, stays);
-    p->state = state_copy(p, &onward.items[0].state);
-  }
-  p->m->path = taken;
-  switch (departure.way) {
-  case GO_JUMP: jump(run, departure.address); break;
-  case GO_CALL: run->call(run, departure.address, false); break;
-  case GO_RETURN: leave(run, departure.address); break;
-  case GO_TRAP: run->trap(run, departure); break;
-  case GO_END:
-    processor_demand(p, t_bool(g, run->own.placement->never_returns), "an end without a return");
-    leave(run, 0);
-    break;
-  }
-  if ((departure.way == GO_CALL || departure.way == GO_TRAP) && !term_is_zero(g, p->m->path))
-    PUSH(g->arena, onward, run_here(run));
-  run_resume(run, &onward);
+  run_suspend(run, &w->here);
+  Arrival leaving = w->here;
+  run_resume(run, w->path, &leaving);
+  narrow(w, &leaving, departure.condition);
+  if (is_alive(w))
+    switch (departure.way) {
+    case GO_JUMP: jump(w, leaving, departure); break;
+    case GO_CALL: halt(w, leaving, AT_CALL, departure); break;
+    case GO_RETURN: halt(w, leaving, AT_RETURN, departure); break;
+    case GO_TRAP: halt(w, leaving, AT_TRAP, departure); break;
+    case GO_END:
+      processor_demand(p, t_bool(g, run->own.placement->never_returns), "an end without a return");
+      halt(w, leaving, AT_RETURN, (Departure){0});
+      break;
+    }
+  run_resume(run, w->path, &w->here);
+  narrow(w, &w->here, t_not(g, departure.condition));
 }
 
-static void step(Run *run, const Instruction *instruction) {
-  Processor *p = run->p;
+static void step(Walk *w, const Instruction *instruction) {
+  Processor *p = w->run->p;
   Machine *m = p->m;
-  Arrival start = run_here(run);
   uint32_t first_event = m->events.count;
-  if (++run->steps > MAX_STEPS)
+  Term path = m->path, position = m->positions[STREAM_EFFECTS];
+  if (++w->run->steps > MAX_STEPS)
     machine_fail(m, "more than %d instructions to run", MAX_STEPS);
   processor_step(p, instruction);
+  w->here.index++;
+  w->here.steps++;
   if (m->events.count > first_event)
-    m->positions[STREAM_EFFECTS] = position_after(m, first_event, start.position, start.condition);
-  if (run->watch && !m->failure)
-    run->watch(run, instruction);
-  for (uint32_t i = 0; i < p->departures.count && !m->failure; i++)
-    depart(run, p->departures.items[i]);
+    m->positions[STREAM_EFFECTS] = position_after(m, first_event, position, path);
+  if (m->path != path)
+    narrow(w, &w->here, added_fact(m->g, path, m->path));
+  for (uint32_t i = 0; i < p->departures.count && is_alive(w); i++)
+    depart(w, p->departures.items[i]);
 }
 
-static void run_block(Run *run, uint32_t index) {
-  Processor *p = run->p;
-  Machine *m = p->m;
-  run->block = index;
-  run_resume(run, &run->waiting[index]);
-  if (run->watch)
-    run->watch(run, NULL);
-  EACH (instruction, run->shape.bodies[index])
-    if (!m->failure && !p->g->fault && !term_is_zero(p->g, m->path))
-      step(run, *instruction);
-  if (m->failure || term_is_zero(p->g, m->path))
+void run_advance(Run *run, Term path, Arrival arrival, Arrivals *onward) {
+  Walk w = {run, path, arrival, onward};
+  Instructions body = run->shape->bodies[arrival.block];
+  w.here.is_released = false;
+  run_resume(run, path, &arrival);
+  while (w.here.index < body.count && is_alive(&w))
+    step(&w, body.items[w.here.index]);
+  if (!is_alive(&w))
     return;
-  if (index + 1 < run->shape.graph.blocks.count)
-    go_to_block(run, index + 1);
+  if (arrival.block + 1 < run->shape->graph.blocks.count)
+    go_to_block(&w, w.here, arrival.block + 1);
   else if (run->own.placement->never_returns && run->own.placement->results.count)
-    leave(run, 0);
+    halt(&w, w.here, AT_RETURN, (Departure){0});
   else
-    processor_demand(p, t_bool(p->g, false), "a run past the end of the function");
-}
-
-void run_region(Run *run, const Loop *loop) {
-  const Flow *flow = &run->shape.flow;
-  EACH (block, flow->order) {
-    const Loop *inner = flow->loop_of[*block];
-    if (run->p->m->failure || !run->waiting[*block].count)
-      continue;
-    if (inner == loop)
-      run_block(run, *block);
-    else if (inner && inner->parent == loop && inner->header == *block)
-      run->run_loop(run, inner);
-  }
-  // A jump that the flow analysis missed must not drop a path.
-  for (uint32_t block = 0; !loop && block < run->shape.graph.blocks.count; block++)
-    if (run->waiting[block].count)
-      machine_fail(run->p->m, "a jump to a block that is not a successor");
-}
-
-// Trips that are certain, given the one before, are free while the graph is small.
-void run_unrolled(Run *run, const Loop *loop) {
-  enum { MAX_CERTAIN_TRIPS = 64, SMALL_GRAPH = 1 << 16 };
-  Machine *m = run->p->m;
-  Arrivals *waiting = &run->waiting[loop->header];
-  Term previous = 0;
-  for (uint32_t trips = 0, certain = 0; waiting->count && !m->failure && !m->g->fault;) {
-    run_resume(run, waiting);
-    bool free =
-        m->path == previous && certain++ < MAX_CERTAIN_TRIPS && m->g->nodes.count < SMALL_GRAPH;
-    if (!free && trips++ >= run->trips) {
-      m->unfinished = t_or(m->g, m->unfinished, m->path);
-      return;
-    }
-    previous = m->path;
-    PUSH(m->arena, *waiting, run_here(run));
-    run_region(run, loop);
-  }
-  *waiting = (Arrivals){0};
+    processor_demand(run->p, t_bool(run->p->g, false), "a run past the end of the function");
 }

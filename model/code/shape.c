@@ -18,9 +18,30 @@ static bool calls_one_of(const Instruction *instruction, Strings names) {
   return false;
 }
 
-Shape shape_of(Arena *arena, const Isa *isa, const Function *code, Shortcuts shortcuts,
-               Strings endless) {
-  Shape shape = {0};
+static void rank_within(Shape *shape, const Flow *flow, const Loop *loop, uint32_t *next) {
+  EACH (block, flow->order) {
+    const Loop *inner = flow->irreducible ? NULL : flow->loop_of[*block];
+    if (inner == loop)
+      shape->rank[*block] = (*next)++;
+    else if (inner && inner->parent == loop && inner->header == *block)
+      rank_within(shape, flow, inner, next);
+  }
+}
+
+static void find_loops(Shape *shape) {
+  Arena *scratch = arena_new();
+  Flow flow = flow_of(scratch, &shape->graph);
+  uint32_t next = 0;
+  memset(shape->is_header, 0, shape->graph.blocks.count * sizeof *shape->is_header);
+  EACH (loop, flow.loops)
+    shape->is_header[loop->header] = true;
+  shape->loops = flow.loops.count;
+  rank_within(shape, &flow, NULL, &next);
+  arena_free(scratch);
+}
+
+Shape *shape_of(Arena *arena, const Isa *isa, const Function *code, Strings endless) {
+  Shape shape = {.arena = arena};
   LIST(Instructions) bodies = {0};
   LIST(uint32_t) transfers = {0};
   uint32_t *starts = NEW(arena, uint32_t, code->blocks.count);
@@ -51,13 +72,12 @@ Shape shape_of(Arena *arena, const Isa *isa, const Function *code, Shortcuts sho
       EACH (used, bodies.items[i].items[bodies.items[i].count - 1]->uses)
         if (used->kind == OPERAND_BLOCK && starts[used->index] < bodies.count)
           PUSH(arena, block.successors, starts[used->index]);
-    EACH (shortcut, shortcuts)
-      if (shortcut->from == i)
-        PUSH(arena, block.successors, shortcut->to);
     PUSH(arena, shape.graph.blocks, block);
   }
-  shape.flow = flow_of(arena, &shape.graph);
-  return shape;
+  shape.rank = NEW(arena, uint32_t, bodies.count);
+  shape.is_header = NEW(arena, bool, bodies.count);
+  find_loops(&shape);
+  return arena_copy(arena, &shape, sizeof shape);
 }
 
 uint32_t shape_block_at(const Shape *shape, int64_t offset) {
@@ -72,9 +92,12 @@ uint32_t shape_block_at(const Shape *shape, int64_t offset) {
   return low < shape->graph.blocks.count && shape->bodies[low].items[0]->offset == offset ? low : 0;
 }
 
-bool shape_has_edge(const Shape *shape, uint32_t from, uint32_t to) {
-  EACH (successor, shape->graph.blocks.items[from].successors)
+void shape_add_edge(Shape *shape, uint32_t from, uint32_t to) {
+  Block *block = &shape->graph.blocks.items[from];
+  EACH (successor, block->successors)
     if (*successor == to)
-      return true;
-  return false;
+      return;
+  PUSH(shape->arena, block->successors, to);
+  shape->added++;
+  find_loops(shape);
 }

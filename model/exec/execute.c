@@ -79,7 +79,7 @@ Execution *execution_new(Machine *m, uint32_t trips) {
   return e;
 }
 
-static Value incoming_value(Execution *e, const Instruction *phi) {
+Value incoming_value(Execution *e, const Instruction *phi) {
   for (uint32_t i = 0; phi->defs.count == 1 && i + 1 < phi->uses.count; i += 2) {
     const Operand *from = &phi->uses.items[i + 1];
     if (from->kind != OPERAND_BLOCK || from->index != e->block)
@@ -145,7 +145,7 @@ Edge execution_take_edges(Execution *e, uint32_t block) {
   return joined;
 }
 
-static void run_phi(Execution *e, const Instruction *phi, Value *value) {
+void execute_phi(Execution *e, const Instruction *phi, Value *value) {
   Machine *m = e->m;
   *value = moved_with_flags(m, phi->flags, *value);
   execution_define(e, &phi->defs.items[0], *value, NO_REGISTER);
@@ -177,7 +177,7 @@ static void run_block(Execution *e, uint32_t index) {
     if (++e->steps > MAX_STEPS)
       machine_fail(m, "more than %d instructions to run", MAX_STEPS);
     else if (among_phis)
-      run_phi(e, m->instruction, &entry.phis[i]);
+      execute_phi(e, m->instruction, &entry.phis[i]);
     else
       e->run_instruction(e, m->instruction);
   }

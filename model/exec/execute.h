@@ -56,5 +56,9 @@ void unroll_loop(Execution *e, const Loop *loop);
 // `width` is how much of a physical register to read; 0 for all. Empty if it is not a register.
 Value execution_read(Execution *e, const Operand *operand, uint32_t width, uint32_t destination);
 void execution_define(Execution *e, const Operand *operand, Value value, uint32_t source);
+// What a phi receives from the block being run.
+Value incoming_value(Execution *e, const Instruction *phi);
+// Defines its register. The trace keeps the pointer.
+void execute_phi(Execution *e, const Instruction *phi, Value *value);
 bool is_phi(const Instruction *instruction);
 uint32_t phi_count(const Function *function, uint32_t block);

@@ -137,11 +137,15 @@ State state_copy(Processor *p, State *state) {
 State state_merge(Processor *p, Term condition, State chosen, State other) {
   State merged = {NEW(p->g->arena, Term, p->units.count),
                   frame_merge(p->m, condition, chosen.frame, other.frame)};
-  for (uint32_t i = 0; i < p->units.count; i++)
+  for (uint32_t i = 0; i < p->units.count; i++) {
+    Term a = chosen.units[i], b = other.units[i];
+    // What the caller left in a register that one path has lost is of no use to the other.
+    bool is_lost = (a == CLOBBERED && b == AS_ON_ENTRY) || (b == CLOBBERED && a == AS_ON_ENTRY);
     merged.units[i] =
-        chosen.units[i] == other.units[i]
-            ? chosen.units[i]
-            : t_ite(p->g, condition, unit_value(p, chosen, i), unit_value(p, other, i));
+        a == b    ? a
+        : is_lost ? CLOBBERED
+                  : t_ite(p->g, condition, unit_value(p, chosen, i), unit_value(p, other, i));
+  }
   return merged;
 }
 

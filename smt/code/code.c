@@ -2,7 +2,7 @@
 #include "model/facts/settle.h"
 #include "smt/code/pairing.h"
 
-enum { MAX_ROUNDS = 24 };
+enum { MAX_ROUNDS = 4 };
 
 Guide *guide_new(Arena *arena) {
   Guide *guide = NEW(arena, Guide, 1);
@@ -23,20 +23,28 @@ static bool prepare_code(Pairing *pairing) {
     machine_fail(m, "machine code whose source is not LLVM IR");
   if (!isa || m->failure)
     return false;
-  Run *run = &pairing->run;
-  *run = (Run){.p = processor_new(m, isa, source),
-               .shortcuts = pairing->guide->shortcuts,
-               .endless = endless_callees(m->arena, source),
-               .trips = pairing->plan.trips + 1,
-               .call = answer_call,
-               .trap = answer_trap,
-               .run_loop = run_unrolled,
-               .context = pairing};
-  run->shape = shape_of(m->arena, isa, code, run->shortcuts, run->endless);
-  run->waiting = NEW(m->arena, Arrivals, run->shape.graph.blocks.count);
-  if (run->shape.flow.irreducible)
-    machine_fail(m, "a loop with several entries");
-  return !m->failure && passage_open(run, &source->signature);
+  Guide *guide = pairing->guide;
+  if (!guide->shape)
+    guide->shape = shape_of(guide->arena, isa, code, endless_callees(guide->arena, source));
+  pairing->run = (Run){.p = processor_new(m, isa, source),
+                       .shape = guide->shape,
+                       .call = answer_unshared_call,
+                       .context = pairing};
+  return !m->failure && passage_open(&pairing->run, &source->signature);
+}
+
+// Each strand has its own registers, so the execution need know nothing of loops.
+static void prepare_source(Pairing *pairing) {
+  Arena *arena = pairing->g->arena;
+  const Function *source = pairing->before->function;
+  Execution *e = pairing->e = execution_new(pairing->before, pairing->plan.trips);
+  pairing->flow = e->flow;
+  e->flow = (Flow){.loop_of = NEW(arena, const Loop *, source->blocks.count)};
+  e->same_undefs = is_proof(pairing);
+  pairing->live = liveness_of(arena, source);
+  pairing->is_undef = NEW(arena, bool, source->registers.count);
+  pairing->waiting = NEW(arena, Strands, source->blocks.count);
+  pairing->invariants = NEW(arena, Invariant *, source->blocks.count);
 }
 
 // The IR's arguments are the inputs, and the convention says where the code finds them.
@@ -54,81 +62,104 @@ static void enter(Pairing *pairing) {
           value_cast(g, value_of(g, t_zext(g, place, slot->latest.type.bits)), slot->latest.type);
     arguments[i] = slot->latest;
   }
-  if (!pairing->before->failure)
-    passage_enter(&pairing->run, arguments);
+  if (pairing->before->failure || !source->blocks.count)
+    return;
+  Strand first = {.surroundings = surroundings_of(pairing->before)};
+  PUSH(g->arena, first.code, passage_enter(&pairing->run, arguments));
+  PUSH(g->arena, pairing->waiting[0], first);
 }
 
-static void expect_return(Pairing *pairing) {
-  Graph *g = pairing->g;
-  Run *run = &pairing->run;
-  Machine *m = pairing->after;
-  passage_close(run);
-  if (term_is_zero(g, m->path))
-    return;
-  if (!pairing->returns.count) {
-    processor_demand(run->p, t_bool(g, false), "a return that before does not make");
-    return;
+Checkpoint checkpoint_of(const Pairing *pairing) {
+  return (Checkpoint){*pairing->before,
+                      *pairing->after,
+                      *pairing->run.p,
+                      pairing->run.outputs.count,
+                      pairing->owed.obligations.count,
+                      pairing->instance.choices.count};
+}
+
+void checkpoint_restore(Pairing *pairing, const Checkpoint *checkpoint) {
+  *pairing->before = checkpoint->before;
+  *pairing->after = checkpoint->after;
+  *pairing->run.p = checkpoint->processor;
+  pairing->run.outputs.count = checkpoint->outputs;
+  pairing->owed.obligations.count = checkpoint->obligations;
+  pairing->instance.choices.count = pairing->instance.values.count = checkpoint->choices;
+}
+
+static void append_obligations(Query *q, const Query *more) {
+  EACH (obligation, more->obligations) {
+    PUSH(q->g->arena, q->obligations, *obligation);
+    q->obligations.items[q->obligations.count - 1].output += q->outputs;
   }
-  const Signature *signature = &pairing->before->function->signature;
-  Approach all = approaches_join(g, pairing->returns, signature->results.count);
-  processor_demand(run->p, all.guard, "a return that before does not make");
-  processor_demand(run->p, t_eq(g, all.position, m->positions[STREAM_EFFECTS]),
-                   "a return after other effects than before has");
-  passage_expect(run, &run->own, run->own.placement->results, all.values, pairing->returned, "");
+  q->outputs += more->outputs;
+  q->failure = q->failure ? q->failure : more->failure;
 }
 
-// Outputs go first, so that a counterexample shows a wrong value where there is one.
-static Query *ask(Pairing *pairing) {
+// The surroundings were compared at each return. Outputs go first, so that a counterexample shows
+// a wrong value where there is one.
+static Query *ask(Pairing *pairing, Surroundings entry) {
   Graph *g = pairing->g;
   Machine *before = pairing->before, *after = pairing->after;
-  before->positions[STREAM_EFFECTS] = after->positions[STREAM_EFFECTS];
-  before->calls = after->calls;
+  surroundings_enter(before, entry, t_bool(g, true));
+  surroundings_enter(after, entry, t_bool(g, true));
+  after->calls = before->calls;
   Query *q = query_of(before, after), rest = *q;
   q->obligations.items = NULL;
-  q->obligations.count = q->obligations.capacity = 0;
+  q->obligations.count = q->obligations.capacity = q->outputs = 0;
   q->has_effects = true;
   EACH (output, pairing->run.outputs)
     query_add_output(q,
                      (Obligation){.name = output->name, .guard = output->guard, .reg = output->reg},
                      output->expected, value_of(g, output->actual));
+  append_obligations(q, &pairing->owed);
   EACH (fault, pairing->run.p->faults)
     query_add_rule(q, fault->cause, fault->condition, false);
-  EACH (obligation, rest.obligations)
-    PUSH(g->arena, q->obligations, *obligation);
+  append_obligations(q, &rest);
   return q;
 }
 
-static bool learns(Pairing *pairing) {
-  Guide *guide = pairing->guide;
-  pairing->again |= pairing->run.shortcuts.count > guide->shortcuts.count;
-  guide->shortcuts = pairing->run.shortcuts;
-  if (!pairing->again || ++guide->rounds <= MAX_ROUNDS)
-    return pairing->again;
-  machine_fail(pairing->after, "code whose shape is not found in %d runs", MAX_ROUNDS);
-  return false;
+// A strand that the flow analysis missed must not be dropped.
+static void expect_none_waiting(Pairing *pairing) {
+  for (uint32_t block = 0; block < pairing->before->function->blocks.count; block++)
+    if (pairing->waiting[block].count && !has_failed(pairing))
+      machine_fail(pairing->before, "a jump to a block that is not a successor");
 }
 
+const char *guide_method(const Guide *guide) { return guide->method; }
+
 Query *code_query(Guide *guide, CodePlan plan, Machine *before, Machine *after, bool *again) {
-  Pairing *pairing = NEW(before->arena, Pairing, 1);
-  *pairing =
-      (Pairing){before->g, guide, plan, before, after, .e = execution_new(before, plan.trips)};
+  Graph *g = before->g;
+  Pairing *pairing = NEW(g->arena, Pairing, 1);
+  *pairing = (Pairing){g,
+                       guide,
+                       plan,
+                       before,
+                       after,
+                       .owed = {g},
+                       .prover = prover_new(g, plan.solver, plan.deadline),
+                       .samples = samples_new(g)};
   *again = false;
+  guide->method = NULL;
+  prepare_source(pairing);
   if (before->failure || !prepare_code(pairing))
     return NULL;
+  Surroundings entry = surroundings_of(before);
+  uint32_t edges = guide->shape->added;
   enter(pairing);
-  if (!before->failure && !after->failure)
-    source_run(pairing);
-  if (before->failure || after->failure)
+  source_run(pairing, NULL, NO_BLOCK, NO_BLOCK);
+  expect_none_waiting(pairing);
+  if (before->events.count >> POSITION_SHIFT)
+    machine_fail(before, "more than %d volatile bytes and other effects", 1 << POSITION_SHIFT);
+  if (has_failed(pairing)) {
+    *again = plan.cuts_loops && guide->shape->added > edges && ++guide->rounds <= MAX_ROUNDS;
     return NULL;
-  run_region(&pairing->run, NULL);
-  if (!after->failure)
-    expect_return(pairing);
-  *again = learns(pairing);
-  doubt_dropped_calls(pairing);
-  expect_same_data(pairing);
-  if (!*again && !after->failure) {
-    facts_rely(before);
-    facts_settle(before, after);
   }
-  return *again || before->failure || after->failure || pairing->g->fault ? NULL : ask(pairing);
+  expect_same_data(pairing);
+  facts_rely(before);
+  facts_settle(before, after);
+  Query *q = has_failed(pairing) ? NULL : ask(pairing, entry);
+  if (q && is_proof(pairing))
+    claims_settle(pairing, q);
+  return q;
 }

@@ -1,45 +1,53 @@
-// What the files of this folder share: one run of an IR function beside one of its machine code.
+// What the files of this folder share: an IR function and its machine code, run in step.
 //
-// Each call of the IR has a number, from which the positions of the effects that follow it count
-// up. The code's call takes the number of the one that it is guessed to be, so that both get the
-// same answer from the world. The guess is right if the IR makes that call too, from the same
-// position; by induction, the two then have the same effects in the same order.
+// The IR leads. Each of its paths, a strand, carries the paths of the code that may go with it, and
+// these are run only as far as they have to be. At a branch of the IR the code goes on to the fork
+// that stands for it. Where strands meet, their code is brought to one place, so that both sides
+// are merged by the same condition and their terms stay alike. At a call or a return the code must
+// come to the same.
+//
+// Each call has a number, which gives both sides the same answer from the world, and from which the
+// positions of the effects that follow it count up.
 #pragma once
 
 #include "model/code/passage.h"
 #include "model/exec/execute.h"
+#include "model/exec/live.h"
 #include "smt/code/code.h"
+#include "smt/local/prover.h"
+#include "smt/local/samples.h"
+#include "smt/refine/instantiate.h"
 
 enum { POSITION_SHIFT = 12 };
 
-// One call that the IR makes.
+// A path of the IR. What it points to is never changed, so a copy of it is a checkpoint.
 typedef struct {
-  const Instruction *instruction;
-  const char *callee; // NULL for one through a pointer
-  Value pointer;
-  Term guard, from, number; // `from` is the position before it
-  Term returns;             // whether the callee does
-  Value *arguments;         // the bytes, for one that is passed by its contents
-  uint32_t *registers;      // that they are from
-  const Value *results;
-  uint32_t event;
-  bool changes_memory;
-  bool is_matched;
-} Site;
-typedef LIST(Site) Sites;
+  const Trail *trail;
+  uint32_t block;
+  const RegisterSlot *live; // as Liveness.at lists them for the block
+  Surroundings surroundings;
+  // Their trails exclude each other. Where none of them holds, the IR is undefined, or the code is
+  // known to be wrong or unfinished.
+  Arrivals code;
+} Strand;
+typedef LIST(Strand) Strands;
 
-// A way to a block or out of the function, and the position of the next effect there.
+// One target of a branch of the IR.
 typedef struct {
-  Term guard, position;
-  Value *values; // that a return gives
-} Approach;
-typedef LIST(Approach) Approaches;
+  uint32_t block;
+  Term condition;
+  Arrivals code;
+} Arm;
+typedef LIST(Arm) Arms;
 
 struct Guide {
   Arena *arena;
-  Shortcuts shortcuts;
+  Shape *shape;
   uint32_t rounds;
+  const char *method;
 };
+
+typedef struct Invariant Invariant;
 
 typedef struct {
   Graph *g;
@@ -47,30 +55,104 @@ typedef struct {
   CodePlan plan;
   Machine *before, *after;
   Execution *e;
+  Flow flow;
+  Liveness live;
+  bool *is_undef; // by register: it is the constant
   Run run;
-  Sites sites;
-  Approaches *approaches; // by block of the IR
-  Approaches returns;
-  const uint32_t *returned; // the registers of the first return
-  uint32_t numbers;         // given out so far
-  bool again;
+  Strands *waiting; // by block of the IR
+  uint32_t depth;   // of the loops being run
+  uint32_t numbers; // given out so far
+  Query owed;       // what the memories must have in common
+
+  Prover *prover;
+  Samples *samples;
+  bool is_survey;         // the IR runs alone, and each of its loops once
+  bool is_lost;           // a loop has no proof, so those around it need not be tried again
+  Invariant **invariants; // by header: the last that was found, or NULL
+  Instance instance;      // the choices of the IR that a loop's proof has fixed
+  Terms borders;          // the first term of each loop's proof, in order
+  LIST(bool) is_open;     // by term: it depends on a choice of the IR
 } Pairing;
 
+static inline bool is_proof(const Pairing *pairing) { return pairing->plan.solver; }
+static inline bool has_failed(const Pairing *pairing) {
+  return pairing->before->failure || pairing->after->failure || pairing->g->fault;
+}
+static inline Term path_of(const Pairing *pairing, const Strand *strand) {
+  return trail_all(pairing->g, strand->trail);
+}
+
+// code.c. All but the strands; terms and the names of choices are never taken back.
+typedef struct {
+  Machine before, after;
+  Processor processor;
+  uint32_t outputs, obligations, choices;
+} Checkpoint;
+Checkpoint checkpoint_of(const Pairing *pairing);
+void checkpoint_restore(Pairing *pairing, const Checkpoint *checkpoint);
+
 // source.c
-void source_run(Pairing *pairing);
-Term position_number(Pairing *pairing);
-// Joins the approaches, of which there must be some.
-Approach approaches_join(Graph *g, Approaches approaches, uint32_t values);
-// The callees after whose calls the IR never goes on.
-Strings endless_callees(Arena *arena, const Function *source);
+// Runs the blocks of a loop, or with NULL of the function, from `first` up to but without `end`.
+// Either may be NO_BLOCK.
+enum { NO_BLOCK = INT32_MAX };
+void source_run(Pairing *pairing, const Loop *loop, uint32_t first, uint32_t end);
+Value *source_values(Pairing *pairing, const Operand *operands, uint32_t count);
+
+// frontier.c. The code of one strand.
+bool is_held(const Pairing *pairing, const Arrival *arrival);
+// The index of the first arrival that can run and is not held, or -1.
+int64_t frontier_next(const Pairing *pairing, const Strand *strand);
+void frontier_step(Pairing *pairing, Strand *strand, uint32_t index);
+// Gives each arm the code that may go with it.
+void frontier_follow(Pairing *pairing, const Strand *strand, Arms arms);
+// Runs it until it halts or comes to a loop's header.
+void frontier_approach(Pairing *pairing, Strand *strand);
+void frontier_release(Pairing *pairing, Strand *strand);
+// Runs it until it halts at other than a library routine. `callee`, which may be NULL, is not one.
+void frontier_force(Pairing *pairing, Strand *strand, const char *callee);
+// Drops what can be shown not to happen.
+void frontier_prune(Pairing *pairing, Strand *strand, Reach reach);
+void frontier_set(Strand *strand, Arrivals code);
+
+// join.c. Joins what waits at a block into at most `limit` strands, and empties the list.
+Strands strands_take(Pairing *pairing, uint32_t block, uint32_t limit);
 
 // calls.c
-void answer_call(Run *run, Term address, bool is_tail);
-void answer_trap(Run *run, Departure trap);
-void doubt_dropped_calls(Pairing *pairing);
+Term position_number(Pairing *pairing);
+// The callees after whose calls the IR never goes on.
+Strings endless_callees(Arena *arena, const Function *source);
+bool answer_unshared_call(Run *run, Term address, bool is_tail);
+// Each runs an instruction of the IR, and the strand's code up to its like.
+void pair_call(Pairing *pairing, Strand *strand, const Instruction *call);
+void pair_trap(Pairing *pairing, Strand *strand, const Instruction *trap);
+void pair_return(Pairing *pairing, Strand *strand, const Instruction *instruction);
+// On the code's current path.
+void expect_surroundings(Pairing *pairing, Surroundings expected, Sight sight, const char *where);
 
 // routine.c. Returns false if the library has no such routine.
 bool answer_routine(Run *run, const char *name, bool is_tail);
 
 // data.c
 void expect_same_data(Pairing *pairing);
+
+// claims.c
+// A path, and the undefined behaviour that the IR is known not to have on it.
+typedef struct {
+  Term path;
+  Caveats excuses;
+} Ground;
+static inline Ground ground_of(const Pairing *pairing, const Strand *strand) {
+  return (Ground){path_of(pairing, strand), pairing->before->undefined};
+}
+// `also` may be 0.
+bool is_excluded(Pairing *pairing, Ground ground, Term also, Term focus, Reach reach);
+// Whether the bits are the expected ones unless those are poison. It may fix choices of the IR.
+bool is_refined(Pairing *pairing, Ground ground, Element expected, Term actual, Reach reach);
+// Whether the term has the same value on each trip of a loop whose proof began at `border`.
+// `except` is a leaf that it may depend on, or 0.
+bool is_older(const Graph *g, Term t, Term border, Term except);
+// Removes the obligations that the prover can meet.
+void claims_settle(Pairing *pairing, Query *q);
+
+// cut.c. From the strands at the header to those that leave the loop.
+void loop_prove(Pairing *pairing, const Loop *loop);

@@ -1,190 +1,225 @@
-// Runs the IR side, and notes its calls and returns for the calling convention.
-#include "model/ops/load_store.h"
+// Runs the blocks of the IR, one strand at a time.
+#include "model/base/clock.h"
 #include "smt/code/pairing.h"
+
+enum { MAX_STEPS = 1 << 20, MAX_GROUPS = 4, SHORT_BLOCK = 8 };
 
 static bool is_opcode(const Instruction *instruction, const char *opcode) {
   return !strcmp(instruction->opcode, opcode);
 }
 
-static const char *callee_of(const Instruction *call) {
-  return call->uses.items[0].kind == OPERAND_GLOBAL ? call->uses.items[0].text : NULL;
+// A proof may give each use of `undef` the value that suits it, and then keeps to that value.
+static void renew_undef(Pairing *pairing, const Operand *used) {
+  if (used->kind != OPERAND_VIRTUAL || !pairing->is_undef[used->index])
+    return;
+  RegisterSlot *slot = &pairing->e->slots[used->index];
+  Term choice = machine_choice(pairing->before, value_width(pairing->g, slot->latest));
+  slot->latest = value_cast(pairing->g, value_of(pairing->g, choice), slot->latest.type);
 }
 
-Strings endless_callees(Arena *arena, const Function *source) {
-  Strings ending = {0}, returning = {0}, endless = {0};
-  EACH (block, source->blocks)
-    for (uint32_t i = 0; i < block->instructions.count; i++) {
-      const Instruction *call = &block->instructions.items[i];
-      if (!is_opcode(call, "CALL") || !callee_of(call))
-        continue;
-      bool ends =
-          is_opcode(&block->instructions.items[block->instructions.count - 1], "UNREACHABLE");
-      for (uint32_t k = i + 1; k < block->instructions.count; k++)
-        ends &= !is_opcode(&block->instructions.items[k], "CALL") &&
-                !strstr(block->instructions.items[k].opcode, "TRAP");
-      strings_add(arena, ends ? &ending : &returning, callee_of(call));
-    }
-  EACH (name, ending) {
-    uint32_t known = returning.count;
-    strings_add(arena, &returning, *name);
-    if (returning.count > known)
-      PUSH(arena, endless, *name);
-  }
-  return endless;
-}
-
-Term position_number(Pairing *pairing) {
-  enum { MAX_NUMBERS = (1 << (POSITION_WIDTH - POSITION_SHIFT)) - 1 };
-  if (pairing->numbers == MAX_NUMBERS)
-    machine_fail(pairing->before, "more than %d calls", MAX_NUMBERS);
-  return t_const(pairing->g, POSITION_WIDTH, (uint64_t)++pairing->numbers << POSITION_SHIFT);
-}
-
-Approach approaches_join(Graph *g, Approaches approaches, uint32_t values) {
-  Approach all = approaches.items[0];
-  all.values = values ? arena_copy(g->arena, all.values, values * sizeof *all.values) : NULL;
-  for (const Approach *next = approaches.items + 1; next < approaches.items + approaches.count;
-       next++) {
-    all.guard = t_or(g, all.guard, next->guard);
-    all.position = t_ite(g, next->guard, next->position, all.position);
-    for (uint32_t i = 0; i < values; i++)
-      all.values[i] = value_ite(g, next->guard, next->values[i], all.values[i]);
-  }
-  return all;
-}
-
-static uint32_t *registers_of(Arena *arena, const Operand *operands, uint32_t count) {
-  uint32_t *registers = NEW(arena, uint32_t, count);
-  for (uint32_t i = 0; i < count; i++)
-    registers[i] = operands[i].kind == OPERAND_VIRTUAL ? operands[i].index : NO_REGISTER;
-  return registers;
-}
-
-static Value *read_all(Execution *e, const Operand *operands, uint32_t count) {
-  Value *values = NEW(e->m->arena, Value, count);
+Value *source_values(Pairing *pairing, const Operand *operands, uint32_t count) {
+  Value *values = NEW(pairing->g->arena, Value, count);
   for (uint32_t i = 0; i < count; i++) {
-    values[i] = execution_read(e, &operands[i], 0, NO_REGISTER);
+    renew_undef(pairing, &operands[i]);
+    values[i] = execution_read(pairing->e, &operands[i], 0, NO_REGISTER);
     if (!values[i].count)
-      machine_fail(e->m, "an argument or result that is not a value");
+      machine_fail(pairing->before, "an argument or result that is not a value");
   }
   return values;
 }
 
-static void note_return(Pairing *pairing, const Instruction *instruction) {
+// The code nearly always has the bits that the operation would give without its poison.
+static void choose_frozen_bits(Pairing *pairing, const Instruction *freeze) {
+  Graph *g = pairing->g;
+  Value operand = source_values(pairing, freeze->uses.items, 1)[0];
+  Value *frozen = &pairing->e->slots[freeze->defs.items[0].index].latest;
+  if (operand.count != frozen->count)
+    return;
+  frozen->at = arena_copy(g->arena, frozen->at, frozen->count * sizeof *frozen->at);
+  for (uint32_t i = 0; i < operand.count; i++)
+    if (!term_is_ones(g, operand.at[i].poison))
+      frozen->at[i].bits = operand.at[i].bits;
+}
+
+static void run_plainly(Pairing *pairing, const Instruction *instruction) {
   Machine *m = pairing->before;
-  Operands uses = instruction->uses;
-  if (uses.count != m->function->signature.results.count)
-    machine_fail(m, "a return that does not fit the signature");
-  if (!pairing->returned)
-    pairing->returned = registers_of(m->arena, uses.items, uses.count);
-  PUSH(m->arena, pairing->returns,
-       {m->path, m->positions[STREAM_EFFECTS], read_all(pairing->e, uses.items, uses.count)});
-  PUSH(m->arena, m->trace,
-       {.instruction = instruction, .guard = m->path, .accesses = m->accesses.count});
-  m->returned = true;
-}
-
-static void copy_contents(Machine *m, Parameters parameters, Value *arguments) {
-  enum { MAX_BYTES = 4096 };
-  for (uint32_t i = 0; i < parameters.count && !m->failure; i++) {
-    Parameter parameter = parameters.items[i];
-    MemoryOperand all = {.load = true,
-                         .type = {.bits = 8, .lanes = (uint32_t)parameter.size},
-                         .align = 1,
-                         .address_space = parameter.type.address_space};
-    if (!(parameter.passing & PASS_BYVAL))
-      continue;
-    if (parameter.size > MAX_BYTES)
-      machine_fail(m, "a byval argument of more than %d bytes", MAX_BYTES);
-    else
-      arguments[i] = parameter.size ? load_value(m, arguments[i], &all) : (Value){.count = 0};
-  }
-}
-
-// The operands are compared where the convention puts them, so the event keeps none.
-static void note_call(Pairing *pairing, const Instruction *call) {
-  Machine *m = pairing->before;
-  Graph *g = m->g;
-  uint32_t count = call->uses.count - 1, first_event = m->events.count;
-  if (!call->signature || call->signature->parameters.count != count ||
-      call->signature->results.count != call->defs.count) {
-    machine_fail(m, "a call without a signature");
-    return;
-  }
-  Site site = {call,
-               callee_of(call),
-               .guard = m->path,
-               .from = m->positions[STREAM_EFFECTS],
-               .number = position_number(pairing),
-               .arguments = read_all(pairing->e, call->uses.items + 1, count),
-               .registers = registers_of(m->arena, call->uses.items + 1, count)};
-  if (!site.callee)
-    site.pointer = read_all(pairing->e, call->uses.items, 1)[0];
-  copy_contents(m, call->signature->parameters, site.arguments);
-  const Memory *memory = m->memory;
-  m->positions[STREAM_EFFECTS] = site.number;
-  if (!m->failure)
-    execute_instruction(pairing->e, call);
-  if (!m->failure && m->events.count == first_event) {
-    m->positions[STREAM_EFFECTS] = site.from;
-    return;
-  }
-  if (m->events.count != first_event + 1)
-    machine_fail(m, "a call with several effects");
-  if (m->failure)
-    return;
-  site.event = first_event;
-  site.results = m->trace.items[m->trace.count - 1].results;
-  site.changes_memory = m->memory != memory;
-  site.returns = m->path == site.guard
-                     ? t_bool(g, true)
-                     : t_not(g, term_apply(g, "call.stops", false, 1, site.number));
-  m->events.items[first_event].data = (Value){.count = 0};
-  m->positions[STREAM_EFFECTS] = t_add_const(g, site.number, 1);
-  PUSH(m->arena, pairing->sites, site);
-}
-
-static void approach(Pairing *pairing, uint32_t block, Term guard) {
-  if (!term_is_zero(pairing->g, guard) && block < pairing->before->function->blocks.count)
-    PUSH(pairing->g->arena, pairing->approaches[block],
-         {guard, pairing->before->positions[STREAM_EFFECTS], NULL});
-}
-
-static void run_instruction(Execution *e, const Instruction *instruction) {
-  Pairing *pairing = e->context;
-  Machine *m = e->m;
-  const Block *block = &m->function->blocks.items[e->block];
-  Approaches *approaches = &pairing->approaches[e->block];
-  if (instruction == block->instructions.items + phi_count(m->function, e->block) &&
-      approaches->count) {
-    m->positions[STREAM_EFFECTS] = approaches_join(m->g, *approaches, 0).position;
-    *approaches = (Approaches){0};
-  }
   uint32_t first_event = m->events.count;
   Term position = m->positions[STREAM_EFFECTS], path = m->path;
-  if (is_opcode(instruction, "RETURN")) {
-    note_return(pairing, instruction);
-  } else if (is_opcode(instruction, "CALL")) {
-    note_call(pairing, instruction);
-  } else {
-    execute_instruction(e, instruction);
-    m->positions[STREAM_EFFECTS] = position_after(m, first_event, position, path);
-  }
-  if (instruction + 1 < block->instructions.items + block->instructions.count)
+  EACH (used, instruction->uses)
+    renew_undef(pairing, used);
+  execute_instruction(pairing->e, instruction);
+  m->positions[STREAM_EFFECTS] = position_after(m, first_event, position, path);
+  if (!is_proof(pairing) || m->failure)
     return;
-  EACH (jump, m->jumps)
-    approach(pairing, jump->block, jump->condition);
-  if (!m->returned)
-    approach(pairing, e->block + 1, m->path);
+  m->undefs.count = 0;
+  if (is_opcode(instruction, "G_IMPLICIT_DEF"))
+    pairing->is_undef[instruction->defs.items[0].index] = true;
+  else if (is_opcode(instruction, "G_FREEZE"))
+    choose_frozen_bits(pairing, instruction);
 }
 
-void source_run(Pairing *pairing) {
+static void add_arm(Graph *g, Arms *arms, uint32_t block, Term condition) {
+  EACH (arm, *arms)
+    if (arm->block == block) {
+      arm->condition = t_or(g, arm->condition, condition);
+      return;
+    }
+  PUSH(g->arena, *arms, {block, condition, {0}});
+}
+
+// The branches of one block. `rest` is where none of them was taken so far.
+typedef struct {
+  Arms arms;
+  Term rest;
+} Branching;
+
+static void run_instruction(Pairing *pairing, Strand *strand, const Instruction *instruction,
+                            Branching *branching) {
+  Machine *m = pairing->before;
+  Graph *g = pairing->g;
+  Term path = m->path;
+  uint32_t branches = m->branches.count;
+  m->jumps.count = 0;
+  EACH (defined, instruction->defs)
+    if (defined->kind == OPERAND_VIRTUAL)
+      pairing->e->slots[defined->index] = (RegisterSlot){0};
+  if (is_opcode(instruction, "RETURN"))
+    pair_return(pairing, strand, instruction);
+  else if (is_opcode(instruction, "CALL"))
+    pair_call(pairing, strand, instruction);
+  else if (starts_with(instruction->opcode, "G_") && strstr(instruction->opcode, "TRAP"))
+    pair_trap(pairing, strand, instruction);
+  else
+    run_plainly(pairing, instruction);
+  if (m->jumps.count) {
+    Jump jump = m->jumps.items[0];
+    Term condition = m->branches.count > branches ? m->branches.items[branches]
+                                                  : t_bool(g, !term_is_zero(g, jump.condition));
+    if (!term_is_zero(g, jump.condition))
+      add_arm(g, &branching->arms, jump.block, t_and(g, branching->rest, condition));
+    branching->rest = t_and(g, branching->rest, t_not(g, condition));
+  } else if (m->path != path && !term_is_zero(g, m->path)) {
+    strand->trail = trail_add(g, strand->trail, added_fact(g, path, m->path));
+    m->path = m->memory_scope = path_of(pairing, strand);
+  }
+}
+
+static void send(Pairing *pairing, const Strand *from, Arm arm) {
   Execution *e = pairing->e;
-  pairing->approaches = NEW(pairing->g->arena, Approaches, e->m->function->blocks.count);
-  e->count_on = !pairing->plan.only_trips;
-  e->run_instruction = run_instruction;
-  e->context = pairing;
-  execute_region(e, NULL);
-  if ((e->m->events.count - pairing->sites.count) >> POSITION_SHIFT)
-    machine_fail(e->m, "more than %d volatile bytes and other effects", 1 << POSITION_SHIFT);
+  Machine *m = pairing->before;
+  Registers live = pairing->live.at[arm.block];
+  RegisterSlot *slots = NEW(m->arena, RegisterSlot, live.count);
+  Strand next = {trail_add(m->g, from->trail, arm.condition), arm.block, slots, surroundings_of(m),
+                 arm.code};
+  uint32_t phis = phi_count(m->function, arm.block);
+  m->path = path_of(pairing, &next);
+  for (uint32_t i = 0; i < phis && !m->failure; i++) {
+    m->instruction = &m->function->blocks.items[arm.block].instructions.items[i];
+    EACH (used, m->instruction->uses)
+      renew_undef(pairing, used);
+    slots[i].latest = incoming_value(e, m->instruction);
+  }
+  for (uint32_t i = phis; i < live.count; i++)
+    slots[i] = e->slots[live.items[i]];
+  frontier_set(&next, arm.code);
+  if (!term_is_zero(m->g, m->path))
+    PUSH(m->arena, pairing->waiting[arm.block], next);
+}
+
+static void enter_block(Pairing *pairing, const Strand *strand, uint32_t phis) {
+  Execution *e = pairing->e;
+  Machine *m = pairing->before;
+  Registers live = pairing->live.at[strand->block];
+  e->block = strand->block;
+  m->returned = false;
+  surroundings_enter(m, strand->surroundings, path_of(pairing, strand));
+  for (uint32_t i = 0; i < live.count; i++)
+    e->slots[live.items[i]] = i < phis ? (RegisterSlot){0} : strand->live[i];
+  for (uint32_t i = 0; i < phis; i++) {
+    m->instruction = &m->function->blocks.items[e->block].instructions.items[i];
+    execute_phi(e, m->instruction, arena_copy(m->arena, &strand->live[i].latest, sizeof(Value)));
+  }
+}
+
+static void run_block(Pairing *pairing, Strand strand) {
+  Machine *m = pairing->before;
+  Graph *g = pairing->g;
+  const Block *block = &m->function->blocks.items[strand.block];
+  uint32_t phis = phi_count(m->function, strand.block);
+  Branching branching = {.rest = t_bool(g, true)};
+  pairing->e->steps += block->instructions.count;
+  if (pairing->e->steps > MAX_STEPS)
+    machine_fail(m, "more than %d instructions to run", MAX_STEPS);
+  if (is_proof(pairing) && clock_seconds() > pairing->plan.deadline)
+    machine_fail(m, "the solver ran out of time");
+  enter_block(pairing, &strand, phis);
+  for (uint32_t i = phis; i < block->instructions.count; i++) {
+    if (has_failed(pairing) || m->returned || term_is_zero(g, m->path))
+      break;
+    m->instruction = &block->instructions.items[i];
+    run_instruction(pairing, &strand, m->instruction, &branching);
+  }
+  if (!m->returned && !term_is_zero(g, m->path) && block->successors.count)
+    add_arm(g, &branching.arms, strand.block + 1, branching.rest);
+  if (has_failed(pairing))
+    return;
+  frontier_follow(pairing, &strand, branching.arms);
+  EACH (arm, branching.arms)
+    send(pairing, &strand, *arm);
+}
+
+// The back end likes to copy a short block that returns into each block before it.
+static uint32_t group_limit(const Pairing *pairing, uint32_t index) {
+  const Function *function = pairing->before->function;
+  const Block *block = &function->blocks.items[index];
+  uint32_t length = block->instructions.count - phi_count(function, index);
+  EACH (instruction, block->instructions)
+    length += is_opcode(instruction, "CALL") ? SHORT_BLOCK : 0;
+  return !block->successors.count && length <= SHORT_BLOCK ? UINT32_MAX : MAX_GROUPS;
+}
+
+// Trips that are certain, given the one before, are free while the graph is small.
+static void unroll(Pairing *pairing, const Loop *loop) {
+  enum { MAX_CERTAIN_TRIPS = 64, MAX_UNCERTAIN_TRIPS = 8, SMALL_GRAPH = 1 << 16 };
+  Graph *g = pairing->g;
+  Strands *waiting = &pairing->waiting[loop->header];
+  Term previous = 0;
+  for (uint32_t trips = 0, certain = 0; waiting->count && !has_failed(pairing);) {
+    EACH (strand, *waiting)
+      frontier_approach(pairing, strand);
+    Strand strand = strands_take(pairing, loop->header, 1).items[0];
+    Term path = path_of(pairing, &strand);
+    bool is_free = !pairing->plan.only_trips && path == previous && certain++ < MAX_CERTAIN_TRIPS &&
+                   g->nodes.count < SMALL_GRAPH;
+    if (!is_free && (trips++ >= pairing->plan.trips ||
+                     (trips > MAX_UNCERTAIN_TRIPS && !term_is_const(g, path)))) {
+      pairing->before->unfinished = t_or(g, pairing->before->unfinished, path);
+      return;
+    }
+    previous = path;
+    frontier_release(pairing, &strand);
+    PUSH(g->arena, *waiting, strand);
+    source_run(pairing, loop, NO_BLOCK, NO_BLOCK);
+  }
+}
+
+void source_run(Pairing *pairing, const Loop *loop, uint32_t first, uint32_t end) {
+  bool has_begun = first == NO_BLOCK;
+  EACH (block, pairing->flow.order) {
+    const Loop *inner = pairing->flow.loop_of[*block];
+    has_begun |= *block == first;
+    if (has_failed(pairing) || *block == end)
+      return;
+    if (!has_begun || !pairing->waiting[*block].count)
+      continue;
+    if (inner == loop) {
+      Strands strands = strands_take(pairing, *block, group_limit(pairing, *block));
+      EACH (strand, strands)
+        run_block(pairing, *strand);
+    } else if (inner && inner->parent == loop && inner->header == *block) {
+      pairing->depth++;
+      (pairing->plan.cuts_loops ? loop_prove : unroll)(pairing, inner);
+      pairing->depth--;
+    }
+  }
 }

@@ -1,0 +1,63 @@
+#include "harness/check/code.h"
+
+#include "model/base/clock.h"
+#include "smt/code/code.h"
+
+enum { FEW_BLOCKS = 8, FEW_INSTRUCTIONS = 400, FEW_CALLS = 6 };
+
+static uint32_t count_instructions(const Function *function, const char *opcode) {
+  uint32_t count = 0;
+  EACH (block, function->blocks)
+    EACH (instruction, block->instructions)
+      count += !opcode || !strcmp(instruction->opcode, opcode);
+  return count;
+}
+
+static bool is_large(const Function *function) {
+  return function->blocks.count > FEW_BLOCKS ||
+         count_instructions(function, NULL) > FEW_INSTRUCTIONS ||
+         count_instructions(function, "CALL") > FEW_CALLS;
+}
+
+bool prefers_steps(const Question *question) {
+  const Function *source = question->before;
+  return !source->malformed.message &&
+         (is_large(source) || flow_of(question->arena, source).loops.count);
+}
+
+static const char *first_unmet(const Subject *subject) {
+  return arena_printf(subject->g->arena, "cannot exclude a difference (%s)",
+                      subject->query->obligations.items[0].name);
+}
+
+// Returns what stands in the way, or NULL. Half of the time is kept for what follows.
+static const char *try_plan(const Question *question, Plan plan, Result *result) {
+  plan.solver = question->solver;
+  plan.deadline = (clock_seconds() + question->deadline) / 2;
+  Subject *subject = attempt_prepare(question, plan, result);
+  if (!subject)
+    return result->reason;
+  Refinement refinement = {.finding = REFINES};
+  if (subject->query->obligations.count)
+    refinement = refine(question->solver, subject->query, plan.deadline);
+  if (refinement.finding != REFINES && refinement.finding != VACUOUS)
+    return first_unmet(subject);
+  strings_add(question->arena, &refinement.methods, guide_method(plan.guide));
+  *result = subject_result(subject, refinement);
+  note_bound(question, subject, result);
+  return NULL;
+}
+
+bool prove_in_step(const Question *question, Plan plan, Result *result, const char **obstacle) {
+  enum { TRIPS_IF_LARGE = 2 };
+  if (question->options->smt2)
+    return false;
+  plan.guide = guide_new(question->arena);
+  plan.cuts_loops = true;
+  *obstacle = try_plan(question, plan, result);
+  if (!*obstacle || !flow_of(question->arena, question->before).loops.count)
+    return !*obstacle;
+  plan.cuts_loops = false;
+  plan.trips = is_large(question->before) ? TRIPS_IF_LARGE : plan.trips;
+  return !try_plan(question, plan, result);
+}

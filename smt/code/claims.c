@@ -1,0 +1,155 @@
+// Proves claims about the two sides while they run, and picks the IR's choices to suit.
+#include "model/base/clock.h"
+#include "smt/code/pairing.h"
+
+bool is_excluded(Pairing *pairing, Ground ground, Term also, Term focus, Reach reach) {
+  Claim claim = {focus,
+                 {also, ground.path, pairing->before->possible, pairing->after->possible},
+                 ground.excuses};
+  return prover_excludes(pairing->prover, claim, reach);
+}
+
+static bool is_choice(const Graph *g, Term t) {
+  return term_op(g, t) == T_LEAF && g->leaves.items[term_node(g, t).aux].role == ROLE_BEFORE;
+}
+
+static bool is_open(Pairing *pairing, Term t) {
+  while (pairing->is_open.count <= t) {
+    Term next = pairing->is_open.count;
+    bool open = is_choice(pairing->g, next);
+    for (int i = 0; i < 3 && term_node(pairing->g, next).arg[i]; i++)
+      open |= pairing->is_open.items[term_node(pairing->g, next).arg[i]];
+    PUSH(pairing->g->arena, pairing->is_open, open);
+  }
+  return pairing->is_open.items[t];
+}
+
+// An input may be named late, but it is there from the start.
+bool is_older(const Graph *g, Term t, Term border, Term except) {
+  Arena *scratch = arena_new();
+  Terms cone = t < border ? (Terms){0} : term_cone(g, scratch, &t, 1);
+  bool older = true;
+  EACH (below, cone) {
+    Node node = term_node(g, *below);
+    older &=
+        *below < border || *below == except ||
+        (node.op == T_LEAF ? g->leaves.items[node.aux].role == ROLE_INPUT : node.op != T_APPLY);
+  }
+  arena_free(scratch);
+  return older;
+}
+
+// A choice is made once, so it cannot follow what changes from trip to trip of a later loop.
+static bool may_choose(Pairing *pairing, Term choice, Term value) {
+  if (is_open(pairing, value))
+    return false;
+  EACH (border, pairing->borders)
+    if (*border > choice)
+      return is_older(pairing->g, value, *border, 0);
+  return true;
+}
+
+static Term as_chosen(Pairing *pairing, Term t) {
+  return is_open(pairing, t) ? instance_of(pairing->g, pairing->instance, t) : t;
+}
+
+static void choose(Pairing *pairing, Term choice, Term value) {
+  Graph *g = pairing->g;
+  PUSH(g->arena, pairing->instance.choices, choice);
+  PUSH(g->arena, pairing->instance.values,
+       may_choose(pairing, choice, value) ? value : t_zero(g, term_width(g, choice)));
+}
+
+static void choose_to_match(Pairing *pairing, Term expected, Term actual) {
+  Graph *g = pairing->g;
+  Query q = {.g = g};
+  query_add_output(&q, (Obligation){.guard = t_bool(g, true)}, value_of(g, expected),
+                   value_of(g, actual));
+  Instance guess = instance_guess(&q, GUESS_PARALLEL);
+  Terms cone = term_cone(g, g->arena, &expected, 1);
+  for (uint32_t i = 0, at = 0; i < guess.choices.count; i++) {
+    while (at + 1 < cone.count && cone.items[at] < guess.choices.items[i])
+      at++;
+    if (cone.items[at] == guess.choices.items[i])
+      choose(pairing, guess.choices.items[i], guess.values.items[i]);
+  }
+}
+
+bool is_refined(Pairing *pairing, Ground ground, Element expected, Term actual, Reach reach) {
+  Graph *g = pairing->g;
+  uint32_t fixed = pairing->instance.choices.count;
+  if (expected.bits == actual || term_is_ones(g, expected.poison))
+    return true;
+  actual = as_chosen(pairing, actual);
+  Term bits = as_chosen(pairing, expected.bits);
+  if (is_open(pairing, bits)) {
+    choose_to_match(pairing, bits, actual);
+    bits = as_chosen(pairing, bits);
+  }
+  if (is_excluded(pairing, ground, t_not(g, expected.poison), t_ne(g, bits, actual), reach))
+    return true;
+  pairing->instance.choices.count = pairing->instance.values.count = fixed;
+  return false;
+}
+
+static void apply_instance(Query *q, Instance instance) {
+  LIST(Term *) places = {0};
+  Arena *arena = q->g->arena;
+  EACH (o, q->obligations) {
+    Term *fields[] = {&o->guard, &o->expected.bits, &o->expected.poison, &o->actual.bits};
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+      PUSH(arena, places, fields[i]);
+  }
+  EACH (excuse, q->excuses)
+    PUSH(arena, places, &excuse->condition);
+  EACH (assumed, q->assumed)
+    PUSH(arena, places, assumed);
+  Term *roots = NEW(arena, Term, places.count);
+  for (uint32_t i = 0; i < places.count; i++)
+    roots[i] = *places.items[i];
+  instance_apply(q->g, instance, roots, places.count);
+  for (uint32_t i = 0; i < places.count; i++)
+    *places.items[i] = roots[i];
+}
+
+// With no choice left, the query's order of quantifiers does not matter.
+static void choose_the_rest(Pairing *pairing, Query *q) {
+  apply_instance(q, pairing->instance);
+  pairing->instance = (Instance){0};
+  Instance guess = instance_guess(q, GUESS_PARALLEL);
+  for (uint32_t i = 0; i < guess.choices.count; i++)
+    choose(pairing, guess.choices.items[i], guess.values.items[i]);
+  apply_instance(q, pairing->instance);
+}
+
+static bool is_met(Pairing *pairing, const Query *q, const Obligation *o, Reach reach) {
+  Graph *g = pairing->g;
+  Term wrong = t_or(g, t_ne(g, o->expected.bits, o->actual.bits), o->actual.poison);
+  Claim claim = {wrong, {t_not(g, o->expected.poison), o->guard}, q->excuses};
+  if (o->is_rule) {
+    bool negated = term_op(g, o->guard) == T_NOT;
+    Node both = term_node(g, negated ? term_node(g, o->guard).arg[0] : o->guard);
+    bool splits = both.op == (negated ? T_OR : T_AND);
+    // The condition is younger than the path on which it was asked for.
+    Term last = both.arg[both.arg[1] > both.arg[0]], path = both.arg[both.arg[1] <= both.arg[0]];
+    claim.focus = !splits ? o->guard : negated ? t_not(g, last) : last;
+    claim.known[1] = !splits ? 0 : negated ? t_not(g, path) : path;
+  }
+  claim.known[2] = q->assumed.items[0];
+  claim.known[3] = q->assumed.items[1];
+  return o->is_implied || prover_excludes(pairing->prover, claim, reach);
+}
+
+// One that fails at every reach is likely to be false, and then the others are not worth the time.
+void claims_settle(Pairing *pairing, Query *q) {
+  enum { MAX_MISSES = 3 };
+  uint32_t kept = 0;
+  choose_the_rest(pairing, q);
+  EACH (o, q->obligations)
+    if (kept >= MAX_MISSES || clock_seconds() > pairing->plan.deadline ||
+        !is_met(pairing, q, o, REACH_FAR))
+      q->obligations.items[kept++] = *o;
+  q->obligations.count = kept;
+  q->doubts.count = q->hints.count = q->branches.count = 0;
+  pairing->guide->method = pairing->borders.count ? "induction" : "lockstep";
+}

@@ -1,0 +1,181 @@
+#include "smt/local/prover.h"
+
+#include "model/base/clock.h"
+#include "model/term/goal.h"
+#include "smt/local/region.h"
+
+#include <math.h>
+
+enum { MAX_CLAUSE = 8, NEAR_EXCUSES = 400 };
+
+// How many terms to open, and how many facts to take.
+typedef struct {
+  uint32_t difference, shared, focus;
+  uint32_t passes, facts, excuses, fact;
+  double seconds;
+} Radius;
+
+static const Radius radii[] = {
+    [REACH_NEAR] = {150, 0, 12, 1, 4, 0, 12, 0.5},
+    [REACH_MIDDLE] = {600, 24, 48, 2, 8, 12, 32, 1},
+    [REACH_FAR] = {4000, 600, 600, 3, 24, 32, 100, 3},
+};
+
+struct Prover {
+  Solver *solver;
+  double deadline;
+  Region region;
+  bool has_solved;
+};
+
+// Literals that do not all hold.
+typedef LIST(Literals) Clauses;
+
+typedef struct {
+  Prover *prover;
+  Region *region;
+  Arena *arena;
+  Literals focus;
+  Clauses facts, excuses;
+  uint32_t size; // of the last attempt
+} Question;
+
+Prover *prover_new(Graph *g, Solver *solver, double deadline) {
+  Prover *prover = NEW(g->arena, Prover, 1);
+  *prover = (Prover){solver, deadline, .region = {.g = g}};
+  return prover;
+}
+
+bool prover_has_solved(const Prover *prover) { return prover->has_solved; }
+
+// Returns false if that is absurd.
+static bool assume(Question *q, Literal literal, Clauses *clauses) {
+  Literals facts = {0};
+  if (!region_assume(q->region, q->arena, literal, &facts))
+    return false;
+  EACH (fact, facts) {
+    fact->value = !fact->value;
+    PUSH(q->arena, *clauses, {fact, 1, 1});
+  }
+  return true;
+}
+
+static bool rule_out_excuses(Question *q, Caveats excuses, uint32_t count) {
+  for (uint32_t i = excuses.count; i-- && count--;) {
+    Literals rest = {0};
+    if (!region_residue(q->region, q->arena, (Literal){excuses.items[i].condition, true},
+                        MAX_CLAUSE, &rest))
+      continue;
+    if (rest.count > 1)
+      PUSH(q->arena, q->excuses, rest);
+    else if (!rest.count ||
+             !assume(q, (Literal){rest.items[0].term, !rest.items[0].value}, &q->excuses))
+      return false;
+  }
+  return true;
+}
+
+static void open_focus(Question *q, Radius radius) {
+  const Graph *g = q->region->g;
+  EACH (literal, q->focus) {
+    Node node = term_node(g, literal->term);
+    if (node.op == T_EQ && !term_is_const(g, node.arg[1])) {
+      region_open(q->region, literal->term, 1);
+      region_open_difference(q->region, node.arg[0], node.arg[1], radius.difference, radius.shared);
+    } else {
+      region_open(q->region, literal->term, radius.focus);
+    }
+  }
+}
+
+static void take_relevant(Question *q, Clauses clauses, bool *taken, uint32_t count,
+                          Clauses *chosen) {
+  for (uint32_t i = 0; i < clauses.count && count; i++) {
+    bool matters = false;
+    EACH (literal, clauses.items[i])
+      matters = matters || (!taken[i] && region_is_mentioned(q->region, literal->term));
+    if (matters) {
+      taken[i] = true;
+      count--;
+      PUSH(q->arena, *chosen, clauses.items[i]);
+    }
+  }
+}
+
+static Clauses choose_clauses(Question *q, Radius radius) {
+  bool *facts = NEW(q->arena, bool, q->facts.count);
+  bool *excuses = NEW(q->arena, bool, q->excuses.count);
+  Clauses chosen = {0};
+  for (uint32_t pass = 0, opened = 0; pass < radius.passes; pass++) {
+    take_relevant(q, q->facts, facts, radius.facts, &chosen);
+    take_relevant(q, q->excuses, excuses, radius.excuses, &chosen);
+    for (; opened < chosen.count; opened++)
+      EACH (literal, chosen.items[opened])
+        region_open(q->region, literal->term, radius.fact);
+  }
+  return chosen;
+}
+
+static Term conjunction(Question *q, Graph *into, Literals literals) {
+  Term all = t_bool(into, true);
+  EACH (literal, literals)
+    all = t_and(into, all, region_copy(q->region, into, *literal));
+  return all;
+}
+
+static bool is_impossible(Prover *prover, Graph *g, Term goal, double seconds) {
+  if (g->fault || term_is_const(g, goal))
+    return !g->fault && term_is_zero(g, goal);
+  if (!prover->solver)
+    return !g->raw && term_is_zero(g, goal_simplify(g, goal)) && !g->fault;
+  double deadline = fmin(prover->deadline, clock_seconds() + seconds);
+  bool proved = decide(prover->solver, g, goal, EFFORT_QUICK, deadline).outcome == IMPOSSIBLE;
+  prover->has_solved |= proved;
+  return proved;
+}
+
+static bool attempt(Question *q, Radius radius) {
+  region_begin_attempt(q->region);
+  open_focus(q, radius);
+  Clauses chosen = choose_clauses(q, radius);
+  uint32_t size = q->region->size + chosen.count + 1;
+  if (size == q->size)
+    return false;
+  q->size = size;
+  Graph *small = graph_new(q->arena);
+  small->raw = q->region->g->raw;
+  Term goal = t_bool(small, true);
+  EACH (clause, chosen)
+    goal = t_and(small, goal, t_not(small, conjunction(q, small, *clause)));
+  goal = t_and(small, goal, conjunction(q, small, q->focus));
+  return is_impossible(q->prover, small, goal, radius.seconds);
+}
+
+static bool excludes(Question *q, Claim claim, Reach reach) {
+  region_begin_claim(q->region);
+  for (size_t i = 0; i < COUNT_OF(claim.known); i++)
+    if (claim.known[i] && !assume(q, (Literal){claim.known[i], true}, &q->facts))
+      return true;
+  if (!region_assume(q->region, q->arena, (Literal){claim.focus, true}, &q->focus) ||
+      !rule_out_excuses(q, claim.excuses, reach == REACH_FAR ? UINT32_MAX : NEAR_EXCUSES))
+    return true;
+  // With nothing new in the focus, it is the youngest facts that would be at odds.
+  if (!q->focus.count && (reach < REACH_FAR || !q->facts.count))
+    return false;
+  if (!q->focus.count)
+    PUSH(q->arena, q->focus, {q->facts.items->items->term, !q->facts.items->items->value});
+  for (Reach next = REACH_NEAR; next <= reach; next++)
+    if (attempt(q, radii[next]))
+      return true;
+  return false;
+}
+
+bool prover_excludes(Prover *prover, Claim claim, Reach reach) {
+  Graph *g = prover->region.g;
+  if (g->fault || term_is_zero(g, claim.focus))
+    return !g->fault;
+  Question q = {prover, &prover->region, .arena = arena_new()};
+  bool proved = excludes(&q, claim, reach);
+  arena_free(q.arena);
+  return proved;
+}

@@ -1,0 +1,24 @@
+// Proves small claims about a large graph, at a cost that hardly grows with the graph. Only the
+// terms near a claim, and the facts that speak of them, go to the solver; each term beyond them
+// stands for any value. That can lose a proof but cannot make one, and gives no counterexample.
+#pragma once
+
+#include "model/state/machine.h"
+#include "smt/decide/decide.h"
+
+// How far from the claim to look, at most.
+typedef enum { REACH_NEAR, REACH_MIDDLE, REACH_FAR } Reach;
+
+typedef struct {
+  Term focus;      // the condition to be ruled out
+  Term known[5];   // where all these hold; 0 for none
+  Caveats excuses; // and none of these does
+} Claim;
+
+typedef struct Prover Prover;
+
+// Lives in the graph's arena. Without a solver it only rewrites, which takes no clock.
+Prover *prover_new(Graph *g, Solver *solver, double deadline);
+bool prover_excludes(Prover *prover, Claim claim, Reach reach);
+// Whether a solver was needed for any proof.
+bool prover_has_solved(const Prover *prover);

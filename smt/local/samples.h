@@ -1,0 +1,14 @@
+// A few concrete runs of a whole graph, from which to guess which terms are equal. The inputs are
+// small and positive, so that what holds unless something overflows is seen to hold. Nothing is
+// proved by them.
+#pragma once
+
+#include "model/term/build.h"
+
+typedef struct Samples Samples;
+
+// Lives in the graph's arena, and follows the graph as it grows.
+Samples *samples_new(Graph *g);
+bool samples_agree(Samples *samples, Term a, Term b);
+// The constant that the term is in every run, or 0.
+Term samples_constant(Samples *samples, Term t);
