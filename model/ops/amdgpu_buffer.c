@@ -2,8 +2,10 @@
 // byte is a free function of the state of all buffers, the descriptor, the index, the vector offset
 // plus the immediate, and the scalar offset, which the bounds check treats apart. A scalar load
 // reads constant data at a single offset.
+#include "model/ops/amdgpu_resources.h"
 #include "model/ops/ops.h"
 #include "model/state/events.h"
+#include "model/state/lanes.h"
 
 #include <string.h>
 
@@ -24,13 +26,6 @@ enum {
 enum { POLICY_SWIZZLES = 8 | 64 };
 #define POLICY_VOLATILE (UINT64_C(1) << 31)
 
-typedef struct {
-  Term descriptor, index, offset, scalar_offset;
-  Term poison;
-  bool indexed;
-  uint64_t format, policy;
-} Place;
-
 static uint32_t operands_wanted(int form) {
   uint32_t optional =
       !!(form & INDEXED) + !(form & SCALAR) + 2 * !!(form & LOWERED) + !!(form & TYPED);
@@ -47,7 +42,7 @@ static Term take_register(Step *s, uint32_t index, uint32_t width, Term *poison)
   return whole.bits;
 }
 
-static bool read_place(Step *s, Place *place) {
+static bool read_place(Step *s, BufferPlace *place) {
   Graph *g = s->g;
   int form = parameter(s);
   if (s->instruction->uses.count != operands_wanted(form)) {
@@ -56,8 +51,10 @@ static bool read_place(Step *s, Place *place) {
   }
   uint32_t next = (uint32_t)form / DATA;
   Term zero = t_zero(g, 32), index_poison = t_bool(g, false);
-  *place = (Place){.poison = t_bool(g, false), .indexed = form & INDEXED};
+  *place = (BufferPlace){.poison = t_bool(g, false), .indexed = form & INDEXED};
   place->descriptor = take_register(s, next++, 128, &place->poison);
+  if (has_lanes(s->m))
+    PUSH(g->arena, s->m->lanes->descriptors, place->descriptor);
   Term index = form & INDEXED ? take_register(s, next++, 32, &index_poison) : zero;
   place->offset = take_register(s, next++, 32, &place->poison);
   place->scalar_offset = form & SCALAR ? zero : take_register(s, next++, 32, &place->poison);
@@ -65,6 +62,9 @@ static bool read_place(Step *s, Place *place) {
     place->offset = t_add_const(g, place->offset, (int64_t)immediate(s, next++));
   place->format = form & TYPED ? immediate(s, next++) + 1 : 0;
   place->policy = (uint32_t)immediate(s, next++);
+  if (has_lanes(s->m) && place->policy & POLICY_VOLATILE)
+    machine_fail(s->m, "a volatile buffer access in machine code");
+  place->policy = policy_seen(s->m, place->policy, strstr(s->operation->opcode, "atomic"));
   if (form & LOWERED)
     place->indexed = immediate(s, next);
   place->index = place->indexed ? index : zero;
@@ -74,7 +74,7 @@ static bool read_place(Step *s, Place *place) {
 }
 
 // From the top: the policy, format and index enable, then the descriptor, index and both offsets.
-static Term key_of(Graph *g, const Place *place, uint32_t byte) {
+static Term key_of(Graph *g, const BufferPlace *place, uint32_t byte) {
   Term parts[] = {t_const(g, 32, place->policy),
                   t_const(g, 12, place->format),
                   t_const(g, 4, place->indexed),
@@ -101,31 +101,90 @@ static bool has_loads(const Machine *m, const Function *function, bool scalar) {
 }
 
 // Bank selection turns a scalar load with a divergent offset into invariant vector loads.
-static bool stands_for_scalar_load(Step *s, const Place *place) {
-  const Function *before = s->m->reference ? s->m->reference->function : s->m->function;
-  bool invariant = s->instruction->memory.count && s->instruction->memory.items[0].invariant;
-  if (place->indexed || place->policy & POLICY_SWIZZLES || !has_loads(s->m, before, true) ||
-      (!invariant && has_loads(s->m, before, false)))
+bool stands_for_scalar_load(Machine *m, const BufferPlace *place, bool is_invariant) {
+  const Function *before = m->reference ? m->reference->function : m->function;
+  if (place->indexed || place->policy & POLICY_SWIZZLES || !has_loads(m, before, true) ||
+      (!is_invariant && has_loads(m, before, false)))
     return false;
-  machine_assume(s->m, "a vector buffer load that stands for a scalar one reads at the sum of its "
-                       "three offsets");
+  machine_assume(m, "a vector buffer load that stands for a scalar one reads at the sum of its "
+                    "three offsets");
   return true;
 }
 
-static Term scalar_byte(Graph *g, const Place *place, uint32_t byte) {
-  Term offset = t_add_const(g, t_add(g, place->offset, place->scalar_offset), byte);
-  return term_apply(g, "scalar-buffer", false, 8, t_concat(g, place->descriptor, offset));
+Term buffer_scalar_bytes(Machine *m, const BufferPlace *place, uint32_t size) {
+  Graph *g = m->g;
+  Term start = t_add(g, place->offset, place->scalar_offset), bits = 0;
+  for (uint32_t i = 0; i < size; i++) {
+    Term key = t_concat(g, place->descriptor, t_add_const(g, start, i));
+    bits = t_concat(g, term_apply(g, "scalar-buffer", false, 8, key), bits);
+  }
+  return bits;
 }
 
-static Term contents(Step *s, const char *function, uint32_t width, Term key) {
-  return term_apply(s->g, function, false, width, t_concat(s->g, resources_read(s->m), key));
+static Term contents(Machine *m, const char *function, uint32_t width, Term key) {
+  note_resource(m, key);
+  return term_apply(m->g, function, false, width, t_concat(m->g, resources_read(m), key));
 }
 
-static Term effect(Step *s, const char *tag, const Place *place, Value data) {
-  Value parts[] = {value_scalar(s->g, (Element){key_of(s->g, place, 0), place->poison}), data};
-  Term position = event_effect(s->m, tag, 0, value_join(s->g, parts, 2), false);
-  resources_change(s->m, t_bool(s->g, true));
+Term buffer_bytes(Machine *m, const BufferPlace *place, uint32_t size) {
+  Term bits = 0;
+  for (uint32_t i = 0; i < size; i++)
+    bits = t_concat(m->g, contents(m, "buffer", 8, key_of(m->g, place, i)), bits);
+  return bits;
+}
+
+Term buffer_channel(Machine *m, const BufferPlace *place, uint32_t width, uint32_t index) {
+  Term key = t_concat(m->g, key_of(m->g, place, 0), t_const(m->g, 4, index));
+  return contents(m, width == 16 ? "buffer-channel.s16" : "buffer-channel.s32", width, key);
+}
+
+Term buffer_status(Machine *m, const BufferPlace *place) {
+  return contents(m, "buffer-status", 32, key_of(m->g, place, 0));
+}
+
+static Term effect(Machine *m, const char *tag, const BufferPlace *place, Value data) {
+  Value parts[] = {value_scalar(m->g, (Element){key_of(m->g, place, 0), place->poison}), data};
+  note_resource(m, parts[0].at[0].bits);
+  Term position = event_effect(m, tag, 0, value_join(m->g, parts, 2), false);
+  resources_change(m, t_bool(m->g, true));
   return position;
+}
+
+// Machine code may split a store into words, or join words.
+void buffer_store_bytes(Machine *m, const BufferPlace *place, Value bytes) {
+  uint32_t size = value_width(m->g, bytes) / 8, step = has_lanes(m) && size > 4 ? 4 : size;
+  for (uint32_t done = 0; done < size; done += step) {
+    BufferPlace part = *place;
+    step = step < size - done ? step : size - done;
+    part.offset = t_add_const(m->g, place->offset, done);
+    effect(m, arena_printf(m->arena, "buffer store of %u bytes", step), &part,
+           value_cut(m->g, bytes, 8 * done, 8 * step));
+  }
+}
+
+void buffer_store_channels(Machine *m, const BufferPlace *place, const Value *channels,
+                           uint32_t count) {
+  effect(m,
+         arena_printf(m->arena, "buffer store of %u channels of %u bits", count,
+                      value_width(m->g, channels[0])),
+         place, value_join(m->g, channels, count));
+}
+
+Term buffer_update(Machine *m, const BufferPlace *place, const char *kind, Type type, Value data) {
+  const char *tag =
+      arena_printf(m->arena, "buffer atomic %s.%c%u", kind, type.brain ? 'b' : 's', type.bits);
+  Term position = effect(m, tag, place, data);
+  const char *function = arena_printf(m->arena, "atomic.result.s%u", type_size(type));
+  return term_apply(m->g, function, false, type_size(type), position);
+}
+
+// A second result is the status of the load.
+static void give_loaded(Step *s, const BufferPlace *place, Term bits) {
+  if (s->instruction->defs.count == 2 && type_size(s->out[1].type) == 32) {
+    s->out[1].at[0] = (Element){buffer_status(s->m, place), place->poison};
+    bits = unless_failed(s->m, s->out[1].at[0].bits, bits);
+  }
+  s->out[0] = value_cast(s->g, value_scalar(s->g, (Element){bits, place->poison}), s->out[0].type);
 }
 
 static uint32_t byte_count(Step *s, Type type) {
@@ -136,21 +195,17 @@ static uint32_t byte_count(Step *s, Type type) {
 
 static void load(Step *s) {
   Graph *g = s->g;
-  Place place;
+  BufferPlace place;
   Type type = s->out[0].type;
   uint32_t size = byte_count(s, type);
   if (!read_place(s, &place))
     return;
   if (place.policy & POLICY_VOLATILE)
-    effect(s, "volatile buffer load", &place, value_of(g, t_const(g, 32, size)));
-  bool scalar = parameter(s) & SCALAR || stands_for_scalar_load(s, &place);
-  Term bits = 0;
-  for (uint32_t i = size; i--;)
-    bits = t_concat(g, bits,
-                    scalar ? scalar_byte(g, &place, i)
-                           : contents(s, "buffer", 8, key_of(g, &place, i)));
-  bits = extend(g, is_signed(s), bits, type_size(type));
-  s->out[0] = value_cast(g, value_scalar(g, (Element){bits, place.poison}), type);
+    effect(s->m, "volatile buffer load", &place, value_of(g, t_const(g, 32, size)));
+  bool invariant = s->instruction->memory.count && s->instruction->memory.items[0].invariant;
+  bool scalar = parameter(s) & SCALAR || stands_for_scalar_load(s->m, &place, invariant);
+  Term bits = (scalar ? buffer_scalar_bytes : buffer_bytes)(s->m, &place, size);
+  give_loaded(s, &place, extend(g, is_signed(s), bits, type_size(type)));
 }
 
 // How the channels of a formatted access lie in its register. Some chips give each half a word.
@@ -173,61 +228,64 @@ static Channels channels_of(Step *s, Type type) {
 
 static void load_formatted(Step *s) {
   Graph *g = s->g;
-  Place place;
+  BufferPlace place;
   Type type = s->out[0].type;
   Channels channels = channels_of(s, type);
   if (!read_place(s, &place))
     return;
   if (place.policy & POLICY_VOLATILE)
-    effect(s, "volatile formatted buffer load", &place, value_of(g, t_const(g, 4, channels.count)));
-  const char *function = channels.width == 16 ? "buffer-channel.s16" : "buffer-channel.s32";
+    effect(s->m, "volatile formatted buffer load", &place,
+           value_of(g, t_const(g, 4, channels.count)));
   Term bits = 0;
   for (uint32_t i = 0; i < channels.count; i++) {
-    Term key = t_concat(g, key_of(g, &place, 0), t_const(g, 4, i));
-    Term channel = contents(s, function, channels.width, key);
+    Term channel = buffer_channel(s->m, &place, channels.width, i);
     bits = t_concat(g, extend_arbitrarily(s->m, channel, channels.stride), bits);
   }
-  bits = extend_arbitrarily(s->m, bits, type_size(type));
-  s->out[0] = value_cast(g, value_scalar(g, (Element){bits, place.poison}), type);
+  give_loaded(s, &place, extend_arbitrarily(s->m, bits, type_size(type)));
 }
 
 static void store(Step *s) {
-  Place place;
+  BufferPlace place;
   uint32_t size = byte_count(s, s->in[0].type);
   if (read_place(s, &place))
-    effect(s, arena_printf(s->m->arena, "buffer store of %u bytes", size), &place,
-           value_cut(s->g, s->in[0], 0, 8 * size));
+    buffer_store_bytes(s->m, &place, value_cut(s->g, s->in[0], 0, 8 * size));
 }
 
 static void store_formatted(Step *s) {
-  Place place;
+  BufferPlace place;
   Channels channels = channels_of(s, s->in[0].type);
   if (!read_place(s, &place))
     return;
   Value data[4];
   for (uint32_t i = 0; i < channels.count; i++)
     data[i] = value_cut(s->g, s->in[0], i * channels.stride, channels.width);
-  effect(s,
-         arena_printf(s->m->arena, "buffer store of %u channels of %u bits", channels.count,
-                      channels.width),
-         &place, value_join(s->g, data, channels.count));
+  buffer_store_channels(s->m, &place, data, channels.count);
 }
 
 // The kind of update is the end of the opcode, in either spelling.
 static void atomic(Step *s) {
-  Place place;
+  BufferPlace place;
   if (!read_place(s, &place))
     return;
   const char *opcode = s->operation->opcode, *marker = parameter(s) & LOWERED ? "ATOMIC" : "atomic";
   char *kind = arena_strdup(s->m->arena, strstr(opcode, marker) + strlen(marker) + 1);
   for (char *letter = kind; *letter; letter++)
-    *letter |= 'a' - 'A';
+    *letter = *letter == '_' ? '.' : (char)(*letter | ('a' - 'A'));
   Type type = s->out[0].type;
-  const char *tag = arena_printf(s->m->arena, "buffer atomic %s.s%u", kind, type.bits);
-  Term position = effect(s, tag, &place, value_join(s->g, s->in, (uint32_t)parameter(s) / DATA));
-  const char *function = arena_printf(s->m->arena, "atomic.result.s%u", type_size(type));
-  Term old = term_apply(s->g, function, false, type_size(type), position);
+  Term old = buffer_update(s->m, &place, kind, type,
+                           value_join(s->g, s->in, (uint32_t)parameter(s) / DATA));
   s->out[0] = value_cast(s->g, value_of(s->g, old), type);
+}
+
+// A descriptor from its base, stride, size and flags.
+static void make_descriptor(Step *s) {
+  Graph *g = s->g;
+  Value parts[] = {value_cut(g, s->in[0], 0, 48), s->in[1], value_cut(g, s->in[2], 0, 32),
+                   s->in[3]};
+  if (value_width(g, s->in[0]) != 64 || s->out[0].type.bits != 128)
+    machine_fail(s->m, "%s of these pointers", s->operation->opcode);
+  else
+    s->out[0].at[0] = value_whole(g, value_join(g, parts, COUNT_OF(parts)));
 }
 
 static const char no_alias[] = "a buffer store changes nothing that is read through a pointer";
@@ -254,12 +312,13 @@ static const char no_alias[] = "a buffer store changes nothing that is read thro
       INTRINSICS("buffer.atomic." lower, "z=z*", atomic, (data)*DATA)
 
 static const Operation operations[] = {
-    INTRINSICS("buffer.load", "z=*", load, 0),
-    INTRINSICS("buffer.load.format", "z=*", load_formatted, 0),
+    INTRINSICS("buffer.load", "z*=*", load, 0),
+    INTRINSICS("buffer.load.format", "z*=*", load_formatted, 0),
     INTRINSICS("tbuffer.load", "z=*", load_formatted, TYPED),
     INTRINSICS("buffer.store", "=z*", store, DATA),
     INTRINSICS("buffer.store.format", "=z*", store_formatted, DATA),
     INTRINSICS("tbuffer.store", "=z*", store_formatted, DATA | TYPED),
+    {WHOLE("llvm.amdgcn.make.buffer.rsrc", "p=qxxx", make_descriptor, 0)},
     ROW("llvm.amdgcn.s.buffer.load", "z=*", load, SCALAR),
     LOAD("S_BUFFER_LOAD", load, SCALAR),
     LOAD("S_BUFFER_LOAD_UBYTE", load, SCALAR | BYTE),
@@ -297,6 +356,7 @@ static const Operation operations[] = {
     ATOMIC("FADD", "fadd", 1),
     ATOMIC("FMIN", "fmin", 1),
     ATOMIC("FMAX", "fmax", 1),
+    ATOMIC("COND_SUB_U32", "cond.sub.u32", 1),
     ATOMIC("CMPSWAP", "cmpswap", 2),
 };
 

@@ -1,6 +1,7 @@
 // AMDGPU operations on a whole wave: reading across lanes, and the scalar instructions with which a
 // waterfall loop changes the exec mask.
-#include "model/ops/ops.h"
+#include "model/ops/amdgpu_lanes.h"
+#include "model/state/lanes.h"
 #include "model/state/wave.h"
 
 // The parameter of a row is a width, plus one of these.
@@ -37,7 +38,9 @@ static Term source(Step *s, uint32_t index, uint32_t width) {
 static void give(Step *s, Term bits) { s->out[0] = value_of(s->g, bits); }
 
 static void read_first(Step *s) {
-  if (in_wave(s, 1, 1))
+  if (has_lanes(s->m))
+    read_first_of_lanes(s);
+  else if (in_wave(s, 1, 1))
     s->out[0] = wave_first(s->m, s->in[0]);
 }
 
@@ -53,9 +56,10 @@ static void read_any(Step *s) {
 }
 
 static void ballot(Step *s) {
-  if (!in_wave(s, 1, 1))
-    return;
-  give(s, t_zext(s->g, wave_ballot(s->m, source(s, 0, 1)), type_size(s->out[0].type)));
+  if (has_lanes(s->m))
+    ballot_of_lanes(s);
+  else if (in_wave(s, 1, 1))
+    give(s, t_zext(s->g, wave_ballot(s->m, source(s, 0, 1)), type_size(s->out[0].type)));
 }
 
 static void any_lane(Step *s) {

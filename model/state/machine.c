@@ -1,6 +1,7 @@
 // The machine's bookkeeping: failures, undefined behaviour, arbitrary choices and inputs.
 #include "model/state/machine.h"
 
+#include "model/state/lanes.h"
 #include "model/state/wave.h"
 #include "model/term/facts.h"
 
@@ -28,6 +29,7 @@ Machine *machine_new(Graph *g, const Setting *setting, const Function *function,
       .path = t_bool(g, true),
       .mode = {t_bool(g, mode.flush_f32_inputs), t_bool(g, mode.flush_f32_outputs),
                t_bool(g, mode.flush_other_inputs), t_bool(g, mode.flush_other_outputs)},
+      .lanes = reference ? reference->lanes : NEW(g->arena, Lanes, 1),
       .world = reference ? reference->world : NEW(g->arena, World, 1),
       .positions = {start, start},
       .resource_state = start,

@@ -140,7 +140,7 @@ struct Machine {
   bool poison_is_real;
   Pins pins;
   struct Wave *wave;   // NULL unless the machine is one lane of several
-  struct Lanes *lanes; // the same beside machine code; see amdgpu_lanes.h
+  struct Lanes *lanes; // the same beside machine code, shared by both sides; see lanes.h
 
   Term path;
   const Instruction *instruction; // the one being run

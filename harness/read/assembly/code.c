@@ -207,10 +207,17 @@ void reader_instruction(Reader *reader, const char *statement, const char *end) 
     instruction.size += at == bytes || *at == ',';
   for (const char *at = opcode; (at = find(at, end, " <MCOperand ")); at = strchrnul(at, '\n'))
     PUSH(reader->arena, instruction.uses, read_operand(reader, at));
-  // AMDGPU's operands differ by opcode and processor, so its meanings read the canonical text.
+  // AMDGPU's operands differ by opcode and processor, so its meanings read the canonical text,
+  // and its opcode is the mnemonic without the suffix of the encoding.
   if (starts_with(reader->source->triple, "amdgcn")) {
     const char *text = skip_blanks(statement);
     instruction.text = g_strchomp(arena_strndup(reader->arena, text, strcspn(text, ";\n")));
+    char *mnemonic = arena_strndup(reader->arena, text, strcspn(text, " \t\n"));
+    static const char *const encodings[] = {"_sdwa", "_dpp", "_e32", "_e64"};
+    for (size_t i = 0; i < COUNT_OF(encodings); i++)
+      if (g_str_has_suffix(mnemonic, encodings[i]))
+        *strrchr(mnemonic, '_') = 0;
+    instruction.opcode = mnemonic;
   }
   if (*skip_blanks(statement) == '.')
     reader_fail(reader, "an instruction given by its encoding: %s", source_text(reader));

@@ -70,7 +70,7 @@ static void reads_instructions(void **state) {
        "f: 0/1 LOCK_PREFIX; 1/6 INC32m $rip 1 $noreg gotpcrel(@g+0) $noreg; 7/1 REP_PREFIX; "
        "8/1 MOVSB $rdi $rsi $noreg;"},
       {"amdgcn:gfx900", "f: s_add_u32 s0, s0, g@rel32@lo+4\n.La: s_mov_b32 s1, (.Lb-.La)>>32\n.Lb:",
-       "f: 0/8 S_ADD_U32_vi $sgpr0 $sgpr0 rel32@lo(@g+4);.La: 8/8 S_MOV_B32_vi $sgpr1 "
+       "f: 0/8 s_add_u32 $sgpr0 $sgpr0 rel32@lo(@g+4);.La: 8/8 s_mov_b32 $sgpr1 "
        "hi32(%.Lb-.La+0);.Lb:"},
       {"thumbv8.1m.main", "f: ldr r0, .LCPI0_0\n.p2align 2\n.LCPI0_0: .long 1, 2\n.La: nop",
        "f: 0/2 tLDRpci $r0 (@.LCPI0_0+0) 14 $noreg;.LCPI0_0: 4/8 .data (@.LCPI0_0+0);.La: 12/2 "

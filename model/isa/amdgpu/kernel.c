@@ -1,0 +1,227 @@
+// What a wave finds when it starts. From LLVM's "User Guide for AMDGPU Backend": "Initial Kernel
+// Execution State" and "Non-Kernel Functions".
+#include "model/isa/amdgpu/amdgpu.h"
+#include "model/memory/memory.h"
+#include "model/ops/amdgpu_values.h"
+
+static uint64_t aligned(uint64_t offset, uint64_t align) {
+  return align ? (offset + align - 1) / align * align : offset;
+}
+
+static bool has_os(const Processor *p, const char *name) {
+  return strstr(p->m->setting->triple, name);
+}
+
+static bool source_calls(const Processor *p, const char *intrinsic) {
+  EACH (block, p->source->blocks)
+    EACH (instruction, block->instructions)
+      if (starts_with(instruction->opcode, "llvm.amdgcn.") &&
+          !strcmp(instruction->opcode + strlen("llvm.amdgcn."), intrinsic))
+        return true;
+  return false;
+}
+
+// Without a descriptor: llc gave a kernel only what it uses until release 19, and since then all
+// that its attributes do not rule out.
+static bool is_wanted(const Processor *p, const char *intrinsic, const char *attribute) {
+  uint32_t release = p->m->setting->release;
+  return release && release < 20 ? source_calls(p, intrinsic)
+                                 : !function_property(p->source, attribute);
+}
+
+typedef enum { SCRATCH, DISPATCH, QUEUE, KERNARG, ID, FLAT, SIZE, USER_COUNT } UserRegister;
+
+static bool has_user_register(const Processor *p, UserRegister which) {
+  static const char *const names[] = {"private_segment_buffer", "dispatch_ptr", "queue_ptr",
+                                      "kernarg_segment_ptr",    "dispatch_id",  "flat_scratch_init",
+                                      "private_segment_size"};
+  Arena *arena = p->g->arena;
+  Stated field = {arena_printf(arena, "user_sgpr_%s", names[which]),
+                  arena_printf(arena, "enable_sgpr_%s", names[which]), 0, 0, 0};
+  if (chip_of(p)->is_hsa || has_os(p, "-mesa3d"))
+    return stated(p, field) > 0;
+  switch (which) {
+  case DISPATCH: return is_wanted(p, "dispatch.ptr", "amdgpu-no-dispatch-ptr");
+  case QUEUE: return is_wanted(p, "queue.ptr", "amdgpu-no-queue-ptr");
+  case ID: return is_wanted(p, "dispatch.id", "amdgpu-no-dispatch-id");
+  case KERNARG:
+    return p->source->arguments.count ||
+           is_wanted(p, "implicitarg.ptr", "amdgpu-no-implicitarg-ptr");
+  default: return false;
+  }
+}
+
+// Where a user register lies, or with USER_COUNT how many there are.
+static uint32_t user_register(const Processor *p, UserRegister which) {
+  uint32_t next = 0;
+  for (UserRegister earlier = SCRATCH; earlier < which; earlier++)
+    next += !has_user_register(p, earlier) ? 0 : earlier == SCRATCH ? 4 : earlier == SIZE ? 1 : 2;
+  return next;
+}
+
+static uint64_t allocated_size(Type type) {
+  uint64_t bytes = (type_size(type) + 7) / 8, size = 1;
+  while (size < bytes)
+    size *= 2;
+  return type.lanes || bytes <= 8 ? size : aligned(bytes, 8);
+}
+
+// With no operating system, nine words about the grid come first.
+void place_kernel(Processor *p, Placement *placement) {
+  enum { GRID_BYTES = 36, ALIGN = 16, IMPLICIT_BYTES = 256 };
+  Parameters parameters = placement->signature->parameters;
+  uint64_t first =
+      chip_of(p)->is_hsa || has_os(p, "-mesa3d") || has_os(p, "-amdpal") ? 0 : GRID_BYTES;
+  uint64_t start = 0, end = 0;
+  if (stated(p, (Stated){.hsa = "user_sgpr_kernarg_preload_length"}) > 0)
+    machine_fail(p->m, "kernel arguments that are preloaded");
+  for (uint32_t i = 0; i < parameters.count; i++) {
+    Parameter parameter = parameters.items[i];
+    uint32_t width = type_size(parameter.type);
+    if (parameter.passing & (PASS_BYREF | PASS_BYVAL))
+      machine_fail(p->m, "a kernel argument that is passed by reference");
+    if (!i || parameter.argument != parameters.items[i - 1].argument)
+      start = aligned(end, parameter.align);
+    end = start + aligned(parameter.offset + allocated_size(parameter.type), parameter.align);
+    PUSH(p->g->arena, placement->arguments,
+         {i,
+          0,
+          width,
+          EXTEND_ZERO,
+          (uint32_t)aligned(width, 8),
+          {BEHIND_POINTER, .offset = (int64_t)(first + start + parameter.offset)},
+          false});
+  }
+  chip_of(p)->kernarg_size = first + end;
+  chip_of(p)->implicit_offset = first + aligned(end, chip_of(p)->is_hsa ? 8 : 4);
+  Bitfield pointer = has_user_register(p, KERNARG) ? registers_at(user_register(p, KERNARG), 2)
+                                                   : (Bitfield){.width = 64, .is_zero = true};
+  PUSH(p->g->arena, placement->pointers,
+       {{IN_REGISTER, .field = pointer},
+        64,
+        chip_of(p)->implicit_offset + IMPLICIT_BYTES,
+        ALIGN,
+        true,
+        {0}});
+}
+
+// The implicit arguments are ordinary memory, which the IR may load too.
+Term loaded_from(Act *a, Term address, uint32_t bytes, Manner manner) {
+  Graph *g = a->g;
+  uint32_t area;
+  int64_t offset, size = (int64_t)chip(a)->kernarg_size;
+  if (chip(a)->kind != KERNEL || !area_place(a->p, address, &area, &offset) || area != 1 ||
+      offset < 0)
+    return load_as(a, address, bytes, manner);
+  if (manner.align && offset % manner.align)
+    processor_demand(a->p, t_bool(g, false), "a misaligned access");
+  uint32_t own = offset >= size ? 0 : size - offset < bytes ? (uint32_t)(size - offset) : bytes;
+  Term value = own ? load_as(a, address, own, (Manner){.space = manner.space}) : 0;
+  Terms cone = own ? term_cone(g, g->arena, &value, 1) : (Terms){0};
+  EACH (part, cone)
+    lanes_share(a->m, *part);
+  for (uint32_t i = own; i < bytes; i++)
+    value = t_concat(g,
+                     memory_read(a->m, a->m->memory,
+                                 address_of(g, FLAT_SPACE, t_add_const(g, address, i)), a->m->path)
+                         .bits,
+                     value);
+  return value;
+}
+
+static void put_launch(Processor *p, uint32_t unit, Launch which) {
+  Term value = launch_value(p->m, which);
+  uint32_t count = (term_width(p->g, value) + 31) / 32;
+  processor_write(p, registers_at(unit, count), t_zext(p->g, value, 32 * count));
+}
+
+// GFX12 has them in trap registers, with 16 bits each for y and z. An id that is off is zero.
+static void put_architected_groups(Processor *p, bool has_z) {
+  Graph *g = p->g;
+  Term y = launch_value(p->m, GROUP_X + 1), z = launch_value(p->m, GROUP_X + 2);
+  processor_given(p, t_and(g, t_below(g, y, 1 << 16), t_below(g, z, 1 << 16)));
+  put_launch(p, TTMP0 + 9, GROUP_X);
+  processor_write(p, registers_at(TTMP0 + 7, 1),
+                  t_concat(g, has_z ? t_zext(g, z, 16) : t_zero(g, 16), t_zext(g, y, 16)));
+}
+
+static bool has_architected_groups(const Processor *p) {
+  return chip_of(p)->generation >= 12 || processor_has_feature(p, "architected-sgprs");
+}
+
+static Term packed_items(Processor *p, uint32_t count) {
+  Term ids = 0;
+  for (uint32_t i = 0; i < count; i++)
+    ids = t_concat(p->g, launch_value(p->m, ITEM_X + i), ids);
+  return ids;
+}
+
+static bool has_group(const Processor *p, uint32_t axis) {
+  Arena *arena = p->g->arena;
+  char name = (char)('x' + axis);
+  int64_t given = stated(p, (Stated){arena_printf(arena, "system_sgpr_workgroup_id_%c", name),
+                                     arena_printf(arena, "enable_sgpr_workgroup_id_%c", name),
+                                     COMPUTE_RSRC2, 7 + axis, 1});
+  return given >= 0 ? given
+                    : !axis || is_wanted(p, arena_printf(arena, "workgroup.id.%c", name),
+                                         arena_printf(arena, "amdgpu-no-workgroup-id-%c", name));
+}
+
+void enter_kernel(Processor *p) {
+  static const struct {
+    UserRegister place;
+    Launch value;
+  } pointers[] = {{DISPATCH, DISPATCH_POINTER}, {QUEUE, QUEUE_POINTER}, {ID, DISPATCH_ID}};
+  Chip *chip = chip_of(p);
+  p->m->lanes->implicit_arguments =
+      t_add_const(p->g, p->areas.items[1].root, (int64_t)chip->implicit_offset);
+  for (size_t i = 0; i < COUNT_OF(pointers); i++)
+    if (has_user_register(p, pointers[i].place))
+      put_launch(p, user_register(p, pointers[i].place), pointers[i].value);
+  int64_t count = stated(p, (Stated){"user_sgpr_count", "user_sgpr_count", COMPUTE_RSRC2, 1, 5});
+  uint32_t next = user_register(p, USER_COUNT);
+  // GFX11 pads them.
+  if (count >= 0 && count != next && !(chip->generation == 11 && count > next))
+    machine_fail(p->m, "a kernel whose user registers are not known");
+  next = count >= 0 ? (uint32_t)count : next;
+  if (has_architected_groups(p))
+    put_architected_groups(p, has_group(p, 2));
+  for (uint32_t axis = 0; axis < 3 && !has_architected_groups(p); axis++)
+    if (count < 0 && chip->generation == 11 &&
+        source_calls(p, arena_printf(p->g->arena, "workgroup.id.%c", 'x' + axis)))
+      machine_fail(p->m, "a kernel whose user registers are not known");
+    else if (has_group(p, axis))
+      put_launch(p, next++, GROUP_X + axis);
+  int64_t last = stated(
+      p, (Stated){"system_vgpr_workitem_id", "enable_vgpr_workitem_id", COMPUTE_RSRC2, 11, 2});
+  if (last < 0)
+    last = is_wanted(p, "workitem.id.z", "amdgpu-no-workitem-id-z")
+               ? 2
+               : is_wanted(p, "workitem.id.y", "amdgpu-no-workitem-id-y");
+  last = last > 2 ? 2 : last;
+  if (chip->generation >= 11 || is_cdna2(chip))
+    processor_write(p, registers_at(V0, 1), t_zext(p->g, packed_items(p, (uint32_t)last + 1), 32));
+  else
+    for (uint32_t axis = 0; axis <= last; axis++)
+      put_launch(p, V0 + axis, ITEM_X + axis);
+}
+
+void enter_implicit(Processor *p) {
+  Kind kind = chip_of(p)->kind;
+  if (has_architected_groups(p))
+    put_architected_groups(p, kind <= GRAPHICS_CALLABLE || source_calls(p, "workgroup.id.z"));
+  if (kind != CALLABLE) {
+    static const char *const absent[] = {"workitem.id.x",  "workitem.id.y",  "workitem.id.z",
+                                         "workgroup.id.x", "workgroup.id.y", "workgroup.id.z"};
+    for (size_t i = 0; i < (has_architected_groups(p) ? 3 : COUNT_OF(absent)); i++)
+      if (source_calls(p, absent[i]))
+        machine_fail(p->m, "llvm.amdgcn.%s in a shader", absent[i]);
+    return;
+  }
+  for (Launch which = DISPATCH_POINTER; which <= DISPATCH_ID; which++)
+    put_launch(p, 4 + 2 * (which - DISPATCH_POINTER), which);
+  for (uint32_t axis = 0; axis < 3 && !has_architected_groups(p); axis++)
+    put_launch(p, 12 + axis, GROUP_X + axis);
+  processor_write(p, registers_at(V0 + 31, 1),
+                  t_concat(p->g, machine_choice(p->m, 2), packed_items(p, 3)));
+}

@@ -1,0 +1,262 @@
+// Loads and stores through addresses: scalar, flat, global, scratch and LDS.
+#include "model/memory/memory.h"
+#include "model/isa/amdgpu/amdgpu.h"
+
+#include <stdlib.h>
+
+static bool drop(const char **name, const char *part) {
+  size_t length = strlen(part);
+  if (!starts_with(*name, part) || ((*name)[length] && (*name)[length] != '_'))
+    return false;
+  *name += length + ((*name)[length] == '_');
+  return true;
+}
+
+static void read_half(const char **name, Portion *portion) {
+  portion->is_half |= drop(name, "d16");
+  portion->is_high |= portion->is_half && drop(name, "hi");
+}
+
+Portion portion_named(Act *a, const char *name) {
+  static const struct {
+    const char *name;
+    uint32_t bytes;
+  } sizes[] = {{"byte", 1},     {"ubyte", 1},    {"sbyte", 1},    {"short", 2},
+               {"ushort", 2},   {"sshort", 2},   {"dword", 4},    {"dwordx2", 8},
+               {"dwordx3", 12}, {"dwordx4", 16}, {"dwordx8", 32}, {"dwordx16", 64}};
+  Portion portion = {0};
+  read_half(&name, &portion);
+  portion.is_signed = *name == 'i' || starts_with(name, "sb") || starts_with(name, "ss");
+  for (size_t i = 0; i < COUNT_OF(sizes) && !portion.bytes; i++)
+    portion.bytes = drop(&name, sizes[i].name) ? sizes[i].bytes : 0;
+  if (!portion.bytes && *name && strchr("uib", *name)) {
+    char *rest;
+    portion.bytes = (uint32_t)strtoul(name + 1, &rest, 10) / 8;
+    name = rest + (*rest == '_');
+  }
+  read_half(&name, &portion);
+  if (*name || !portion.bytes) {
+    machine_fail(a->m, "%s", a->instruction->opcode);
+    return (Portion){.bytes = 4};
+  }
+  return portion;
+}
+
+Term portion_stored(Act *a, uint32_t index, Portion portion) {
+  Bitfield field = register_at(a, index);
+  uint32_t low = portion.is_high && field.width > 16 ? 16 : 0;
+  if (low + 8 * portion.bytes > field.width) {
+    act_refuse(a, "too few registers");
+    return t_zero(a->g, 8 * portion.bytes);
+  }
+  Term bits = t_extract(a->g, read_register(a, field), low, 8 * portion.bytes);
+  lanes_count_on(a->m, bits);
+  return bits;
+}
+
+// Where the registers may have error correction, a load into one half may destroy the other.
+void portion_loaded(Act *a, uint32_t index, Portion portion, Term bytes) {
+  Bitfield field = register_at(a, index);
+  const char *features = a->m->setting->features;
+  bool may_correct = (chip(a)->model == 0x906 || chip(a)->model == 0x908 || is_cdna2(chip(a))) &&
+                     !(features && strstr(features, "-sramecc"));
+  if (portion.is_half && field.width == 32) {
+    if (may_correct)
+      write_register(a, field, machine_choice(a->m, 32));
+    field = (Bitfield){field.unit, portion.is_high ? 16 : 0, 16, REST_KEPT, false};
+  }
+  write_register(a, field, extend(a->g, portion.is_signed, bytes, field.width));
+}
+
+static uint32_t named_bits(const char *value, const char *const *names, size_t count) {
+  for (uint32_t i = 0; value && i < count; i++)
+    if (names[i] && !strcmp(value, names[i]))
+      return i;
+  return 0;
+}
+
+static uint32_t temporal_hint(const char *hint) {
+  static const char *const plain[] = {"RT",    "NT",    "HT",    "BYPASS",
+                                      "NT_RT", "RT_NT", "NT_HT", "NT_WB"};
+  static const char *const atomic[] = {"RT",         "RETURN", "NT",        "NT_RETURN",
+                                       "CASCADE_RT", NULL,     "CASCADE_NT"};
+  const char *name = hint && strchr(hint + 3, '_') ? strchr(hint + 3, '_') + 1 : NULL;
+  if (name && starts_with(hint, "TH_ATOMIC"))
+    return named_bits(name, atomic, COUNT_OF(atomic));
+  if (name && (!strcmp(name, "LU") || !strcmp(name, "WB") || !strcmp(name, "RT_WB")))
+    return 3;
+  return hint && starts_with(hint, "0x") ? (uint32_t)strtoul(hint, NULL, 0)
+                                         : named_bits(name, plain, COUNT_OF(plain));
+}
+
+uint32_t cache_policy(Act *a) {
+  static const char *const scopes[] = {"SCOPE_CU", "SCOPE_SE", "SCOPE_DEV", "SCOPE_SYS"};
+  static const struct {
+    const char *name;
+    uint32_t bit;
+  } flags[] = {{"glc", 1}, {"sc0", 1}, {"slc", 2}, {"nt", 2}, {"dlc", 4}, {"scc", 16}, {"sc1", 16}};
+  uint32_t policy = temporal_hint(modifier(a, "th")) | named_bits(modifier(a, "scope"), scopes, 4)
+                                                           << 3;
+  for (size_t i = 0; i < COUNT_OF(flags); i++)
+    policy |= modifier(a, flags[i].name) ? flags[i].bit : 0;
+  return policy;
+}
+
+void demand_no_idle_lane(Act *a) {
+  processor_demand(a->p, t_not(a->g, issue_of(a)->active[IDLE]),
+                   "a store by a lane that is off on entry");
+}
+
+static Manner manner_of(Act *a, uint32_t space, uint32_t bytes) {
+  bool is_local = space == LOCAL_SPACE;
+  uint32_t natural = bytes == 12 ? 16 : bytes;
+  if (chip(a)->unaligned_access &&
+      (chip(a)->generation >= 9 || (!is_local && space != PRIVATE_MEMORY)))
+    return (Manner){.space = space};
+  return (Manner){.space = space, .align = is_local || natural < 4 ? natural : 4};
+}
+
+static bool stores(Act *a) { return is_named(a, "store") || is_named(a, "write"); }
+
+// Lanes that are off on entry have private memory too, in which their registers are saved.
+static void move_idle(Act *a, uint32_t index, Portion portion, Term address) {
+  Processor *p = a->p;
+  Issue *issue = issue_of(a);
+  Bitfield field = register_at(a, index);
+  uint32_t area;
+  int64_t offset;
+  if (!area_place(p, address, &area, &offset) || area || 8 * portion.bytes != field.width ||
+      offset < 0) {
+    if (stores(a))
+      act_refuse(a, "lanes active that are off on entry");
+    return;
+  }
+  Term old = frame_read(a->m, &p->state.frame, IDLE_FRAME, offset, portion.bytes);
+  field.unit += VECTOR_COUNT;
+  if (stores(a))
+    frame_write(a->m, &p->state.frame, IDLE_FRAME, offset,
+                t_ite(a->g, issue->active[IDLE], get_field(a, field), old));
+  else
+    issue->writes.items[issue->writes.count - 1].idle = old;
+}
+
+void move_data(Act *a, uint32_t index, Portion portion, uint32_t space, Term address) {
+  Manner manner = manner_of(a, space, portion.bytes);
+  if (space == PRIVATE_MEMORY && !a->p->stack_pointer.width)
+    act_refuse(a, "the private memory of a kernel or shader");
+  cache_policy(a);
+  a->condition = is_active(a);
+  if (stores(a))
+    store_as(a, address, portion_stored(a, index, portion), manner);
+  else
+    portion_loaded(a, index, portion, loaded_from(a, address, portion.bytes, manner));
+  if (term_is_zero(a->g, issue_of(a)->active[IDLE]))
+    return;
+  if (space == PRIVATE_MEMORY)
+    move_idle(a, index, portion, address);
+  else if (stores(a))
+    demand_no_idle_lane(a);
+}
+
+static Portion portion_of(Act *a) { return portion_named(a, a->match.text[a->row->parameter]); }
+
+static Term plus_offset(Act *a, Term address) {
+  return t_add_const(a->g, address, modifier_number(a, "offset"));
+}
+
+Term scalar_offset(Act *a) {
+  const Word *word = word_at(a, 2);
+  Term offset = word->kind == A_INTEGER
+                    ? t_signed(a->g, 64, word->integer * (chip(a)->generation < 8 ? 4 : 1))
+                    : t_zext(a->g, integer_in(a, 2, 32), 64);
+  cache_policy(a);
+  return plus_offset(a, offset);
+}
+
+// The scalar cache does not see the wave's stores, so a byte that one has changed may be either.
+static void load_scalar(Act *a) {
+  Graph *g = a->g;
+  Machine *m = a->m;
+  Portion portion = portion_of(a);
+  Term address = t_add(g, integer_in(a, 1, 64), scalar_offset(a));
+  Manner manner = {.space = CONSTANT_SPACE, .align = portion.bytes < 4 ? portion.bytes : 4};
+  a->condition = is_active(a);
+  Term value = loaded_from(a, address, portion.bytes, manner);
+  const Memory *memory = m->memory;
+  m->memory = NULL;
+  Term first = memory ? loaded_from(a, address, portion.bytes, manner) : value;
+  m->memory = memory;
+  if (first != value && !area_is_private(a->p, address))
+    value = t_ite(g, t_eq(g, first, value), first,
+                  lanes_share(m, machine_choice(m, 8 * portion.bytes)));
+  portion_loaded(a, 0, portion, value);
+}
+
+static void move_flat(Act *a) {
+  Term address = integer_in(a, !stores(a), 64);
+  move_data(a, stores(a), portion_of(a), FLAT_SPACE, plus_offset(a, address));
+}
+
+static void move_global(Act *a) {
+  Graph *g = a->g;
+  Term address = word_at(a, 2)->kind == A_OFF
+                     ? integer_in(a, !stores(a), 64)
+                     : t_add(g, integer_in(a, 2, 64), t_zext(g, integer_in(a, !stores(a), 32), 64));
+  move_data(a, stores(a), portion_of(a), GLOBAL_SPACE, plus_offset(a, address));
+}
+
+static Term unless_off(Act *a, uint32_t index) {
+  return word_at(a, index)->kind == A_OFF ? t_zero(a->g, 32) : integer_in(a, index, 32);
+}
+
+static void move_scratch(Act *a) {
+  Term address = t_add(a->g, unless_off(a, !stores(a)), unless_off(a, 2));
+  move_data(a, stores(a), portion_of(a), PRIVATE_MEMORY, plus_offset(a, address));
+}
+
+// Before GFX9, m0 bounds the addresses.
+static Term local_address(Act *a) {
+  if (chip(a)->generation < 9)
+    processor_demand(a->p, t_eq(a->g, get_unit(a, M0), t_ones(a->g, 32)),
+                     "an access to LDS that m0 may bound");
+  return integer_in(a, !stores(a), 32);
+}
+
+static void move_local(Act *a) {
+  move_data(a, stores(a), portion_of(a), LOCAL_SPACE, plus_offset(a, local_address(a)));
+}
+
+static void move_two_local(Act *a) {
+  Graph *g = a->g;
+  uint32_t bytes = type_width(a) / 8, stride = is_named(a, "64_b") ? 64 * bytes : bytes;
+  Manner manner = manner_of(a, LOCAL_SPACE, bytes);
+  Term base = local_address(a), loaded = 0;
+  a->condition = is_active(a);
+  for (uint32_t i = 0; i < 2; i++) {
+    Term address = t_add_const(g, base, stride * modifier_number(a, i ? "offset1" : "offset0"));
+    if (stores(a))
+      store_as(a, address, integer_in(a, 1 + i, 8 * bytes), manner);
+    else
+      loaded = t_concat(g, load_as(a, address, bytes, manner), loaded);
+  }
+  if (stores(a))
+    demand_no_idle_lane(a);
+  else
+    result(a, loaded);
+}
+
+// The parameter is the part of the pattern that names the portion.
+static const Row rows[] = {
+    {ROW("s_load_*", load_scalar, 0)},
+    {ROW("flat_{load,store}_*", move_flat, 1)},
+    {ROW("global_{load,store}_*", move_global, 1)},
+    {ROW("scratch_{load,store}_*", move_scratch, 1)},
+    {ROW("ds_{read,write}2{,st64}_b{32,64}", move_two_local, 0)},
+    {ROW("ds_{load,store}_2addr{,_stride64}_b{32,64}", move_two_local, 0)},
+    {ROW("ds_{read,write,load,store}_*", move_local, 1)},
+};
+
+const RowFamily amdgpu_memory = {"AMD's RDNA3 and Vega instruction sets: \"Scalar Memory "
+                                 "Operations\", \"Flat Memory Instructions\" "
+                                 "and \"Data Share Operations\"",
+                                 rows, COUNT_OF(rows)};

@@ -1,0 +1,211 @@
+// Finds the instructions that touch a register while a load may still be on its way to it, or
+// overwrite one that an export may still have to read. From AMD's RDNA3 and RDNA4 instruction sets,
+// "Data Dependency Resolution". Every path through the code counts, feasible or not.
+#include "model/isa/amdgpu/amdgpu.h"
+
+#include <stdlib.h>
+
+// Before GFX12, LOAD does the work of SAMPLE, and LOCAL that of SCALAR.
+typedef enum { LOAD, LOCAL, SAMPLE, SCALAR, EXPORT, COUNTER_COUNT } Counter;
+
+// For each half of a register, how many later operations finish after the one that it waits for.
+enum { UNORDERED = -1, SETTLED = INT8_MAX, HALF_COUNT = 2 * IDLE_V0 };
+typedef struct {
+  int8_t age[COUNTER_COUNT][HALF_COUNT];
+} Pending;
+
+typedef struct {
+  Processor *p;
+  Pending *at_block, now;
+  bool flat_may_be_local, changed;
+} Scan;
+
+static bool has_start(const char *name, const char *starts) {
+  for (size_t length; *starts; starts += length + (starts[length] == ' ')) {
+    length = strcspn(starts, " ");
+    if (!strncmp(name, starts, length))
+      return true;
+  }
+  return false;
+}
+
+static void wait_for(Pending *now, Counter counter, int64_t count) {
+  for (int8_t *age = now->age[counter]; age < now->age[counter] + HALF_COUNT; age++)
+    if (!count || *age >= count)
+      *age = SETTLED;
+}
+
+static void run_wait(Scan *scan, const Instruction *instruction) {
+  static const struct {
+    const char *in_text, *opcode;
+    Counter counter;
+  } counters[] = {{"vmcnt(", "s_wait_loadcnt", LOAD},
+                  {"lgkmcnt(", "s_wait_dscnt", LOCAL},
+                  {"expcnt(", "s_wait_expcnt", EXPORT},
+                  {NULL, "s_wait_samplecnt", SAMPLE},
+                  {NULL, "s_wait_kmcnt", SCALAR}};
+  const char *name = instruction->opcode;
+  int64_t count = instruction->uses.count ? instruction->uses.items[0].immediate : 0;
+  for (size_t i = 0; i < COUNT_OF(counters); i++) {
+    const char *at = counters[i].in_text ? strstr(instruction->text, counters[i].in_text) : NULL;
+    if (at && !strcmp(name, "s_waitcnt"))
+      wait_for(&scan->now, counters[i].counter, strtoll(strchr(at, '(') + 1, NULL, 10));
+    else if (!strcmp(name, counters[i].opcode))
+      wait_for(&scan->now, counters[i].counter, count);
+  }
+  if (strstr(name, "cnt_dscnt"))
+    wait_for(&scan->now, LOCAL, count & 63);
+  if (!strcmp(name, "s_wait_loadcnt_dscnt"))
+    wait_for(&scan->now, LOAD, count >> 8 & 63);
+}
+
+// What an instruction adds to the counters, as sets of Counter.
+typedef struct {
+  uint32_t counted;
+  bool in_order, loads;
+  bool holds_sources; // until EXPORT has counted it down
+} Traffic;
+
+static Traffic traffic_of(const Scan *scan, const Instruction *instruction) {
+  uint32_t generation = chip_of(scan->p)->generation;
+  const char *name = instruction->opcode, *text = instruction->text;
+  if (has_start(name, "s_load s_buffer_load"))
+    return (Traffic){1 << (generation >= 12 ? SCALAR : LOCAL), false, true, false};
+  if (has_start(name, "ds_"))
+    return (Traffic){1 << LOCAL, true,
+                     has_start(name, "ds_read ds_load ds_swizzle ds_permute ds_bpermute") ||
+                         strstr(name, "_rtn"),
+                     false};
+  if (has_start(name, "exp"))
+    return (Traffic){0, true, false, true};
+  if (!has_start(name, "buffer_ tbuffer_ global_ scratch_ flat_ image_") || strstr(name, "_wb") ||
+      (strstr(name, "_inv") && generation < 12))
+    return (Traffic){0};
+  bool is_atomic = strstr(name, "_atomic"),
+       returns = strstr(text, " glc") || strstr(text, " sc0") || strstr(text, "RETURN");
+  bool stores = strstr(name, "_store") || (is_atomic && !returns);
+  bool samples =
+      generation >= 12 && has_start(name, "image_sample image_gather image_get_lod image_msaa");
+  bool is_either = scan->flat_may_be_local && has_start(name, "flat_");
+  uint32_t counted = stores && generation >= 10 ? 0 : 1 << (samples ? SAMPLE : LOAD);
+  return (Traffic){counted | is_either << LOCAL, !is_either || generation >= 10,
+                   !stores && !strstr(name, "_inv"), generation == 6 && (stores || is_atomic)};
+}
+
+static uint32_t first_half(Bitfield field) { return 2 * field.unit + field.low / 16; }
+static uint32_t half_count(Bitfield field) { return field.is_zero ? 0 : field.width / 16; }
+
+static void check_register(Scan *scan, const Instruction *instruction, Bitfield field,
+                           uint32_t counters) {
+  for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
+    for (uint32_t i = 0; counters >> counter & 1 && i < half_count(field); i++)
+      if (scan->now.age[counter][first_half(field) + i] != SETTLED) {
+        const char **early = &chip_of(scan->p)->early[instruction->offset / 4];
+        *early =
+            *early
+                ?: arena_printf(scan->p->g->arena, "`%s` before the wait that %s needs",
+                                instruction->text, scan->p->units.items[field.unit + i / 2].name);
+      }
+}
+
+// A load may follow another into the same register if they finish in order.
+static void check_words(Scan *scan, const Instruction *instruction, const Syntax *syntax,
+                        Traffic traffic) {
+  enum { LOADS = (1 << EXPORT) - 1 };
+  EACH (word, syntax->words) {
+    bool is_result =
+        word == syntax->words.items && (traffic.loads || has_start(syntax->mnemonic, "v_"));
+    uint32_t counters = is_result ? LOADS | 1 << EXPORT : LOADS;
+    if (is_result && traffic.loads && traffic.in_order && !strstr(syntax->mnemonic, "_atomic"))
+      counters &= ~traffic.counted;
+    if (word->kind == A_REGISTER)
+      check_register(scan, instruction, word->field, counters);
+    Syntax list = word->kind == A_LIST ? syntax_of_list(scan->p->g->arena, word) : (Syntax){0};
+    EACH (member, list.words)
+      check_register(scan, instruction, member->field, LOADS);
+  }
+  if (syntax->partner)
+    check_words(scan, instruction, syntax->partner, traffic);
+  if (has_start(syntax->mnemonic, "s_cbranch_vcc v_div_fmas v_dual_cndmask"))
+    check_register(scan, instruction, registers_at(VCC, chip_of(scan->p)->wave / 32), LOADS);
+}
+
+static void start(Pending *now, Counter counter, const Word *words, uint32_t count, bool in_order) {
+  for (int8_t *age = now->age[counter]; in_order && age < now->age[counter] + HALF_COUNT; age++)
+    *age = (int8_t)(*age + (*age != UNORDERED && *age < SETTLED - 1));
+  for (const Word *word = words; word < words + count; word++)
+    if (word->kind == A_REGISTER && (counter != EXPORT || is_vector(word->field)))
+      memset(&now->age[counter][first_half(word->field)], in_order ? 0 : UNORDERED,
+             half_count(word->field));
+}
+
+static void flow_into(Scan *scan, uint32_t block) {
+  int8_t *known = &scan->at_block[block].age[0][0];
+  const int8_t *arriving = &scan->now.age[0][0];
+  for (size_t i = 0; i < sizeof(Pending); i++)
+    if (arriving[i] < known[i]) {
+      known[i] = arriving[i];
+      scan->changed = true;
+    }
+}
+
+static void scan_instruction(Scan *scan, const Instruction *instruction) {
+  const Syntax *syntax = syntax_at(scan->p, instruction);
+  const char *name = instruction->opcode;
+  Traffic traffic = traffic_of(scan, instruction);
+  if (has_start(name, "s_wait"))
+    run_wait(scan, instruction);
+  check_words(scan, instruction, syntax, traffic);
+  for (Counter counter = 0; counter < EXPORT; counter++)
+    if (traffic.counted >> counter & 1)
+      start(&scan->now, counter, syntax->words.items, traffic.loads && syntax->words.count,
+            traffic.in_order);
+  if (traffic.holds_sources)
+    start(&scan->now, EXPORT, syntax->words.items, traffic.counted ? 1 : syntax->words.count, true);
+  if (has_start(name, "s_branch s_cbranch") && instruction->uses.count &&
+      instruction->uses.items[0].kind == OPERAND_BLOCK)
+    flow_into(scan, instruction->uses.items[0].index);
+  // A function waits for all when it starts and before it returns.
+  if (!strcmp(name, "s_setpc_b64") && syntax->words.count &&
+      syntax->words.items[0].field.unit == 30)
+    check_register(scan, instruction, registers_at(0, IDLE_V0), (1 << EXPORT) - 1);
+  if (has_start(name, "s_branch s_endpgm s_setpc s_swappc"))
+    memset(&scan->now, SETTLED, sizeof scan->now);
+}
+
+// GFX7 and GFX8 reach global memory by flat instructions, which then never touch LDS.
+static bool flat_may_be_local(const Processor *p) {
+  const Chip *chip = chip_of(p);
+  return source_accesses(p, FLAT_SPACE) &&
+         (chip->generation >= 9 || (chip->kind != KERNEL && !source_accesses(p, GLOBAL_SPACE) &&
+                                    !source_accesses(p, CONSTANT_SPACE)));
+}
+
+void find_early_uses(Processor *p) {
+  Chip *chip = chip_of(p);
+  const Function *code = p->function;
+  uint32_t count = code->blocks.count, size = 0;
+  EACH (block, code->blocks)
+    EACH (instruction, block->instructions)
+      size = instruction->offset / 4 + 1;
+  chip->early = NEW(p->g->arena, const char *, size);
+  Scan scan = {p, NEW(p->g->arena, Pending, count + 1), .flat_may_be_local = flat_may_be_local(p),
+               .changed = true};
+  memset(scan.at_block, SETTLED, (count + 1) * sizeof(Pending));
+  for (Counter counter = 0; chip->kind <= GRAPHICS_CALLABLE && counter < EXPORT; counter++)
+    if (counter < SAMPLE || chip->generation >= 12)
+      memset(scan.at_block[0].age[counter], UNORDERED, HALF_COUNT);
+  while (scan.changed) {
+    scan.changed = false;
+    for (uint32_t block = 0; block < count; block++) {
+      scan.now = scan.at_block[block];
+      EACH (instruction, code->blocks.items[block].instructions)
+        scan_instruction(&scan, instruction);
+      bool changed = scan.changed;
+      flow_into(&scan, block + 1);
+      scan.changed = changed;
+    }
+  }
+  for (size_t i = 0; i < EXPORT * (size_t)HALF_COUNT; i++)
+    chip->ends_early |= (&scan.at_block[count].age[0][0])[i] != SETTLED;
+}

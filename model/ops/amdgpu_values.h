@@ -1,0 +1,27 @@
+// What AMDGPU's intrinsics and its machine instructions compute alike.
+#pragma once
+
+#include "model/state/machine.h"
+
+typedef struct {
+  uint32_t count; // of elements in each factor, which has 32 bits
+  Term factors[2];
+  bool factor_is_signed[2];
+  bool is_signed, clamps; // the addend and the result
+} Dot;
+Term dot_product_of(Graph *g, Dot dot, Term addend);
+
+// A comparison by LLVM's number for its predicate: of floats below 16, of integers from 32 to 41.
+Term compared_by_number(Machine *m, uint32_t predicate, Term x, Term y);
+
+// What a wave is started with. It is the same input on both sides.
+typedef enum {
+  ITEM_X,
+  GROUP_X = ITEM_X + 3,
+  DISPATCH_POINTER = GROUP_X + 3,
+  QUEUE_POINTER,
+  IMPLICIT_POINTER,
+  DISPATCH_ID,
+} Launch;
+// A work-item's id has 10 bits.
+Term launch_value(Machine *m, Launch which);
