@@ -19,10 +19,20 @@ static bool is_large(const Function *function) {
          count_instructions(function, "CALL") > FEW_CALLS;
 }
 
+static bool names_earlier_label(const Function *code) {
+  for (uint32_t block = 1; block < code->blocks.count; block++)
+    EACH (instruction, code->blocks.items[block].instructions)
+      EACH (used, instruction->uses)
+        if (used->kind == OPERAND_BLOCK && used->index <= block && !used->target_flags)
+          return true;
+  return false;
+}
+
 bool prefers_steps(const Question *question) {
   const Function *source = question->before;
-  return !source->malformed.message &&
-         (is_large(source) || flow_of(question->arena, source).loops.count);
+  return !source->malformed.message && !question->after->malformed.message &&
+         (is_large(source) || flow_of(question->arena, source).loops.count ||
+          names_earlier_label(question->after));
 }
 
 static const char *first_unmet(const Subject *subject) {

@@ -114,3 +114,11 @@ Arrivals arrivals_with(Run *run, Arrivals arrivals, Arrival arrival) {
   all.items[all.count++] = arrival;
   return all;
 }
+
+Arrivals arrivals_without(Run *run, Arrivals arrivals, uint32_t index) {
+  Arrivals rest = {0};
+  for (uint32_t i = 0; i < arrivals.count; i++)
+    if (i != index)
+      PUSH(run->p->g->arena, rest, arrivals.items[i]);
+  return rest;
+}

@@ -92,3 +92,5 @@ Arrival arrival_join(Run *run, Term condition, Arrival chosen, Arrival other);
 Arrival arrival_union(Run *run, Arrival first, Arrival second);
 // The list with one more, which is joined with any that it coincides with. `arrivals` is unchanged.
 Arrivals arrivals_with(Run *run, Arrivals arrivals, Arrival arrival);
+// A copy of the list, less the one at the index if there is one.
+Arrivals arrivals_without(Run *run, Arrivals arrivals, uint32_t index);

@@ -26,6 +26,8 @@ static void rank_within(Shape *shape, const Flow *flow, const Loop *loop, uint32
     else if (inner && inner->parent == loop && inner->header == *block)
       rank_within(shape, flow, inner, next);
   }
+  if (loop)
+    shape->last[loop->header] = *next - 1;
 }
 
 static void find_loops(Shape *shape) {
@@ -35,7 +37,6 @@ static void find_loops(Shape *shape) {
   memset(shape->is_header, 0, shape->graph.blocks.count * sizeof *shape->is_header);
   EACH (loop, flow.loops)
     shape->is_header[loop->header] = true;
-  shape->loops = flow.loops.count;
   rank_within(shape, &flow, NULL, &next);
   arena_free(scratch);
 }
@@ -75,6 +76,7 @@ Shape *shape_of(Arena *arena, const Isa *isa, const Function *code, Strings endl
     PUSH(arena, shape.graph.blocks, block);
   }
   shape.rank = NEW(arena, uint32_t, bodies.count);
+  shape.last = NEW(arena, uint32_t, bodies.count);
   shape.is_header = NEW(arena, bool, bodies.count);
   find_loops(&shape);
   return arena_copy(arena, &shape, sizeof shape);

@@ -11,8 +11,8 @@ typedef struct {
   Instructions *bodies; // by basic block; the first is empty
   uint32_t *rank;       // by block: only a jump to a header goes down, and a loop has no gaps
   bool *is_header;      // by block
-  uint32_t loops;
-  uint32_t added; // how many edges were found by running
+  uint32_t *last;       // by header: the highest rank in its loop
+  uint32_t added;       // how many edges were found by running
 } Shape;
 
 // A call to one of the `endless` symbols has no edge to the next instruction.

@@ -23,7 +23,8 @@ typedef struct {
 } SolverOptions;
 
 typedef enum {
-  EFFORT_QUICK, // a side question: no long test and no compiled C
+  EFFORT_GLANCE, // one of many guesses: only short attempts, which count steps and not seconds
+  EFFORT_QUICK,  // a side question: no long test and no compiled C
   EFFORT_FULL,
 } Effort;
 

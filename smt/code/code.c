@@ -1,4 +1,5 @@
 // Sets the two sides up, runs them, and puts the question.
+#include "model/base/clock.h"
 #include "model/facts/settle.h"
 #include "smt/code/pairing.h"
 
@@ -67,6 +68,11 @@ static void enter(Pairing *pairing) {
   Strand first = {.surroundings = surroundings_of(pairing->before)};
   PUSH(g->arena, first.code, passage_enter(&pairing->run, arguments));
   PUSH(g->arena, pairing->waiting[0], first);
+}
+
+void keep_time(Pairing *pairing) {
+  if (is_proof(pairing) && clock_seconds() > pairing->plan.deadline)
+    machine_fail(pairing->before, "the solver ran out of time");
 }
 
 Checkpoint checkpoint_of(const Pairing *pairing) {

@@ -51,9 +51,10 @@ static bool bring_back(Pairing *pairing, Strand *strand, const Arrival *start) {
       if (!arrival->halt && !is_held(pairing, arrival) && !is_back(arrival, start) &&
           (!next || arrival_precedes(&pairing->run, arrival, next)))
         next = arrival;
-    if (!next)
+    if (next)
+      frontier_step(pairing, strand, (uint32_t)(next - strand->code.items));
+    else if (!retry_pass_any(pairing, strand))
       break;
-    frontier_step(pairing, strand, (uint32_t)(next - strand->code.items));
   }
   Arrivals back = {0};
   bool is_whole = true;

@@ -64,14 +64,6 @@ void frontier_prune(Pairing *pairing, Strand *strand, Reach reach) {
   }
 }
 
-static Arrivals without(Pairing *pairing, Arrivals code, uint32_t index) {
-  Arrivals rest = {0};
-  for (uint32_t i = 0; i < code.count; i++)
-    if (i != index)
-      PUSH(pairing->g->arena, rest, code.items[i]);
-  return rest;
-}
-
 static bool gives_up(Pairing *pairing, Term path, const Arrival *arrival) {
   Graph *g = pairing->g;
   Machine *m = pairing->after;
@@ -89,7 +81,8 @@ static bool gives_up(Pairing *pairing, Term path, const Arrival *arrival) {
 void frontier_step(Pairing *pairing, Strand *strand, uint32_t index) {
   Term path = path_of(pairing, strand);
   Arrival arrival = strand->code.items[index];
-  Arrivals onward = {0}, code = without(pairing, strand->code, index);
+  Arrivals onward = {0}, code = arrivals_without(&pairing->run, strand->code, index);
+  keep_time(pairing);
   if (!gives_up(pairing, path, &arrival))
     run_advance(&pairing->run, path, arrival, &onward);
   onward = possible_ones(pairing, path, onward, usual_reach(pairing));
@@ -101,14 +94,15 @@ void frontier_step(Pairing *pairing, Strand *strand, uint32_t index) {
 void frontier_approach(Pairing *pairing, Strand *strand) {
   for (uint32_t steps = 0; steps < MAX_APPROACH && !has_failed(pairing); steps++) {
     int64_t next = frontier_next(pairing, strand);
-    if (next < 0)
+    if (next >= 0)
+      frontier_step(pairing, strand, (uint32_t)next);
+    else if (!retry_pass_any(pairing, strand))
       return;
-    frontier_step(pairing, strand, (uint32_t)next);
   }
 }
 
 void frontier_release(Pairing *pairing, Strand *strand) {
-  strand->code = without(pairing, strand->code, UINT32_MAX);
+  strand->code = arrivals_without(&pairing->run, strand->code, UINT32_MAX);
   EACH (arrival, strand->code) {
     arrival->is_released = true;
     arrival->laps = 0;
@@ -127,19 +121,21 @@ static bool run_a_routine(Pairing *pairing, Strand *strand, const char *callee) 
     if (!answer_routine(run, name, arrival.halt == AT_TAIL_CALL))
       continue;
     run_answered(run, &arrival);
-    frontier_set(strand, arrivals_with(run, without(pairing, strand->code, i), arrival));
+    frontier_set(strand,
+                 arrivals_with(run, arrivals_without(&pairing->run, strand->code, i), arrival));
     return true;
   }
   return false;
 }
 
 void frontier_force(Pairing *pairing, Strand *strand, const char *callee) {
+  strand->surroundings = surroundings_of(pairing->before);
   while (!has_failed(pairing)) {
     int64_t next = earliest(pairing, strand->code, true);
-    if (next >= 0)
-      frontier_step(pairing, strand, (uint32_t)next);
-    else if (!run_a_routine(pairing, strand, callee))
+    if (next < 0 && !run_a_routine(pairing, strand, callee))
       return;
+    if (next >= 0 && !retry_pass(pairing, strand, (uint32_t)next))
+      frontier_step(pairing, strand, (uint32_t)next);
   }
 }
 
@@ -212,7 +208,7 @@ static Following follow(Pairing *pairing, Term path, Arms arms, Following f) {
     int64_t at = has_failed(pairing) ? -1 : earliest_shared(pairing, f, arms.count);
     if (at < 0)
       break;
-    Following next = {.code = without(pairing, f.code, (uint32_t)at)};
+    Following next = {.code = arrivals_without(&pairing->run, f.code, (uint32_t)at)};
     for (uint32_t i = 0; i < f.code.count; i++)
       if (i != at)
         PUSH(pairing->g->arena, next.fits, f.fits.items[i]);
@@ -235,7 +231,7 @@ void frontier_follow(Pairing *pairing, const Strand *strand, Arms arms) {
   Term path = path_of(pairing, strand);
   Following f = {0};
   if (arms.count == 1)
-    arms.items->code = without(pairing, strand->code, UINT32_MAX);
+    arms.items->code = arrivals_without(&pairing->run, strand->code, UINT32_MAX);
   if (arms.count < 2 || !strand->code.count)
     return;
   share_out(pairing, path, arms, NULL, strand->code, &f);

@@ -82,7 +82,10 @@ static inline Term path_of(const Pairing *pairing, const Strand *strand) {
   return trail_all(pairing->g, strand->trail);
 }
 
-// code.c. All but the strands; terms and the names of choices are never taken back.
+// code.c
+// Fails a proof whose time is up.
+void keep_time(Pairing *pairing);
+// All but the strands; terms and the names of choices are never taken back.
 typedef struct {
   Machine before, after;
   Processor processor;
@@ -113,6 +116,10 @@ void frontier_force(Pairing *pairing, Strand *strand, const char *callee);
 // Drops what can be shown not to happen.
 void frontier_prune(Pairing *pairing, Strand *strand, Reach reach);
 void frontier_set(Strand *strand, Arrivals code);
+
+// retry.c. Takes an arrival that is held at a retry loop through it, or returns false.
+bool retry_pass(Pairing *pairing, Strand *strand, uint32_t index);
+bool retry_pass_any(Pairing *pairing, Strand *strand);
 
 // join.c. Joins what waits at a block into at most `limit` strands, and empties the list.
 Strands strands_take(Pairing *pairing, uint32_t block, uint32_t limit);

@@ -1,5 +1,4 @@
 // Runs the blocks of the IR, one strand at a time.
-#include "model/base/clock.h"
 #include "smt/code/pairing.h"
 
 enum { MAX_STEPS = 1 << 20, MAX_GROUPS = 4, SHORT_BLOCK = 8 };
@@ -150,8 +149,7 @@ static void run_block(Pairing *pairing, Strand strand) {
   pairing->e->steps += block->instructions.count;
   if (pairing->e->steps > MAX_STEPS)
     machine_fail(m, "more than %d instructions to run", MAX_STEPS);
-  if (is_proof(pairing) && clock_seconds() > pairing->plan.deadline)
-    machine_fail(m, "the solver ran out of time");
+  keep_time(pairing);
   enter_block(pairing, &strand, phis);
   for (uint32_t i = phis; i < block->instructions.count; i++) {
     if (has_failed(pairing) || m->returned || term_is_zero(g, m->path))

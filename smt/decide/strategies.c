@@ -83,7 +83,7 @@ static Answer unless_spurious(const Attempt *a, Answer answer) {
 
 // What may be shown as a counterexample comes from Z3, whose encoding shares nothing with ours.
 static Answer through_z3(const Attempt *a, Answer answer) {
-  if (answer.outcome != POSSIBLE || a->effort == EFFORT_QUICK)
+  if (answer.outcome != POSSIBLE || a->effort != EFFORT_FULL)
     return answer;
   Answer second = z3_decide_at(a->z3, a->g, a->goal, answer.witness, after_share(a, 0.1));
   if (second.outcome == IMPOSSIBLE)
@@ -119,7 +119,7 @@ static Answer abstraction(Attempt *a) {
   Term goal = a->profile.has_divisions ? expand_remainders(a->g, a->goal) : a->goal;
   SatLimits limits = {ABSTRACT_CONFLICTS, after_share(a, 0.25)};
   Answer answer = named(decide_in_abstract(a->g, goal, limits), "abstraction+sat");
-  return a->effort == EFFORT_QUICK && answer.outcome == POSSIBLE
+  return a->effort != EFFORT_FULL && answer.outcome == POSSIBLE
              ? PASS
              : through_z3(a, unless_spurious(a, answer));
 }
@@ -138,8 +138,7 @@ static Answer merging(Attempt *a) {
 }
 
 static Answer lemma(Attempt *a) {
-  if (!a->side || a->effort == EFFORT_QUICK || !a->profile.has_divisions ||
-      !a->profile.has_products)
+  if (!a->side || a->effort != EFFORT_FULL || !a->profile.has_divisions || !a->profile.has_products)
     return PASS;
   return decide_by_reciprocal(*a->side, a->g, a->goal, after_share(a, 0.95));
 }
@@ -189,7 +188,7 @@ static Answer long_integers(Attempt *a) { return run_integers(a, after_share(a, 
 // SAT is often much faster than running all inputs, so it first gets a part of what that will take.
 static Answer all_inputs(Attempt *a) {
   SolverOptions options = *a->options;
-  if (a->effort == EFFORT_QUICK)
+  if (a->effort != EFFORT_FULL)
     options.build = NULL;
   Term goal = without_choices(a->g, a->goal, after_share(a, 0.1));
   double forecast = exhaust_seconds(a->g, &goal, 1, &options);
@@ -221,7 +220,7 @@ static Answer long_sat(Attempt *a) {
 }
 
 static Answer long_test(Attempt *a) {
-  if (a->effort == EFFORT_QUICK)
+  if (a->effort != EFFORT_FULL)
     return PASS;
   uint64_t runs = a->patient ? UINT64_MAX : SHORT_TEST_STEPS / a->profile.terms;
   Answer answer = exhaust_sample(a->g, a->goal, runs, a->options, a->deadline);
@@ -269,6 +268,7 @@ Answer run_strategies(const SolverOptions *options, Z3Session *z3, const SideSol
       quick_probe,   algebra,        abstraction, pruning,      merging, small_diagram,
       case_split,    short_integers, short_sat,   second_probe, lemma,   long_integers,
       large_diagram, all_inputs,     long_sat,    long_test,    NULL};
+  static Strategy *const glance[] = {quick_probe, algebra, abstraction, short_sat, NULL};
   Attempt a = {.options = options,
                .z3 = z3,
                .side = side,
@@ -279,5 +279,5 @@ Answer run_strategies(const SolverOptions *options, Z3Session *z3, const SideSol
                .deadline = deadline,
                .patient = is_patient(deadline - clock_seconds()),
                .steps = ""};
-  return try_in_order(&a, order);
+  return try_in_order(&a, effort == EFFORT_GLANCE ? glance : order);
 }

@@ -12,13 +12,14 @@ enum { MAX_CLAUSE = 8, NEAR_EXCUSES = 400 };
 typedef struct {
   uint32_t difference, shared, focus;
   uint32_t passes, facts, excuses, fact;
+  Effort effort;
   double seconds;
 } Radius;
 
 static const Radius radii[] = {
-    [REACH_NEAR] = {150, 0, 12, 1, 4, 0, 12, 0.5},
-    [REACH_MIDDLE] = {600, 24, 48, 2, 8, 12, 32, 1},
-    [REACH_FAR] = {4000, 600, 600, 3, 24, 32, 100, 3},
+    [REACH_NEAR] = {150, 0, 12, 1, 4, 0, 12, EFFORT_GLANCE, 1},
+    [REACH_MIDDLE] = {600, 24, 48, 2, 8, 12, 32, EFFORT_GLANCE, 1},
+    [REACH_FAR] = {4000, 600, 600, 3, 24, 32, 100, EFFORT_QUICK, 2},
 };
 
 struct Prover {
@@ -123,13 +124,13 @@ static Term conjunction(Question *q, Graph *into, Literals literals) {
   return all;
 }
 
-static bool is_impossible(Prover *prover, Graph *g, Term goal, double seconds) {
+static bool is_impossible(Prover *prover, Graph *g, Term goal, Radius radius) {
   if (g->fault || term_is_const(g, goal))
     return !g->fault && term_is_zero(g, goal);
   if (!prover->solver)
     return !g->raw && term_is_zero(g, goal_simplify(g, goal)) && !g->fault;
-  double deadline = fmin(prover->deadline, clock_seconds() + seconds);
-  bool proved = decide(prover->solver, g, goal, EFFORT_QUICK, deadline).outcome == IMPOSSIBLE;
+  double deadline = fmin(prover->deadline, clock_seconds() + radius.seconds);
+  bool proved = decide(prover->solver, g, goal, radius.effort, deadline).outcome == IMPOSSIBLE;
   prover->has_solved |= proved;
   return proved;
 }
@@ -148,7 +149,7 @@ static bool attempt(Question *q, Radius radius) {
   EACH (clause, chosen)
     goal = t_and(small, goal, t_not(small, conjunction(q, small, *clause)));
   goal = t_and(small, goal, conjunction(q, small, q->focus));
-  return is_impossible(q->prover, small, goal, radius.seconds);
+  return is_impossible(q->prover, small, goal, radius);
 }
 
 static bool excludes(Question *q, Claim claim, Reach reach) {
