@@ -53,11 +53,33 @@ static bool offset_in_code(Processor *p, Term address, int64_t *offset) {
   return split_constant(p->g, address, offset) == p->code;
 }
 
+static void halt(Walk *w, Arrival arrival, Halt why, Departure departure) {
+  Run *run = w->run;
+  Machine *m = run->p->m;
+  Term path = m->path;
+  arrival.halt = why;
+  arrival.departure = departure;
+  if ((why == AT_CALL || why == AT_TAIL_CALL) &&
+      run->call(run, departure.address, why == AT_TAIL_CALL)) {
+    run_answered(run, &arrival);
+    narrow(w, &arrival, added_fact(m->g, path, m->path));
+  }
+  send(w, arrival);
+}
+
+// A shader with results runs on into code that is put after it.
+static bool ends_in_epilog(const Run *run) {
+  return run->own.placement->never_returns && run->own.placement->results.count;
+}
+
 static void go_to_offset(Walk *w, Arrival arrival, int64_t offset) {
   const Shape *shape = w->run->shape;
   uint32_t block = shape_block_at(shape, offset);
   const Instructions *last = &shape->bodies[shape->graph.blocks.count - 1];
-  if (!block && last->count && offset > last->items[last->count - 1]->offset)
+  const Instruction *end = last->count ? last->items[last->count - 1] : NULL;
+  if (!block && end && offset == end->offset + end->size && ends_in_epilog(w->run))
+    halt(w, arrival, AT_RETURN, (Departure){0});
+  else if (!block && end && offset > end->offset)
     processor_demand(w->run->p, t_bool(w->run->p->g, false), "a jump past the end of the function");
   else
     go_to_block(w, arrival, block);
@@ -101,20 +123,6 @@ static bool jump_by_table(Walk *w, Arrival arrival, Term address, const Lookup *
   }
   show_entry_in_trace(p->m, lookup);
   return true;
-}
-
-static void halt(Walk *w, Arrival arrival, Halt why, Departure departure) {
-  Run *run = w->run;
-  Machine *m = run->p->m;
-  Term path = m->path;
-  arrival.halt = why;
-  arrival.departure = departure;
-  if ((why == AT_CALL || why == AT_TAIL_CALL) &&
-      run->call(run, departure.address, why == AT_TAIL_CALL)) {
-    run_answered(run, &arrival);
-    narrow(w, &arrival, added_fact(m->g, path, m->path));
-  }
-  send(w, arrival);
 }
 
 static void jump(Walk *w, Arrival arrival, Departure departure) {
@@ -195,7 +203,7 @@ void run_advance(Run *run, Term path, Arrival arrival, Arrivals *onward) {
     return;
   if (arrival.block + 1 < run->shape->graph.blocks.count)
     go_to_block(&w, w.here, arrival.block + 1);
-  else if (run->own.placement->never_returns && run->own.placement->results.count)
+  else if (ends_in_epilog(run))
     halt(&w, w.here, AT_RETURN, (Departure){0});
   else
     processor_demand(run->p, t_bool(run->p->g, false), "a run past the end of the function");

@@ -107,11 +107,11 @@ static uint32_t next_digit(uint32_t *way, uint32_t base) {
 }
 
 bool function_fuses(const Function *function) {
-  static const char *const marks[] = {"FMA", "FMS", "FNM", "FML", "fmuladd"};
+  static const char *const marks[] = {"FMA", "FMS", "FNM", "FML", "fmuladd", "_fma"};
   EACH (block, function->blocks)
     EACH (instruction, block->instructions)
       for (size_t i = 0; i < COUNT_OF(marks); i++)
-        if (strstr(instruction->opcode, marks[i]) && !strstr(instruction->opcode, "FMAX"))
+        if (strstr(instruction->opcode, marks[i]) && !strcasestr(instruction->opcode, "FMAX"))
           return true;
   return false;
 }

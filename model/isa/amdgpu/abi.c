@@ -140,7 +140,7 @@ static bool is_saved_scalar(const Processor *p, Kind kind, uint32_t number) {
   if (number < 4)
     return !chip_of(p)->flat_scratch;
   if (kind == GRAPHICS_CALLABLE)
-    return number < 30 || (number >= 32 && number < 35) || number >= 64;
+    return number < 30 || number == 32 || number == 33 || number >= 64;
   bool is_striped = (!release || release >= 21) && number >= 40 && number < 96;
   return number >= 32 && !(is_striped && number / 8 % 2);
 }

@@ -26,15 +26,16 @@ static BufferPlace place_of(Act *a) {
 
 // LLVM's descriptor for all of global memory: no stride, no bound, and the default format.
 static bool is_global(Act *a, const BufferPlace *place, bool is_long) {
-  enum { FORMAT = 0xf000, HSA_BITS = 0x11000000 };
+  enum { FORMAT = 0xf000, HSA_BITS = 0x11000000, RAW_FROM_GFX10 = 0x31016000 };
   uint64_t size, flags;
   EACH (use, a->m->lanes->descriptors)
     if (*use == place->descriptor && !is_long)
       return false;
-  return !place->indexed && chip(a)->generation < 9 &&
-         term_as_u64(a->g, t_extract(a->g, place->descriptor, 64, 32), &size) &&
+  return !place->indexed && term_as_u64(a->g, t_extract(a->g, place->descriptor, 64, 32), &size) &&
          term_as_u64(a->g, t_extract(a->g, place->descriptor, 96, 32), &flags) &&
-         (flags & ~(uint64_t)HSA_BITS) == FORMAT && (is_long || size == UINT32_MAX);
+         (chip(a)->generation >= 10 ? flags == RAW_FROM_GFX10
+                                    : (flags & ~(uint64_t)HSA_BITS) == FORMAT) &&
+         (is_long || size == UINT32_MAX);
 }
 
 // Returns the address space, or FLAT_SPACE for a buffer of the IR.

@@ -87,7 +87,8 @@ static size_t token_length(const char *text) {
 }
 
 static void read_words(Arena *arena, Syntax *syntax, const char *text) {
-  bool expects_word = true;
+  // No comma follows the target of an export.
+  bool expects_word = true, is_export = starts_with(syntax->mnemonic, "exp");
   while (*(text += strspn(text, " \t"))) {
     if (*text == ',') {
       expects_word = true;
@@ -102,7 +103,7 @@ static void read_words(Arena *arena, Syntax *syntax, const char *text) {
       return;
     }
     Word word = word_of(arena_strdup(arena, token));
-    if (token[name] != ':' && (expects_word || word.kind == A_REGISTER || word.kind == A_OFF))
+    if (token[name] != ':' && (expects_word || (is_export && syntax->words.count == 1)))
       PUSH(arena, syntax->words, word);
     else
       PUSH(arena, syntax->modifiers,
@@ -122,12 +123,12 @@ static bool drop_suffix(char *text, const char *suffix) {
 const Syntax *syntax_of(Arena *arena, const char *text) {
   Syntax *syntax = NEW(arena, Syntax, 1);
   char *mnemonic = arena_strndup(arena, text, strcspn(text, " \t"));
+  syntax->mnemonic = mnemonic;
   read_words(arena, syntax, text + strlen(mnemonic));
   syntax->is_sdwa = drop_suffix(mnemonic, "_sdwa");
   syntax->is_dpp = drop_suffix(mnemonic, "_dpp");
   drop_suffix(mnemonic, "_e32");
   drop_suffix(mnemonic, "_e64");
-  syntax->mnemonic = mnemonic;
   return syntax;
 }
 
