@@ -14,7 +14,7 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # Assertions stay on in every build: stopping is better than a wrong verdict.
 set(CMAKE_C_FLAGS_RELEASE "-O2")
-add_compile_options(-Wall -Wextra -Werror -ffp-contract=off)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Werror -ffp-contract=off)
 add_compile_definitions(_GNU_SOURCE)
 if(LOWPROOF_SANITIZE)
   set(CMAKE_C_FLAGS_RELEASE "-O1 -g1")

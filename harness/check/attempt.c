@@ -31,33 +31,16 @@ void note_bound(const Question *question, const Subject *subject, Result *result
   result->reason = arena_printf(g->arena, "up to %u iterations of each loop", subject->plan.trips);
 }
 
-bool depends_on_undef_reading(const Question *question, const Subject *subject) {
-  if (!subject->before->reused_undef)
-    return false;
-  Result failure;
-  Plan plan = subject->plan;
-  plan.undef_spreads = true;
-  Subject *loose = attempt_prepare(question, plan, &failure);
-  return !loose || refine(question->solver, loose->query, question->deadline).finding != DIFFERS;
-}
-
 Result attempt_decide(const Question *question, Subject *subject) {
   Result result =
       subject_result(subject, refine(question->solver, subject->query, question->deadline));
   note_bound(question, subject, &result);
-  if (result.verdict == VERDICT_REFUTED && depends_on_undef_reading(question, subject))
-    return (Result){.verdict = VERDICT_UNSUPPORTED,
-                    .reason = "several uses of a value computed from G_IMPLICIT_DEF",
-                    .doubtful = true};
   return result;
 }
 
 Result attempt_candidate(const Question *question, Subject *subject, const Witness *candidate) {
-  Result result = subject_result(
+  return subject_result(
       subject, refine_candidate(question->solver, subject->query, candidate, question->deadline));
-  if (result.verdict == VERDICT_REFUTED && depends_on_undef_reading(question, subject))
-    return (Result){.verdict = VERDICT_TESTED, .tested = 1};
-  return result;
 }
 
 bool attempt_write_query(const Question *question, const Subject *subject) {

@@ -15,9 +15,6 @@ typedef struct {
 // NULL if there is nothing to decide, and then `*failure` is the verdict.
 Subject *attempt_prepare(const Question *question, Plan plan, Result *failure);
 bool observes_nothing(const Subject *subject);
-// MIR does not say whether a value computed from G_IMPLICIT_DEF is fixed once it is computed. What
-// is wrong only if it is, is not reported.
-bool depends_on_undef_reading(const Question *question, const Subject *subject);
 // A proof by unrolling is whole only if no loop can run longer.
 void note_bound(const Question *question, const Subject *subject, Result *result);
 // For a subject without induction: bounded unless its loops were unrolled to their end.

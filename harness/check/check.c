@@ -130,7 +130,7 @@ Difference *check_difference(Arena *arena, const Function *before, const Functio
       attempt_prepare(&(Question){arena, NULL, before, after, options, 0}, plan, failure);
   if (!subject)
     return NULL;
-  Difference difference = {subject->g, query_mismatch(subject->query), subject};
+  Difference difference = {subject->g, query_candidates(subject->query), subject};
   if (subject->query->approximate || subject->g->fault) {
     *failure = (Result){.verdict = VERDICT_UNSUPPORTED,
                         .reason = subject->g->fault ? subject->g->fault : "approximate"};

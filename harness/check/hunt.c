@@ -53,8 +53,6 @@ static bool refutes(const Question *question, Plan plan, double seconds, Result 
     keep_exact_rules(subject->query);
   if (subject)
     found = subject_result(subject, refine(brief.solver, subject->query, brief.deadline));
-  if (found.verdict == VERDICT_REFUTED && depends_on_undef_reading(&brief, subject))
-    return false;
   if (ends_search(found))
     *result = found;
   return ends_search(found);

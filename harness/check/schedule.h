@@ -19,7 +19,6 @@ typedef struct {
   Solver *solver;       // for machine code: this and the next two are as in CodePlan
   double deadline;
   bool cuts_loops;
-  bool undef_spreads; // see Setting
 } Plan;
 
 // Unrolls loops, and has a wave if a function needs one. `after` may be NULL.

@@ -92,7 +92,7 @@ static const char *set(Subject *subject, Witness *witness, Binding setting) {
   if (!strcmp(setting.value, "poison")) {
     if (input.poison)
       set_bits(g, witness, input.poison, 0, t_ones(g, term_width(g, input.poison)));
-    return input.poison ? NULL : "this input cannot be poison (in MIR, that takes --strict-poison)";
+    return input.poison ? NULL : "this input cannot be poison";
   }
   Bits value;
   if (!bits_parse(g->arena, term_width(g, input.bits), setting.value, &value))

@@ -70,7 +70,7 @@ const char *show_value(const Machine *m, const Evaluator *evaluator, const Opera
     if (!one)
       one = bits.width == 1 ? bits_is_zero(bits) ? "0" : "1" : bits_format(m->arena, bits);
     if (!bits_is_zero(evaluator_value(evaluator, value.at[i].poison)))
-      one = m->poison_is_real ? "poison" : arena_printf(m->arena, "%s (arbitrary)", one);
+      one = "poison";
     text = arena_printf(m->arena, "%s%s%s", text, i ? ", " : "", one);
   }
   return value.count > 1 ? arena_printf(m->arena, "<%s>", text) : text;

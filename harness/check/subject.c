@@ -4,6 +4,7 @@
 #include "harness/check/gate.h"
 #include "model/backend/evaluate.h"
 #include "model/facts/settle.h"
+#include "model/ops/control.h"
 
 static Machine *run_side(Subject *subject, const Function *function, const Function *counterpart,
                          Result *failure) {
@@ -31,10 +32,9 @@ static Machine *run_side(Subject *subject, const Function *function, const Funct
 }
 
 Subject *subject_new(Arena *arena, const Function *before, const Function *after,
-                     const CheckOptions *options, bool undef_spreads, Result *failure) {
-  Plan plan = plan_usual(before, after, options);
-  plan.undef_spreads = undef_spreads;
-  return subject_planned(arena, before, after, options, plan, failure);
+                     const CheckOptions *options, Result *failure) {
+  return subject_planned(arena, before, after, options, plan_usual(before, after, options),
+                         failure);
 }
 
 Subject *subject_begun(Arena *arena, const CheckOptions *options, Plan plan) {
@@ -52,8 +52,7 @@ Subject *subject_begun(Arena *arena, const CheckOptions *options, Plan plan) {
                 .strict_poison = options->strict_poison,
                 .loose_floats = options->loose_floats,
                 .flags = options->flags,
-                .release = options->release,
-                .undef_spreads = plan.undef_spreads};
+                .release = options->release};
   return subject;
 }
 
@@ -62,6 +61,7 @@ Subject *subject_planned(Arena *arena, const Function *before, const Function *a
   if (after && after->is_assembly)
     return subject_of_code(arena, before, after, options, plan, failure);
   Subject *subject = subject_begun(arena, options, plan);
+  subject->setting.callees = function_callees(arena, before, subject->setting.target);
   subject->before = run_side(subject, before, after, failure);
   if (subject->before)
     subject->after = after ? run_side(subject, after, before, failure) : subject->before;
@@ -74,15 +74,13 @@ Subject *subject_planned(Arena *arena, const Function *before, const Function *a
   return reason && after ? NULL : subject;
 }
 
-static Strings assumptions(const Subject *subject, Refinement refinement) {
+static Strings assumptions(const Subject *subject) {
   Arena *arena = subject->g->arena;
   Strings all = {0};
   EACH (assumption, subject->before->assumes)
     strings_add(arena, &all, *assumption);
   EACH (assumption, subject->after->assumes)
     strings_add(arena, &all, *assumption);
-  if (refinement.needs_arbitrary_bits)
-    strings_add(arena, &all, "after gets arbitrary bits in place of poison");
   return all;
 }
 
@@ -95,7 +93,7 @@ static const char *joined_methods(Arena *arena, Strings methods) {
 
 Result subject_result(Subject *subject, Refinement refinement) {
   Result result = {.method = joined_methods(subject->g->arena, refinement.methods),
-                   .assumes = assumptions(subject, refinement)};
+                   .assumes = assumptions(subject)};
   switch (refinement.finding) {
   case REFINES:
     result.method = result.method ? result.method : "rewriting";

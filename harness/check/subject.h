@@ -17,7 +17,7 @@ typedef struct Subject {
 
 // Runs both sides. Returns NULL if one has no meaning, and then `*failure` is the verdict.
 Subject *subject_new(Arena *arena, const Function *before, const Function *after,
-                     const CheckOptions *options, bool undef_spreads, Result *failure);
+                     const CheckOptions *options, Result *failure);
 // The same, by another plan than the usual one.
 Subject *subject_planned(Arena *arena, const Function *before, const Function *after,
                          const CheckOptions *options, Plan plan, Result *failure);

@@ -19,7 +19,7 @@
   {"run-line", OPTION_COUNT, "N", "only the RUN line that starts on line N"}, \
   {"run-step", OPTION_COUNT, "N", "and of its llc and opt commands, only the Nth"}, \
   {"target", OPTION_TEXT, "TRIPLE", "the target, as TRIPLE[:CPU[:FEATURES]]"}, \
-  {"strict-poison", OPTION_FLAG, NULL, "let MIR inputs be poison, and keep poison in the output"}, \
+  {"strict-poison", OPTION_FLAG, NULL, "in MIR, let poison spread between packed elements"}, \
   OPTION_LLC, OPTION_OPT, \
   {"compile-timeout", OPTION_SECONDS, "S", "CPU seconds until a compiler has hung (default: 10)"}, \
   {"compile-memory", OPTION_COUNT, "MB", "megabytes that a compiler may take (default: 2048)"}

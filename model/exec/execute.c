@@ -2,6 +2,7 @@
 #include "model/exec/execute.h"
 
 #include "model/exec/banks.h"
+#include "model/ops/control.h"
 #include "model/state/wave.h"
 
 #include <string.h>
@@ -161,6 +162,28 @@ static bool falls_through(const Execution *e, const Block *block) {
   return false;
 }
 
+static bool has_return(const Machine *m) {
+  EACH (block, m->function->blocks) {
+    uint32_t count = block->instructions.count;
+    const Operation *last =
+        count ? operation_find(block->instructions.items[count - 1].opcode, m->setting->target)
+              : NULL;
+    if (last &&
+        (last->whole == return_operands || (last->whole == call && last->parameter == TAIL_CALL)))
+      return true;
+  }
+  return false;
+}
+
+// MIR spells `unreachable` as a block that just ends. But LLVM's tests end so too: those have no
+// return at all, or leave a result in a register.
+static void end_without_return(Machine *m, uint32_t first_write) {
+  bool leaves_result =
+      m->writes.count > first_write && m->writes.count > m->file.writes_before_call;
+  if (!m->function->is_ir && !leaves_result && has_return(m))
+    machine_undefined(m, t_bool(m->g, true), "a block that ends without a return");
+}
+
 static void run_block(Execution *e, uint32_t index) {
   Machine *m = e->m;
   const Block *block = &m->function->blocks.items[index];
@@ -171,6 +194,7 @@ static void run_block(Execution *e, uint32_t index) {
   if (m->wave)
     m->wave->exec = entry.exec;
   bool among_phis = true;
+  uint32_t first_write = m->writes.count;
   for (uint32_t i = 0; i < block->instructions.count && !m->failure; i++) {
     m->instruction = &block->instructions.items[i];
     among_phis = among_phis && is_phi(m->instruction);
@@ -183,6 +207,8 @@ static void run_block(Execution *e, uint32_t index) {
   }
   if (falls_through(e, block))
     machine_jump(m, t_bool(m->g, true), index + 1);
+  else if (!m->returned && !term_is_zero(m->g, m->path))
+    end_without_return(m, first_write);
   if (m->wave)
     m->wave->exit = t_ite(m->g, m->path, m->wave->exec, m->wave->exit);
   for (uint32_t i = 0; i < m->jumps.count && !m->failure; i++)

@@ -1,23 +1,17 @@
 // One instruction: reading its operands, running its meaning and storing its results.
 #include "model/exec/banks.h"
+#include "model/ops/control.h"
 #include "model/state/registers.h"
+#include "model/state/spread.h"
 #include "model/state/wave.h"
 
 #include <string.h>
 
-static bool undef_spreads(const Machine *m) {
-  return m->function->is_ir || m->setting->strict_poison || m->setting->undef_spreads;
-}
-
+// A value that is computed from an undef may be another at each use.
 static Value fresh_use(Machine *m, RegisterSlot *slot, Value value) {
   bool again = slot->used;
   slot->used = true;
-  if (slot->definedness == DEFINED || !m->poison_is_real)
-    return value;
-  if (undef_spreads(m))
-    return again ? machine_refresh(m, value, false) : value;
-  m->reused_undef |= again && slot->definedness == DERIVED_FROM_UNDEF;
-  return slot->definedness == UNDEF ? machine_refresh(m, value, true) : value;
+  return again && slot->definedness != DEFINED ? machine_refresh(m, value, false) : value;
 }
 
 static Value read_virtual(Execution *e, const Operand *operand) {
@@ -37,21 +31,10 @@ static Value read_virtual(Execution *e, const Operand *operand) {
   return e->same_undefs ? value : fresh_use(m, slot, value);
 }
 
-// The result of a library call goes to the first reader, and leaves the register as it was: tests
-// keep values in registers across operations that only become calls in `after`.
 static Value read_physical(Machine *m, const char *name, uint32_t width, uint32_t destination) {
   Value special;
   if (m->wave && banks_read_special(m, name, width, &special))
     return special;
-  EACH (result, m->call_results) {
-    if (strcmp(result->name, name) != 0)
-      continue;
-    Element x = value_whole(m->g, result->value);
-    *result = m->call_results.items[--m->call_results.count];
-    if (!width)
-      width = term_width(m->g, register_input(m, name, 0).bits);
-    return value_scalar(m->g, (Element){extend_arbitrarily(m, x.bits, width), x.poison});
-  }
   return register_read(m, name, width, destination);
 }
 
@@ -71,7 +54,6 @@ Value execution_read(Execution *e, const Operand *operand, uint32_t width, uint3
 
 static void write_physical(Machine *m, const char *name, Value value, uint32_t source) {
   Term path = m->path;
-  m->call_results.count = 0;
   if (!strcmp(name, "$noreg") || (m->wave && banks_write_special(m, name, value)))
     return;
   if (m->wave && is_lane_register(name))
@@ -84,6 +66,8 @@ void execution_define(Execution *e, const Operand *operand, Value value, uint32_
   Machine *m = e->m;
   if (operand->subregister)
     machine_fail(m, "subregister %s", operand->subregister);
+  if (!m->keeps_spreads)
+    value = value_without_spreads(m->g, value);
   if (operand->kind != OPERAND_VIRTUAL) {
     write_physical(m, operand->text, value, source);
     return;
@@ -160,6 +144,31 @@ static void apply_in_wave(Machine *m, const Operation *operation, const Instruct
     banks_finish(m, operation, instruction, out, first_leaf);
 }
 
+// A wave keeps its own account of the exec mask and $scc.
+static void finish_registers(Machine *m, const Operation *operation,
+                             const Instruction *instruction) {
+  m->file.operations += starts_with(operation->opcode, "G_");
+  if (m->wave || operation->whole == call)
+    return;
+  EACH (defined, instruction->implicit_defs)
+    if (defined->kind == OPERAND_PHYSICAL)
+      register_clobber(m, defined->text);
+}
+
+// A waterfall loop picks lanes by the bits in their registers, poison or not.
+static void forget_poison(Execution *e, const Instruction *instruction, Value *in) {
+  Machine *m = e->m;
+  const Loop *loop = e->flow.loop_of[e->block];
+  if (!loop || !is_waterfall(m->function, m->setting->target, &e->flow, loop))
+    return;
+  for (Value *value = in; value < in + instruction->uses.count; value++) {
+    Element *at = NEW(m->arena, Element, value->count);
+    for (uint32_t i = 0; i < value->count; i++)
+      at[i] = element_of(m->g, value->at[i].bits);
+    value->at = at;
+  }
+}
+
 void execute_instruction(Execution *e, const Instruction *instruction) {
   Machine *m = e->m;
   const Operation *operation = operation_find(instruction->opcode, m->setting->target);
@@ -169,6 +178,8 @@ void execute_instruction(Execution *e, const Instruction *instruction) {
   }
   bool is_copy = !strcmp(instruction->opcode, "COPY");
   Value *in = read_operands(e, operation, instruction, is_copy);
+  if (m->wave && (operation->needs_wave || operation->reads_lanes))
+    forget_poison(e, instruction, in);
   Value *out = NEW(m->arena, Value, instruction->defs.count);
   for (uint32_t i = 0; i < instruction->defs.count; i++)
     if (instruction->defs.items[i].kind == OPERAND_VIRTUAL)
@@ -184,6 +195,7 @@ void execute_instruction(Execution *e, const Instruction *instruction) {
                      is_copy ? virtual_index(instruction->uses) : NO_REGISTER);
   if (m->failure)
     return;
+  finish_registers(m, operation, instruction);
   track_undef(e, instruction, m->undefs.count > undefs);
   PUSH(m->arena, m->trace, {instruction, path, out, m->accesses.count, in, position});
 }

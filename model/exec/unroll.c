@@ -60,7 +60,7 @@ static Term same_state(Graph *g, Terms a, Terms b) {
 }
 
 static bool surroundings_changed(const Machine *m, const Machine *earlier) {
-  return m->writes.count != earlier->writes.count || m->events.count != earlier->events.count ||
+  return m->file.changes != earlier->file.changes || m->events.count != earlier->events.count ||
          m->memory != earlier->memory || memcmp(m->mode, earlier->mode, sizeof m->mode) != 0;
 }
 

@@ -8,9 +8,6 @@ typedef struct Act Act;
 typedef struct Placement Placement;
 typedef struct Processor Processor;
 
-// What a write does to the bits of the unit above those that it names.
-typedef enum { REST_KEPT, REST_ZEROED, REST_ONES } Rest;
-
 // A range of bits in the register file, which is a list of units. It may run on into the units that
 // follow.
 typedef struct {

@@ -19,7 +19,7 @@ static bool locate(const Machine *m, const char *name, RegisterParts *parts) {
                {"$q", "$q", 128, 128}};
   for (size_t i = 0; i < COUNT_OF(named); i++)
     if (!strcmp(name, named[i].name))
-      PUSH(m->arena, *parts, {named[i].unit, named[i].unit_width, 0, named[i].width});
+      PUSH(m->arena, *parts, {named[i].unit, named[i].unit_width, 0, named[i].width, REST_ZEROED});
   for (size_t i = 0; i < COUNT_OF(files); i++) {
     // A tuple, such as $q0_q1, has its members joined by underscores.
     RegisterParts members = {0};
@@ -29,7 +29,7 @@ static bool locate(const Machine *m, const char *name, RegisterParts *parts) {
            (rest = numbered_register(rest + 1, files[i].name + 1, 32, &number)))
       PUSH(m->arena, members,
            {arena_printf(m->arena, "%s%u", files[i].unit, number), files[i].unit_width, 0,
-            files[i].width});
+            files[i].width, REST_ZEROED});
     if (rest && !*rest && members.count)
       *parts = members;
   }
@@ -47,6 +47,18 @@ static const char *call_register(const Machine *m, uint32_t float_bits, uint32_t
   return arena_printf(m->arena, "$%c%u", float_bits ? 'q' : 'x', index);
 }
 
+// AAPCS64, 6.1.1 and 6.1.2, and its variant for vector functions.
+static const CallMask masks[] = {
+    {"csr_aarch64_aapcs csr_darwin_aarch64_aapcs csr_win_aarch64_aapcs",
+     {{"$x", 19, 30}, {"$q", 8, 15, 64}}},
+    {"csr_aarch64_aapcs_thisreturn csr_darwin_aarch64_aapcs_thisreturn",
+     {{"$x", 0, 0}, {"$x", 19, 30}, {"$q", 8, 15, 64}},
+     .is_special = true},
+    {"csr_aarch64_aavpcs csr_darwin_aarch64_aavpcs",
+     {{"$x", 19, 30}, {"$q", 8, 23}},
+     .is_special = true},
+    {NULL}};
+
 static const char *const architectures[] = {"aarch64",    "arm64",    "arm64e",
                                             "aarch64_32", "arm64_32", NULL};
 
@@ -54,6 +66,8 @@ const Target aarch64_target = {.name = "aarch64",
                                .architectures = architectures,
                                .vector_true_is_all_ones = true,
                                .locate = locate,
+                               .reserved = "$sp",
+                               .masks = masks,
                                .memory_of = memory_of,
                                .call_register = call_register};
 

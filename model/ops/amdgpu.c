@@ -74,12 +74,17 @@ static uint32_t memory_of(Machine *m, uint32_t space, Term *address) {
   return is_global(space) || space == CONSTANT_32BIT ? FLAT : space;
 }
 
+static const CallMask masks[] = {
+    {"csr_amdgpu", {{"$sgpr", 30, 105}, {"$vgpr", 40, 255}}, .is_rough = true}, {NULL}};
+
 static const char *const architectures[] = {"amdgcn", NULL};
 
 const Target amdgpu_target = {.name = "amdgpu",
                               .architectures = architectures,
                               .traps_may_be_silent = true,
                               .locate = locate,
+                              .reserved = "$sgpr32 $sp_reg $mode $exec $flat_scr $private_rsrc_reg",
+                              .masks = masks,
                               .memory_of = memory_of};
 
 // A segment's null pointer is all ones. Where a segment lies in flat memory is not modelled.
@@ -172,11 +177,11 @@ static void exchange_packed(Step *s) {
 
 static const Operation operations[] = {
     {OBSERVES("S_NOP")},
-    {RETURNS("S_ENDPGM")},
+    {LEAVES_BY("S_ENDPGM", EXIT_PROGRAM)},
     {RETURNS("S_SETPC_B64")},
     {RETURNS("S_SETPC_B64_return")},
     {RETURNS("SI_RETURN")},
-    {RETURNS("SI_RETURN_TO_EPILOG")},
+    {LEAVES_BY("SI_RETURN_TO_EPILOG", EXIT_EPILOG)},
     {CALLS("G_SI_CALL", PLAIN_CALL)},
     {CALLS("SI_CALL", PLAIN_CALL)},
     {WHOLE("S_SETREG_IMM32_B32", "=##", set_register, 0)},
@@ -184,10 +189,10 @@ static const Operation operations[] = {
     {ELEMENTWISE("G_ADDRSPACE_CAST", "p=q", cast_address, 0)},
     {WHOLE("G_AMDGPU_ATOMIC_CMPXCHG", "a=@y", exchange_packed, 0)},
     {ELEMENTWISE("G_AMDGPU_FFBH_U32", "j=i", find_first, T_CTLZ)},
-    {ELEMENTWISE("G_AMDGPU_FFBL_B32", "j=i", find_first, T_CTTZ)},
+    {ELEMENTWISE("G_AMDGPU_FFBL_B32", "j=i", find_first, T_CTTZ), .packing = PACKING_SCANS_UP},
     {ELEMENTWISE("llvm.amdgcn.sffbh", "j=i", find_first_signed, T_CTLZ)},
-    {ELEMENTWISE("llvm.amdgcn.ubfe", "i=ijj", extract_field, UNSIGNED)},
-    {ELEMENTWISE("llvm.amdgcn.sbfe", "i=ijj", extract_field, SIGNED)},
+    {ELEMENTWISE("llvm.amdgcn.ubfe", "i=ijj", extract_field, UNSIGNED), .packing = PACKING_MOVES},
+    {ELEMENTWISE("llvm.amdgcn.sbfe", "i=ijj", extract_field, SIGNED), .packing = PACKING_MOVES},
     {ELEMENTWISE("G_AMDGPU_MAD_U64_U32", "ib=jji", multiply_add, UNSIGNED)},
     {ELEMENTWISE("G_AMDGPU_MAD_I64_I32", "ib=jji", multiply_add, SIGNED)},
     {ELEMENTWISE("G_AMDGPU_S_MUL_U64_U32", "i=ii", multiply_low_bits, 2 * 32)},

@@ -2,6 +2,7 @@
 #include "model/ops/bfloat.h"
 #include "model/ops/extended.h"
 #include "model/ops/floats.h"
+#include "model/ops/packing.h"
 #include "model/ops/signature.h"
 
 #include <assert.h>
@@ -93,7 +94,9 @@ static void apply_to_element(Step *s) {
       results[0] = f_any_zero(s->m, results[0]);
   }
   for (uint32_t i = 0; i < count; i++) {
-    Element result = machine_violate(s->m, (Element){results[i], poison}, s->violated);
+    Element result =
+        s->m->keeps_spreads ? packed_result(s, results[i], poison) : (Element){results[i], poison};
+    result = machine_violate(s->m, result, s->violated);
     if (letter_is_boolean(signature_result(s->operation, i)))
       result.bits = boolean_write(s->m, s->out[i].type, result.bits);
     s->out[i].at[s->lane] = result;

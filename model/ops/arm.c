@@ -28,12 +28,16 @@ static bool locate(const Machine *m, const char *name, RegisterParts *parts) {
   return parts->count || locate_float(m, name, parts);
 }
 
+static const CallMask masks[] = {{"csr_aapcs", {{"$r", 4, 11}, {"$q", 4, 7}}}, {NULL}};
+
 static const char *const architectures[] = {"thumb", "thumbv8.1m.main", "armv8.1m.main", NULL};
 
 const Target arm_target = {.name = "arm",
                            .architectures = architectures,
                            .vector_true_is_all_ones = true,
-                           .locate = locate};
+                           .locate = locate,
+                           .reserved = "$sp",
+                           .masks = masks};
 
 // The first elements are enabled, as many as the operand says. The parameter is how many there are;
 // older releases give the two of vctp64 as four.

@@ -74,18 +74,18 @@ static Term extract_field(Step *s) {
 static const Operation operations[] = {
     {ELEMENTWISE("G_CTPOP", "j=i", count, T_CTPOP)},
     {ELEMENTWISE("G_CTLZ", "j=i", count, T_CTLZ)},
-    {ELEMENTWISE("G_CTTZ", "j=i", count, T_CTTZ)},
+    {ELEMENTWISE("G_CTTZ", "j=i", count, T_CTTZ), .packing = PACKING_SCANS_UP},
     {ELEMENTWISE("G_CTLZ_ZERO_UNDEF", "j=i", count_nonzero, T_CTLZ)},
-    {ELEMENTWISE("G_CTTZ_ZERO_UNDEF", "j=i", count_nonzero, T_CTTZ)},
+    {ELEMENTWISE("G_CTTZ_ZERO_UNDEF", "j=i", count_nonzero, T_CTTZ), .packing = PACKING_SCANS_UP},
     {ELEMENTWISE("G_CTLS", "j=i", count_redundant_signs, 0)},
-    {ELEMENTWISE("G_BSWAP", "i=i", reverse, 8)},
-    {ELEMENTWISE("G_BITREVERSE", "i=i", reverse, 1)},
-    {ELEMENTWISE("G_FSHL", "i=iij", funnel, T_SHL)},
-    {ELEMENTWISE("G_FSHR", "i=iij", funnel, T_LSHR)},
-    {ELEMENTWISE("G_ROTL", "i=ij", funnel, T_SHL)},
-    {ELEMENTWISE("G_ROTR", "i=ij", funnel, T_LSHR)},
-    {ELEMENTWISE("G_UBFX", "i=ijj", extract_field, UNSIGNED)},
-    {ELEMENTWISE("G_SBFX", "i=ijj", extract_field, SIGNED)},
+    {ELEMENTWISE("G_BSWAP", "i=i", reverse, 8), .packing = PACKING_MOVES},
+    {ELEMENTWISE("G_BITREVERSE", "i=i", reverse, 1), .packing = PACKING_MOVES},
+    {ELEMENTWISE("G_FSHL", "i=iij", funnel, T_SHL), .packing = PACKING_MOVES_TWO},
+    {ELEMENTWISE("G_FSHR", "i=iij", funnel, T_LSHR), .packing = PACKING_MOVES_TWO},
+    {ELEMENTWISE("G_ROTL", "i=ij", funnel, T_SHL), .packing = PACKING_MOVES},
+    {ELEMENTWISE("G_ROTR", "i=ij", funnel, T_LSHR), .packing = PACKING_MOVES},
+    {ELEMENTWISE("G_UBFX", "i=ijj", extract_field, UNSIGNED), .packing = PACKING_MOVES},
+    {ELEMENTWISE("G_SBFX", "i=ijj", extract_field, SIGNED), .packing = PACKING_MOVES},
 };
 
 const Family bits_family = {"bits", NULL, operations, COUNT_OF(operations)};

@@ -2,8 +2,8 @@
 #include "model/ops/control.h"
 
 #include "model/memory/memory.h"
+#include "model/ops/linkage.h"
 #include "model/state/events.h"
-#include "model/state/registers.h"
 
 #include <string.h>
 
@@ -96,7 +96,7 @@ void observe_operands(Step *s) {
 
 void return_operands(Step *s) {
   observe_operands(s);
-  s->m->returned = true;
+  machine_leave(s->m, (Exit)parameter(s));
 }
 
 static const char *callee_of(const Instruction *instruction) {
@@ -106,33 +106,23 @@ static const char *callee_of(const Instruction *instruction) {
   return NULL;
 }
 
-static bool before_calls(const Machine *m, const char *callee) {
-  EACH (executed, m->reference->trace) {
-    const Operation *operation = operation_find(executed->instruction->opcode, m->setting->target);
-    const char *other = callee_of(executed->instruction);
-    if (operation && operation->whole == call && other && !strcmp(other, callee))
-      return true;
-  }
-  return false;
+Strings function_callees(Arena *arena, const Function *function, const Target *target) {
+  Strings callees = {0};
+  EACH (block, function->blocks)
+    EACH (instruction, block->instructions) {
+      const char *callee = callee_of(instruction);
+      const Operation *operation = callee ? operation_find(instruction->opcode, target) : NULL;
+      if (operation && operation->whole == call)
+        strings_add(arena, &callees, callee);
+    }
+  return callees;
 }
 
-// A library call in tail position stands for the return that `before` makes.
-static void return_as_before(Step *s) {
-  Machine *m = s->m;
-  EACH (result, m->call_results)
-    register_write(m, result->name, result->value, NO_REGISTER);
-  m->call_results.count = 0;
-  const Event *previous = NULL;
-  EACH (event, m->reference->events) {
-    if (event->stream != STREAM_USES || !*event->tag)
-      continue;
-    if (previous && previous->guard != event->guard) {
-      machine_doubt(m, t_bool(s->g, true), "a tail call in a function with several returns");
-      break;
-    }
-    event_use(m, event->tag, event->tag, register_read(m, event->tag, 0, NO_REGISTER), NO_REGISTER);
-    previous = event;
-  }
+bool is_callee_of_before(const Machine *m, const char *callee) {
+  EACH (name, m->setting->callees)
+    if (!strcmp(*name, callee))
+      return true;
+  return m->side == ROLE_BEFORE;
 }
 
 static Term call_result(Step *s, Term position, uint32_t index, uint32_t width) {
@@ -141,16 +131,14 @@ static Term call_result(Step *s, Term position, uint32_t index, uint32_t width) 
 }
 
 static Element returned_element(Step *s, Term position, uint32_t index, uint32_t width) {
-  Element result = element_of(s->g, call_result(s, position, index, width));
-  if (s->m->function->is_ir)
-    result.poison =
-        term_apply(s->g, arena_printf(s->m->arena, "call.poison%u", index), false, 1, position);
-  return result;
+  const char *poison = arena_printf(s->m->arena, "call.poison%u", index);
+  return (Element){call_result(s, position, index, width),
+                   term_apply(s->g, poison, false, 1, position)};
 }
 
 // Undefined behaviour that follows a call does not excuse what came before it, since the callee may
 // end the program. LLVM knows of some routines that they never do.
-static void allow_no_return(Machine *m, Term position) {
+void allow_no_return(Machine *m, Term position) {
   Term stops = term_apply(m->g, "call.stops", false, 1, position);
   machine_doubt(m, stops, "a call that may not return");
   m->path = t_and(m->g, m->path, t_not(m->g, stops));
@@ -166,9 +154,7 @@ static void unknown_call(Step *s, const char *callee) {
   for (uint32_t i = 0; i < count; i++) {
     const Operand *used = any_operand(instruction, i);
     data[i] = s->in[i];
-    if (used->kind == OPERAND_PHYSICAL)
-      tag = arena_printf(m->arena, "%s %s", tag, used->text);
-    else if (used->kind == OPERAND_IMMEDIATE)
+    if (used->kind == OPERAND_IMMEDIATE)
       data[i] = value_of(s->g, t_signed(s->g, 64, used->immediate));
     else if (used->kind == OPERAND_CONSTANT)
       data[i] = value_of(s->g, term_constant(s->g, used->bits));
@@ -178,40 +164,23 @@ static void unknown_call(Step *s, const char *callee) {
   Term position = event_effect(m, tag, 0, value_join(s->g, data, count + MODE_COUNT), true);
   memory_forget(m, position);
   m->calls++;
-  if (m->function->is_ir)
-    allow_no_return(m, position);
+  allow_no_return(m, position);
   uint32_t results = 0;
   for (uint32_t i = 0; i < instruction->defs.count; i++) {
     uint32_t width = s->out[i].type.bits ? s->out[i].type.bits : 64;
     for (uint32_t lane = 0; lane < s->out[i].count; lane++)
       s->out[i].at[lane] = returned_element(s, position, results++, width);
   }
-  EACH (defined, instruction->implicit_defs) {
-    if (defined->kind != OPERAND_PHYSICAL)
-      continue;
-    Term old = register_input(m, defined->text, 0).bits;
-    if (!old)
-      return;
-    register_write(m, defined->text,
-                   value_of(s->g, call_result(s, position, results++, term_width(s->g, old))),
-                   NO_REGISTER);
-    m->writes.items[m->writes.count - 1].scratch = true;
-  }
 }
 
 void call(Step *s) {
-  Machine *m = s->m;
   const char *callee = callee_of(s->instruction);
-  if (!m->function->is_ir)
-    machine_assume(m, "a call changes only the registers that it defines");
-  m->returned = parameter(s) == TAIL_CALL;
-  m->call_results.count = 0;
-  if (m->side == ROLE_BEFORE || !callee || before_calls(m, callee))
+  if (!s->m->function->is_ir)
+    mir_call(s, callee);
+  else if (!callee || is_callee_of_before(s->m, callee))
     unknown_call(s, callee);
-  else if (m->function->is_ir || !library_call(s, callee))
-    machine_fail(m, "call to %s", callee);
-  else if (m->returned)
-    return_as_before(s);
+  else
+    machine_fail(s->m, "call to %s", callee);
 }
 
 static const Operation operations[] = {

@@ -11,11 +11,14 @@ void return_operands(Step *s);
 // A call. The parameter says whether the function then returns.
 enum { PLAIN_CALL, TAIL_CALL };
 void call(Step *s);
-// Gives a call to compiler-rt or libm the meaning of the operation that the routine implements.
-// Returns false if there is no such routine.
-bool library_call(Step *s, const char *routine);
+// The functions that it calls by name.
+Strings function_callees(Arena *arena, const Function *function, const Target *target);
+bool is_callee_of_before(const Machine *m, const char *callee);
+// The path goes on only if the call at this position returns.
+void allow_no_return(Machine *m, Term position);
 
 // Rows for these.
 #define OBSERVES(name) WHOLE(name, "=*", observe_operands, 0), .reads_implicit = true
-#define RETURNS(name) WHOLE(name, "=*", return_operands, 0), .reads_implicit = true
+#define LEAVES_BY(name, exit) WHOLE(name, "=*", return_operands, exit), .reads_implicit = true
+#define RETURNS(name) LEAVES_BY(name, EXIT_RETURN)
 #define CALLS(name, kind) WHOLE(name, "*=*", call, kind), .reads_implicit = true

@@ -2,6 +2,7 @@
 // argument that the caller did not set are arbitrary, so a call to the routine for another width is
 // refuted.
 #include "model/ops/control.h"
+#include "model/ops/linkage.h"
 #include "model/ops/routines.h"
 #include "model/state/registers.h"
 
@@ -60,9 +61,13 @@ static Value take_argument(Call *call, const Parameter *p) {
   Value parts[2];
   for (uint32_t i = 0; i < count; i++) {
     const char *name = named_by_call(m, call->step->instruction->implicit_uses, registers[i]);
-    Value set = name ? register_retract(m, name) : (Value){.count = 0};
-    if (name && !set.count && !m->made_library_call)
-      set = register_read(m, name, 0, NO_REGISTER);
+    Value set = name ? register_read(m, name, 0, NO_REGISTER) : (Value){.count = 0};
+    if (name) {
+      register_retract(m, name);
+      register_spoil(m, name, false);
+    }
+    if (set.count && value_width(g, set) > bits && !sign_fills_register(call, p))
+      set = value_cut(g, set, 0, bits);
     Element all = set.count ? value_whole(g, set) : element_of(g, machine_choice(m, bits));
     Element part = {extend_arbitrarily(m, all.bits, bits), all.poison};
     if (sign_fills_register(call, p)) {
@@ -83,8 +88,24 @@ static void give_result(Call *call, const Parameter *p, Value value) {
     if (sign_fills_register(call, p))
       part.bits = t_sext(m->g, part.bits, call->word);
     const char *name = named_by_call(m, call->step->instruction->implicit_defs, registers[i]);
-    PUSH(m->arena, m->call_results, {name ? name : registers[i], value_scalar(m->g, part)});
+    // Without that definition the register is only clobbered, unless this call is the return.
+    if (!name && parameter(call->step) == TAIL_CALL)
+      name = registers[i];
+    uint32_t room = name ? register_width(m, name) : 0;
+    if (room && room < term_width(m->g, part.bits))
+      part.bits = t_zext(m->g, part.bits, room);
+    if (room) {
+      register_receive(m, name, value_scalar(m->g, part));
+      register_spoil(m, name, true);
+    }
   }
+}
+
+static bool is_plain_mask(const Target *target, const char *name) {
+  for (const CallMask *mask = target->masks; mask->names; mask++)
+    if (has_word(mask->names, name))
+      return !mask->is_special;
+  return false;
 }
 
 static void run_routine(Call *call, const Routine *routine) {
@@ -105,6 +126,16 @@ static void run_routine(Call *call, const Routine *routine) {
   if (outcome.is_bulk)
     bulk_write(m, outcome.bulk.kind, outcome.bulk.target, outcome.bulk.source, outcome.bulk.length,
                &bytes, &bytes);
+  // Of the masks that preserve more than the C convention, one says that the first argument
+  // returns.
+  const char *mask = call_mask(call->step->instruction);
+  bool returns_first = outcome.is_bulk && signature->results.count;
+  if (mask && !is_plain_mask(call->target, mask) && !(returns_first && strstr(mask, "_thisreturn")))
+    machine_fail(m, "a library call with the register mask %s", mask);
+  registers_call(m, mask, 0);
+  EACH (defined, call->step->instruction->implicit_defs)
+    if (defined->kind == OPERAND_PHYSICAL)
+      register_clobber(m, defined->text);
   call->used[0] = call->used[1] = 0;
   for (uint32_t i = 0; i < signature->results.count; i++)
     give_result(call, &signature->results.items[i], outcome.results[i]);
@@ -115,10 +146,10 @@ bool library_call(Step *s, const char *name) {
   Routine routine;
   if (!call.target || !call.target->call_register || !routine_find(s->m, name, &routine))
     return false;
-  call.word =
-      term_width(s->g, register_input(s->m, call.target->call_register(s->m, 0, 0), 0).bits);
+  EACH (used, s->instruction->uses)
+    if (used->kind != OPERAND_IMMEDIATE && used->immediate)
+      machine_fail(s->m, "a call into the middle of %s", name);
+  call.word = register_width(s->m, call.target->call_register(s->m, 0, 0));
   run_routine(&call, &routine);
-  s->m->made_library_call = true;
-  s->m->writes_before_call = s->m->writes.count;
   return true;
 }

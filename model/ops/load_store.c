@@ -3,6 +3,7 @@
 
 #include "model/memory/memory.h"
 #include "model/state/events.h"
+#include "model/state/spread.h"
 
 #include <string.h>
 
@@ -158,9 +159,9 @@ static void load_through(Step *s, Value pointer) {
   Value loaded = load_value(s->m, pointer, &access);
   for (uint32_t i = 0; i < out.count; i++) {
     Element x = check_range(s, &access, loaded.at[i]);
-    x.bits = parameter(s) == ANY_EXTENSION ? extend_arbitrarily(s->m, x.bits, out.type.bits)
-                                           : extend(s->g, is_signed(s), x.bits, out.type.bits);
-    out.at[i] = x;
+    Term bits = parameter(s) == ANY_EXTENSION ? extend_arbitrarily(s->m, x.bits, out.type.bits)
+                                              : extend(s->g, is_signed(s), x.bits, out.type.bits);
+    out.at[i] = element_resized(s->g, x, bits, parameter(s) == SIGNED);
   }
 }
 
@@ -174,10 +175,9 @@ static void store_through(Step *s, Value pointer) {
   Value stored = value_new(s->g, access.type);
   for (uint32_t i = 0; i < stored.count; i++) {
     Term bits = source.at[i].bits;
-    stored.at[i] =
-        (Element){source.type.bits == 1 ? t_zext(s->g, bits, access.type.bits)
-                                        : extend_arbitrarily(s->m, bits, access.type.bits),
-                  source.at[i].poison};
+    bits = source.type.bits == 1 ? t_zext(s->g, bits, access.type.bits)
+                                 : extend_arbitrarily(s->m, bits, access.type.bits);
+    stored.at[i] = element_resized(s->g, source.at[i], bits, false);
   }
   store_value(s->m, pointer, &access, stored);
 }

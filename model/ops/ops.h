@@ -31,6 +31,21 @@ typedef Term ElementMeaning(Step *s);
 // Fills in `out`, poison included.
 typedef void WholeMeaning(Step *s);
 
+// What an operation does to the bits of a scalar, for those that the legalizer uses on packed
+// elements. By default, poison in any bit of an operand is poison in the whole result.
+typedef enum {
+  PACKING_NONE,
+  PACKING_MOVES,     // it moves, copies or drops bits of the first operand, as the others say
+  PACKING_MOVES_TWO, // or of the first two
+  PACKING_MOVES_UP,  // the same, and never to a lower place
+  PACKING_SCANS_UP,  // it reads no further than the lowest bit that is set
+  PACKING_WIDENS,    // it adds bits that are no poison
+  PACKING_MASKS,     // AND
+  PACKING_BITWISE,
+  PACKING_JOINS,   // bitwise, and it packs operands whose bits lie apart
+  PACKING_CARRIES, // a bit depends on those below it
+} Packing;
+
 // A signature is the results, `=`, and the operands, a letter each. It checks an instruction's
 // types, and tells a campaign what to generate. A letter stands for the same type each time.
 //   i f p a  the main type: integers, floats, pointers, or any of these; a scalar or a vector
@@ -53,8 +68,9 @@ struct Operation {
   const char *signature;
   ElementMeaning *each; // exactly one of these two is set
   WholeMeaning *whole;
-  int parameter;            // for a function that serves several rows
-  uint32_t flags;           // the flags that the meaning honours
+  int parameter;  // for a function that serves several rows
+  uint32_t flags; // the flags that the meaning honours
+  Packing packing;
   bool reads_implicit;      // its implicit uses are operands, as those of a return are
   const char *assumes;      // named in every verdict that rests on this operation
   uint32_t scalar_operands; // a bit for each use that a GPU reads once for a whole wave

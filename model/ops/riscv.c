@@ -25,7 +25,7 @@ static bool locate(const Machine *m, const char *name, RegisterParts *parts) {
                            : 16});
   uint32_t width = float_register_width(name, &number);
   if (width)
-    PUSH(m->arena, *parts, {arena_printf(m->arena, "$f%u_q", number), 128, 0, width});
+    PUSH(m->arena, *parts, {arena_printf(m->arena, "$f%u_q", number), 128, 0, width, REST_ONES});
   return parts->count;
 }
 
@@ -54,11 +54,21 @@ static const char *call_register(const Machine *m, uint32_t float_bits, uint32_t
   return in_float_register ? arena_printf(m->arena, "$f%u_q", FIRST + index) : NULL;
 }
 
+// The psABI's integer and floating-point register conventions.
+static const CallMask masks[] = {
+    {"csr_ilp32d_lp64d", {{"$x", 8, 9}, {"$x", 18, 27}, {"$f", 8, 9, 64}, {"$f", 18, 27, 64}}},
+    {"csr_ilp32f_lp64f", {{"$x", 8, 9}, {"$x", 18, 27}, {"$f", 8, 9, 32}, {"$f", 18, 27, 32}}},
+    {"csr_ilp32_lp64", {{"$x", 8, 9}, {"$x", 18, 27}}},
+    {"csr_ilp32e_lp64e", {{"$x", 8, 9}}},
+    {NULL}};
+
 static const char *const architectures[] = {"riscv32", "riscv64", NULL};
 
 const Target riscv_target = {.name = "riscv",
                              .architectures = architectures,
                              .locate = locate,
+                             .reserved = "$x2 $x3 $x4",
+                             .masks = masks,
                              .memory_of = memory_of,
                              .call_register = call_register,
                              .extends_call_arguments = true};

@@ -1,5 +1,6 @@
 // Making, choosing, splitting and joining values, without computing on them.
 #include "model/ops/ops.h"
+#include "model/state/spread.h"
 
 static bool has_operands(Step *s, uint32_t count) {
   if (s->instruction->defs.count != 1 || s->instruction->uses.count != count)
@@ -37,13 +38,29 @@ static void poison(Step *s) {
     s->out[0].at[i] = (Element){t_zero(s->g, s->out[0].type.bits), t_bool(s->g, true)};
 }
 
+static Term frozen(Machine *m, Term bits, Term poison) {
+  if (term_is_zero(m->g, poison))
+    return bits;
+  return t_ite(m->g, poison, machine_frozen(m, term_width(m->g, bits)), bits);
+}
+
+static Term frozen_by_parts(Machine *m, Spread spread) {
+  Graph *g = m->g;
+  Term bits = 0;
+  for (uint32_t low = 0, count; low < term_width(g, spread.bits); low += count) {
+    count = spread_run(g, spread, low);
+    Term part = t_extract(g, spread.bits, low, count);
+    bits = t_concat(g, frozen(m, part, t_or(g, spread.own, spread.at[low])), bits);
+  }
+  return bits;
+}
+
 static void freeze(Step *s) {
-  Value value = s->m->poison_is_real ? machine_refresh(s->m, s->in[0], true) : s->in[0];
+  Value value = machine_refresh(s->m, s->in[0], true);
   for (uint32_t i = 0; i < value.count; i++) {
     Element x = value.at[i];
-    if (s->m->poison_is_real && !term_is_zero(s->g, x.poison))
-      x.bits = t_ite(s->g, x.poison, machine_choice(s->m, value.type.bits), x.bits);
-    s->out[0].at[i] = element_of(s->g, x.bits);
+    s->out[0].at[i] = element_of(s->g, has_spread(x) ? frozen_by_parts(s->m, *x.spread)
+                                                     : frozen(s->m, x.bits, x.poison));
   }
 }
 
@@ -54,8 +71,7 @@ static void choose(Step *s) {
     if (i < conditions.count)
       condition = boolean_read(s->m, conditions.type, conditions.at[i]);
     Element chosen = element_ite(s->g, condition.bits, s->in[1].at[i], s->in[2].at[i]);
-    chosen.poison = t_or(s->g, chosen.poison, condition.poison);
-    s->out[0].at[i] = chosen;
+    s->out[0].at[i] = element_taint(s->g, chosen, condition.poison);
   }
 }
 

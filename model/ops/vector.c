@@ -1,10 +1,11 @@
 // Operations across the elements of a vector: indexing, shuffles and reductions.
 #include "model/ops/ops.h"
+#include "model/state/spread.h"
 
 #include <string.h>
 
 static Element resized(Step *s, Element x, uint32_t width) {
-  return (Element){extend_arbitrarily(s->m, x.bits, width), x.poison};
+  return element_resized(s->g, x, extend_arbitrarily(s->m, x.bits, width), false);
 }
 
 static void build_truncating(Step *s) {
@@ -25,7 +26,7 @@ static Term index_is(Graph *g, Term index, uint32_t lane) {
 }
 
 static Element check_index(Step *s, Element result, Element index) {
-  result.poison = t_or(s->g, result.poison, index.poison);
+  result = element_taint(s->g, result, index.poison);
   return machine_violate(s->m, result, t_not(s->g, t_below(s->g, index.bits, s->in[0].count)));
 }
 

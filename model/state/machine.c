@@ -2,8 +2,8 @@
 #include "model/state/machine.h"
 
 #include "model/state/lanes.h"
+#include "model/state/spread.h"
 #include "model/state/wave.h"
-#include "model/term/facts.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,7 +25,8 @@ Machine *machine_new(Graph *g, const Setting *setting, const Function *function,
       .counterpart = counterpart,
       .reference = reference,
       .side = reference ? ROLE_AFTER : ROLE_BEFORE,
-      .poison_is_real = !reference || function->is_ir || setting->strict_poison,
+      .poison_is_real = !function->is_assembly,
+      .keeps_spreads = reference && !function->is_ir && !setting->strict_poison,
       .path = t_bool(g, true),
       .mode = {t_bool(g, mode.flush_f32_inputs), t_bool(g, mode.flush_f32_outputs),
                t_bool(g, mode.flush_other_inputs), t_bool(g, mode.flush_other_outputs)},
@@ -34,7 +35,8 @@ Machine *machine_new(Graph *g, const Setting *setting, const Function *function,
       .positions = {start, start},
       .resource_state = start,
       .possible = t_bool(g, true),
-      .uses_poison = no,
+      .exits = {no, no, no, no},
+      .file = {.target = setting->target},
       .unfinished = no,
       .endless = no,
       .taken = NEW(g->arena, bool, function->facts.count),
@@ -74,6 +76,11 @@ void machine_jump(Machine *m, Term condition, uint32_t block) {
   m->path = t_and(m->g, m->path, t_not(m->g, condition));
 }
 
+void machine_leave(Machine *m, Exit exit) {
+  m->exits[exit] = t_or(m->g, m->exits[exit], m->path);
+  m->returned = true;
+}
+
 static void add_caveat(Machine *m, Caveats *caveats, Term condition, const char *cause) {
   Term here = t_and(m->g, m->path, condition);
   if (!term_is_zero(m->g, here))
@@ -81,10 +88,7 @@ static void add_caveat(Machine *m, Caveats *caveats, Term condition, const char 
 }
 
 void machine_undefined(Machine *m, Term condition, const char *cause) {
-  uint32_t known = m->undefined.count;
   add_caveat(m, &m->undefined, condition, cause);
-  if (m->undefined.count > known && m->calls && !m->function->is_ir)
-    machine_assume(m, "every call returns");
 }
 
 void machine_doubt(Machine *m, Term condition, const char *cause) {
@@ -94,8 +98,6 @@ void machine_doubt(Machine *m, Term condition, const char *cause) {
 void machine_require(Machine *m, Term poison, const char *cause) {
   if (m->poison_is_real)
     machine_undefined(m, poison, cause);
-  else
-    m->uses_poison = t_or(m->g, m->uses_poison, t_and(m->g, m->path, poison));
 }
 
 Term caveats_any(Graph *g, Caveats caveats) {
@@ -124,6 +126,12 @@ Term machine_undef(Machine *m, uint32_t width) {
   return choice;
 }
 
+Term machine_frozen(Machine *m, uint32_t width) {
+  Term choice = machine_choice(m, width);
+  PUSH(m->arena, m->frozen, choice);
+  return choice;
+}
+
 static int compare_terms(const void *a, const void *b) {
   Term x = *(const Term *)a, y = *(const Term *)b;
   return (x > y) - (x < y);
@@ -133,13 +141,8 @@ Value machine_refresh(Machine *m, Value value, bool freeze) {
   if (!m->undefs.count || m->failure)
     return value;
   Graph *g = m->g;
-  Element *elements = arena_copy(m->arena, value.at, value.count * sizeof *value.at);
-  Term *roots = NEW(m->arena, Term, 2 * value.count);
-  for (uint32_t i = 0; i < value.count; i++) {
-    roots[2 * i] = elements[i].bits;
-    roots[2 * i + 1] = elements[i].poison;
-  }
-  Terms from = {0}, to = {0}, cone = term_cone(g, m->arena, roots, 2 * value.count);
+  Terms roots = value_terms(g, value), from = {0}, to = {0};
+  Terms cone = term_cone(g, m->arena, roots.items, roots.count);
   EACH (t, cone)
     if (term_op(g, *t) == T_LEAF &&
         bsearch(t, m->undefs.items, m->undefs.count, sizeof *t, compare_terms))
@@ -147,36 +150,17 @@ Value machine_refresh(Machine *m, Value value, bool freeze) {
   if (!from.count)
     return value;
   EACH (t, from)
-    PUSH(m->arena, to, (freeze ? machine_choice : machine_undef)(m, term_width(g, *t)));
-  term_substitute(g, roots, 2 * value.count, from.items, to.items, from.count);
-  for (uint32_t i = 0; i < value.count; i++)
-    elements[i] = (Element){roots[2 * i], roots[2 * i + 1]};
-  return (Value){value.type, value.count, elements};
-}
-
-// Whether `before` is plainly undefined wherever `after` meets the condition on its current path.
-static bool is_excused(Machine *m, Term condition) {
-  enum { MAX_EXCUSES = 512 };
-  if (!m->reference || m->wave || m->g->raw || m->reference->undefined.count > MAX_EXCUSES)
-    return false;
-  Facts facts = {.g = m->g};
-  facts_assume(&facts, condition, true);
-  facts_assume(&facts, m->path, true);
-  EACH (excuse, m->reference->undefined)
-    if (facts_decide(&facts, excuse->condition) == TRUTH_TRUE)
-      return true;
-  return false;
+    PUSH(m->arena, to, (freeze ? machine_frozen : machine_undef)(m, term_width(g, *t)));
+  term_substitute(g, roots.items, roots.count, from.items, to.items, from.count);
+  return value_from_terms(g, value, roots.items);
 }
 
 Element machine_violate(Machine *m, Element element, Term condition) {
   Graph *g = m->g;
-  if (term_is_zero(g, condition) || is_excused(m, condition))
-    return element;
-  if (!m->poison_is_real)
-    element.bits =
-        t_ite(g, condition, machine_choice(m, term_width(g, element.bits)), element.bits);
-  element.poison = t_or(g, element.poison, condition);
-  return element;
+  if (m->poison_is_real || term_is_zero(g, condition))
+    return element_taint(g, element, condition);
+  return element_of(
+      g, t_ite(g, condition, machine_choice(m, term_width(g, element.bits)), element.bits));
 }
 
 Term machine_leaf(Machine *m, const char *name, uint32_t width) {

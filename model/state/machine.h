@@ -26,10 +26,50 @@ typedef struct {
   RegisterParts parts;
   Term guard;
   Value value;
-  uint32_t reg;   // where the value came from, or NO_REGISTER
-  bool retracted; // it only carried an argument to a library call
-  bool scratch;   // not observable in itself, like the result of a call
+  const Value *units; // by part: all of its unit, just after the write
+  uint32_t reg;       // where the value came from, or NO_REGISTER
+  bool retracted;     // it only carried an argument to a library call
 } RegisterWrite;
+
+// See registers.h.
+typedef struct {
+  const char *name;
+  uint32_t width;
+  Value value;
+  Value latest; // the same where `guard`, that of the last write, holds
+  Term guard;
+  Term spoiled, unsure; // a library call has changed it; a call with an unknown mask may have
+  uint32_t calls;       // how many of the file's it has been through
+  uint32_t written_at;  // the file's count of operations then
+  bool is_replaced;     // nothing is left of what it held on entry
+  bool has_result;      // of a library call, which nothing has read yet
+  bool is_held;         // it was read after an operation that might have become a call
+} RegisterUnit;
+
+typedef struct {
+  Term guard, position; // the position is 0 for a library routine
+  const CallMask *mask; // NULL if it is not known
+} Clobber;
+
+typedef struct {
+  const Target *target; // the setting's, or the one whose names the function uses
+  LIST(RegisterUnit) units;
+  LIST(Clobber) calls;
+  Caveats spoiled_reads; // each with its unit
+  uint32_t operations;   // generic instructions so far
+  uint32_t changes;      // writes and calls so far
+  uint32_t writes_before_call;
+  bool has_clobbers;
+} RegisterFile;
+
+// How a function of MIR is left.
+typedef enum {
+  EXIT_RETURN,
+  EXIT_PROGRAM,    // the wave ends
+  EXIT_EPILOG,     // it runs on into a shader's epilog
+  EXIT_BY_ROUTINE, // a return that a library routine makes, with the registers as they then are
+  EXIT_COUNT
+} Exit;
 
 // An address as a term plus a constant, so that most comparisons need no terms.
 typedef struct {
@@ -110,12 +150,6 @@ typedef struct {
   Term position;     // in the stream of effects, as it began; 0 where `in` is NULL
 } Executed;
 
-// The result of a library call, until the COPY that takes it.
-typedef struct {
-  const char *name;
-  Value value;
-} CallResult;
-
 typedef struct {
   uint32_t block;
   Term condition;
@@ -136,8 +170,8 @@ struct Machine {
   const Function *counterpart; // the other side, or NULL
   const Machine *reference;    // for `after`: `before`, already run
   Role side;
-  // Otherwise a violation gives arbitrary bits, and poison flags only show where that happened.
-  bool poison_is_real;
+  bool poison_is_real; // otherwise, in machine code, a violation gives arbitrary bits
+  bool keeps_spreads;  // see spread.h
   Pins pins;
   struct Wave *wave;   // NULL unless the machine is one lane of several
   struct Lanes *lanes; // the same beside machine code, shared by both sides; see lanes.h
@@ -148,9 +182,8 @@ struct Machine {
   bool returned;                  // from the current block
   Term mode[MODE_COUNT];
   LIST(RegisterWrite) writes;
-  LIST(CallResult) call_results;
-  bool made_library_call;
-  uint32_t writes_before_call; // those that the last library call may have overwritten
+  RegisterFile file;
+  Term exits[EXIT_COUNT];
   World *world;
   const Memory *memory;
   Term memory_scope; // if set, `memory` counts only where this holds
@@ -163,7 +196,6 @@ struct Machine {
 
   Term possible;       // what holds of all real inputs, such as the alignment of a stack slot
   Caveats undefined;   // undefined behaviour
-  Term uses_poison;    // what would be undefined behaviour too, if poison were real
   Term unfinished;     // a loop was still running when unrolling stopped
   Term endless;        // and it was in a state that it had been in before
   Caveats doubts;      // where the model is too coarse for a counterexample to be trusted
@@ -171,7 +203,6 @@ struct Machine {
   bool malformed;      // the failure is one that LLVM's verifier would report
   uint32_t inexact_flags;
   bool approximate; // it has an operation whose error is unspecified
-  bool reused_undef;
   uint32_t calls;
   Strings assumes;
   bool *taken;      // by fact of the function; see ledger.h
@@ -179,6 +210,7 @@ struct Machine {
 
   LIST(Input) inputs;
   Terms undefs;            // the choices that are made afresh at each use
+  Terms frozen;            // those that a freeze made
   uint32_t *choice_counts; // by register, to name choices; the last is for no register
   bool *holds_float;       // by register
   LIST(Executed) trace;
@@ -199,6 +231,9 @@ const Target *machine_target(Machine *m, const char *what);
 // Leaves the block where the condition holds.
 void machine_jump(Machine *m, Term condition, uint32_t block);
 
+// Leaves the function on the current path.
+void machine_leave(Machine *m, Exit exit);
+
 // These three take a condition that counts only on the current path.
 void machine_undefined(Machine *m, Term condition, const char *cause);
 // A use of a value that must not be poison.
@@ -210,6 +245,8 @@ Term caveats_any(Graph *g, Caveats caveats);
 Term machine_choice(Machine *m, uint32_t width);
 // Arbitrary bits that machine_refresh() chooses again.
 Term machine_undef(Machine *m, uint32_t width);
+// Arbitrary bits that a freeze has fixed, so that all who read them must see the same.
+Term machine_frozen(Machine *m, uint32_t width);
 // The value with its undefs chosen again: for good if `freeze`, else as further undefs.
 Value machine_refresh(Machine *m, Value value, bool freeze);
 // What an operation gives when `condition` says that its operands broke its rules.

@@ -14,3 +14,20 @@ const char *numbered_register(const char *name, const char *prefix, uint32_t lim
   *number = (uint32_t)value;
   return value < limit ? end : NULL;
 }
+
+uint32_t bits_kept(const CallMask *mask, const char *unit, uint32_t width) {
+  uint32_t number;
+  for (const UnitRange *range = mask->kept; range < mask->kept + COUNT_OF(mask->kept); range++)
+    if (range->prefix && numbered_register(unit, range->prefix, range->last + 1, &number) &&
+        number >= range->first)
+      return range->width ? range->width : width;
+  return 0;
+}
+
+bool has_word(const char *words, const char *word) {
+  size_t length = strlen(word);
+  for (const char *at = words; at && (at = strstr(at, word)); at++)
+    if ((at == words || at[-1] == ' ') && (!at[length] || at[length] == ' '))
+      return true;
+  return false;
+}

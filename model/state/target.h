@@ -3,12 +3,30 @@
 
 #include "model/program/program.h"
 
+// What a write does to the bits of the unit above those that it names.
+typedef enum { REST_KEPT, REST_ZEROED, REST_ONES } Rest;
+
 // Registers that overlap are made of the same units.
 typedef struct {
   const char *unit; // NULL for a register that always reads as zero
   uint32_t unit_width, low, width;
+  Rest rest;
 } RegisterPart;
 typedef LIST(RegisterPart) RegisterParts; // the lowest bits first
+
+// Units with a prefix and a number, of which a callee preserves the low `width` bits, or all for 0.
+typedef struct {
+  const char *prefix;
+  uint32_t first, last, width;
+} UnitRange;
+
+// A register mask of a call.
+typedef struct {
+  const char *names; // as MIR spells it, with spaces between several
+  UnitRange kept[6];
+  bool is_special; // it preserves more than a library routine does
+  bool is_rough;   // releases differ, so the ranges say only what may be preserved
+} CallMask;
 
 typedef struct Machine Machine;
 
@@ -20,6 +38,8 @@ typedef struct Target {
   bool traps_may_be_silent;
   // Appends the parts of a physical register, or returns false if it knows no such name.
   bool (*locate)(const Machine *m, const char *name, RegisterParts *parts);
+  const char *reserved;  // the units that calls and the function itself leave alone, with spaces
+  const CallMask *masks; // the C convention's is first; ends with one that has no names
   // Optional. The address space whose memory `*address` reaches; may widen the address to suit.
   uint32_t (*memory_of)(Machine *m, uint32_t address_space, uint32_t *address);
   // Optional. The register for the `index`th argument or result of a library call among those of
@@ -37,10 +57,13 @@ typedef struct {
   Strings flags;                       // all that the compiler was given, such as -target-abi=lp64d
   unsigned release;                    // the major version of that compiler, or 0
   bool strict_poison, loose_floats;
-  // Whether a value computed from G_IMPLICIT_DEF may also differ at each use, as it may in LLVM IR.
-  bool undef_spreads;
+  Strings callees; // those that `before` calls by name; any other is a routine of a library
 } Setting;
 
+// How many low bits of a unit of this width the mask preserves.
+uint32_t bits_kept(const CallMask *mask, const char *unit, uint32_t width);
+// Whether `word` is among the words, which have spaces between them.
+bool has_word(const char *words, const char *word);
 // If `name` is `prefix` and a number below `limit`, returns what follows the number. Else NULL.
 const char *numbered_register(const char *name, const char *prefix, uint32_t limit,
                               uint32_t *number);

@@ -1,9 +1,30 @@
 #include "model/state/value.h"
 
+#include "model/state/spread.h"
+
 #include <string.h>
 
 Element element_ite(Graph *g, Term condition, Element a, Element b) {
-  return (Element){t_ite(g, condition, a.bits, b.bits), t_ite(g, condition, a.poison, b.poison)};
+  Term bits = t_ite(g, condition, a.bits, b.bits);
+  if ((!has_spread(a) && !has_spread(b)) || g->fault)
+    return (Element){bits, t_ite(g, condition, a.poison, b.poison)};
+  Spread x = spread_of(g, a), y = spread_of(g, b);
+  Term *at = NEW(g->arena, Term, term_width(g, bits));
+  for (uint32_t i = 0; i < term_width(g, bits); i++)
+    at[i] = i && x.at[i] == x.at[i - 1] && y.at[i] == y.at[i - 1]
+                ? at[i - 1]
+                : t_ite(g, condition, x.at[i], y.at[i]);
+  return spread_element(g, bits, t_ite(g, condition, x.own, y.own), at);
+}
+
+Element element_taint(Graph *g, Element element, Term condition) {
+  if (term_is_zero(g, condition))
+    return element;
+  Value whole = {.count = 1, .at = &element};
+  Terms terms = value_terms(g, whole);
+  for (uint32_t i = 1; i < terms.count; i++)
+    terms.items[i] = t_or(g, terms.items[i], condition);
+  return value_from_terms(g, whole, terms.items).at[0];
 }
 
 bool depends_on_role(Graph *g, Term t, Role role) {
@@ -34,9 +55,12 @@ uint32_t value_width(const Graph *g, Value value) {
 }
 
 static Element element_part(Graph *g, Element element, uint32_t low, uint32_t width) {
-  if (low || width != term_width(g, element.bits))
-    element.bits = t_extract(g, element.bits, low, width);
-  return element;
+  if (!low && width == term_width(g, element.bits))
+    return element;
+  Term bits = t_extract(g, element.bits, low, width);
+  if (has_spread(element) && !g->fault)
+    return spread_element(g, bits, t_bool(g, false), element.spread->at + low);
+  return (Element){bits, element.poison};
 }
 
 Value value_cut(Graph *g, Value value, uint32_t low, uint32_t width) {
@@ -58,10 +82,21 @@ Value value_cut(Graph *g, Value value, uint32_t low, uint32_t width) {
 }
 
 static Element join_elements(Graph *g, const Element *at, uint32_t count) {
-  Element whole = at[0];
-  for (uint32_t i = 1; i < count; i++)
-    whole = (Element){t_concat(g, at[i].bits, whole.bits), t_or(g, whole.poison, at[i].poison)};
-  return whole;
+  Term bits = at[0].bits;
+  bool alike = !has_spread(at[0]);
+  for (uint32_t i = 1; i < count; i++) {
+    bits = t_concat(g, at[i].bits, bits);
+    alike = alike && at[i].poison == at[0].poison && !has_spread(at[i]);
+  }
+  if (count == 1 || alike || g->fault)
+    return count == 1 ? at[0] : (Element){bits, at[0].poison};
+  Term *by_bit = NEW(g->arena, Term, term_width(g, bits)), *next = by_bit;
+  for (const Element *x = at; x < at + count; x++) {
+    const Term *own = has_spread(*x) ? x->spread->at : NULL;
+    for (uint32_t i = 0, width = term_width(g, x->bits); i < width; i++)
+      *next++ = own ? own[i] : x->poison;
+  }
+  return spread_element(g, bits, t_bool(g, false), by_bit);
 }
 
 Element value_whole(Graph *g, Value value) { return join_elements(g, value.at, value.count); }

@@ -5,8 +5,11 @@
 #include "model/program/program.h"
 #include "model/term/build.h"
 
+typedef struct Spread Spread;
+
 typedef struct {
   Term bits, poison;
+  const Spread *spread; // which of the bits are poison, or NULL; see spread.h
 } Element;
 
 // Element 0 holds the lowest bits. A value without a type, such as the contents of a physical
@@ -20,6 +23,8 @@ typedef struct {
 static inline Type scalar_type(uint32_t bits) { return (Type){.bits = bits}; }
 static inline Element element_of(Graph *g, Term bits) { return (Element){bits, t_bool(g, false)}; }
 Element element_ite(Graph *g, Term condition, Element a, Element b);
+// The element, and poison as a whole where the condition holds.
+Element element_taint(Graph *g, Element element, Term condition);
 
 // Whether a leaf of that role is below the term.
 bool depends_on_role(Graph *g, Term t, Role role);

@@ -1,6 +1,8 @@
 // Masks, and the moves between the observed lane and the others.
 #include "model/state/wave.h"
 
+#include "model/state/spread.h"
+
 #include <string.h>
 
 static Term lane_bit(Graph *g, uint32_t width, Term condition, Term lane) {
@@ -184,11 +186,10 @@ Term wave_at_lane(Machine *m, Term t, Term lane) {
 }
 
 Value wave_value_at(Machine *m, Value value, Term lane) {
-  value.at = arena_copy(m->arena, value.at, value.count * sizeof *value.at);
-  for (uint32_t i = 0; i < value.count; i++)
-    value.at[i] = (Element){wave_at_lane(m, value.at[i].bits, lane),
-                            wave_at_lane(m, value.at[i].poison, lane)};
-  return value;
+  Terms terms = value_terms(m->g, value);
+  EACH (t, terms)
+    *t = wave_at_lane(m, *t, lane);
+  return value_from_terms(m->g, value, terms.items);
 }
 
 Term wave_first_lane(Machine *m, Term mask) {

@@ -48,7 +48,7 @@ static void collect_choices(const Cut *c, Value value) {
   EACH (t, cone) {
     Node node = term_node(c->g, *t);
     bool is_new = node.op == T_LEAF && c->g->leaves.items[node.aux].role == ROLE_BEFORE &&
-                  !(c->m->function->is_ir && is_undef(c->m, *t));
+                  !is_undef(c->m, *t);
     EACH (known, c->pair->fixed_choices)
       is_new = is_new && *known != *t;
     if (is_new)
@@ -84,11 +84,6 @@ static bool enters_from_outside(const Cut *c, const Instruction *instruction, co
          from->kind == OPERAND_BLOCK && !c->loop->contains[from->index];
 }
 
-static bool is_fresh_at_each_use(const Cut *c, const RegisterSlot *slot) {
-  return !c->m->function->is_ir && slot->definedness == UNDEF && slot->merged.count &&
-         term_op(c->g, slot->merged.at[0].bits) == T_LEAF;
-}
-
 // The query lets `before` choose anew for each state, but what it chose ahead of the loop must suit
 // every trip. So the choices that the loop reads are fixed, to those of `after`.
 static void fix_choices(const Cut *c, const Value *entering) {
@@ -101,8 +96,7 @@ static void fix_choices(const Cut *c, const Value *entering) {
   EACH (instruction, body)
     EACH (used, (*instruction)->uses) {
       const RegisterSlot *slot = used->kind == OPERAND_VIRTUAL ? &e->slots[used->index] : NULL;
-      if (slot && slot->merged.count && !is_fresh_at_each_use(c, slot) &&
-          !enters_from_outside(c, *instruction, used))
+      if (slot && slot->merged.count && !enters_from_outside(c, *instruction, used))
         collect_choices(c, slot->merged);
     }
   for (uint32_t reg = 0; reg < c->m->function->registers.count; reg++) {
@@ -150,9 +144,7 @@ static void observe_entry(const Cut *c, const Value *entering) {
         element_of(c->g, c->side == BEFORE ? *choice : twin_choice(c->g, *choice));
   const char *tag = arena_printf(m->arena, "the state on entry to %s", c->name);
   Term position = event_effect(m, tag, 0, value_join(c->g, parts, COUNT_OF(parts)), true);
-  bool after_has_poison = m->function->is_ir || m->setting->strict_poison;
-  memory_write(m,
-               (Memory){.kind = WRITE_UNKNOWN, .epoch = position, .may_poison = after_has_poison});
+  memory_write(m, (Memory){.kind = WRITE_UNKNOWN, .epoch = position, .may_poison = true});
   resources_change(m, t_bool(c->g, true));
 }
 
@@ -180,9 +172,7 @@ static Value any_value(const Cut *c, uint32_t phi, Value like) {
     const char *name = arena_printf(m->arena, "%s.side%d.phi%u.%u", c->name, c->side, phi, i);
     like.at[i].bits = any_bits(c, name, term_width(c->g, like.at[i].bits),
                                is_uniform(c, phi, value_width(c->g, like)));
-    like.at[i].poison = m->poison_is_real
-                            ? any_bits(c, arena_printf(m->arena, "poison(%s)", name), 1, false)
-                            : t_bool(c->g, false);
+    like.at[i].poison = any_bits(c, arena_printf(m->arena, "poison(%s)", name), 1, false);
   }
   return like;
 }
@@ -195,18 +185,14 @@ static Term counter_at(Graph *g, const Counter *counter, Term trip) {
   return t_add(g, counter->start.bits, t_mul(g, count, step));
 }
 
-// A counter of `before` may have become poison. Where `after` then has arbitrary bits, the state
-// that they share has them too.
+// A counter of `before` may have become poison.
 static void place_counter(const Cut *c, Counter *counter, Value entering, Element *state) {
-  Machine *m = c->m;
   counter->start = (c->side == BEFORE ? with_twin_choices(c, entering) : entering).at[0];
   Term bits = counter_at(c->g, counter, c->pair->trip);
   if (c->side == AFTER)
     *state = (Element){bits, counter->start.poison};
-  else if (m->function->is_ir || m->setting->strict_poison)
-    state->bits = bits;
   else
-    state->bits = t_ite(c->g, state->poison, state->bits, bits);
+    state->bits = bits;
 }
 
 // A linked element is poison only where `before` is: observing any of its fields checks that.
@@ -225,7 +211,7 @@ static void place_links(const Cut *c, Field place, Element *state) {
     state->bits = t_concat(g, above, t_concat(g, shared.bits, below));
     poison = poison ? t_or(g, poison, shared.poison) : shared.poison;
   }
-  if (poison && c->m->poison_is_real)
+  if (poison)
     state->poison = poison;
 }
 
@@ -248,15 +234,13 @@ static Term counts_on(const Cut *c, const Counter *counter, Element next) {
   Term right = t_eq(g, next.bits, counter_at(g, counter, t_add_const(g, c->pair->trip, 1)));
   if (c->side == BEFORE)
     return t_or(g, next.poison, right);
-  if (!c->m->poison_is_real)
-    return right;
   return t_or(g, counter->start.poison, t_and(g, right, t_not(g, next.poison)));
 }
 
 // The state is one value in each trip, while an undef could be another at each use.
 static void note_carried_undef(const Cut *c, const Value *phis) {
   Machine *m = c->m;
-  for (uint32_t i = 0; m->poison_is_real && i < phi_count(m->function, c->loop->header); i++) {
+  for (uint32_t i = 0; i < phi_count(m->function, c->loop->header); i++) {
     Term bits = value_whole(c->g, phis[i]).bits;
     Terms cone = m->undefs.count ? term_cone(c->g, m->arena, &bits, 1) : (Terms){0};
     EACH (t, cone)
@@ -290,7 +274,7 @@ static bool reads_written_register(const Cut *c) {
   EACH (instruction, body)
     EACH (used, (*instruction)->uses)
       if (used->kind == OPERAND_PHYSICAL && !starts_with(used->text, WAVE_EXEC) &&
-          c->m->writes.count)
+          (c->m->file.changes || c->m->file.has_clobbers))
         return true;
   return false;
 }
@@ -298,7 +282,7 @@ static bool reads_written_register(const Cut *c) {
 // Only phis, shared memory and buffers are forgotten, so nothing else may change.
 static void check_frame(const Cut *c, const Machine *entry) {
   Machine *m = c->m;
-  if (m->writes.count != entry->writes.count || reads_written_register(c))
+  if (m->file.changes != entry->file.changes || reads_written_register(c))
     machine_fail(m, "a loop that uses physical registers");
   if (memcmp(m->mode, entry->mode, sizeof m->mode) != 0)
     machine_fail(m, "a loop that changes the mode");

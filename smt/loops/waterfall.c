@@ -90,8 +90,7 @@ static Edge any_start(Proof *p, Edge entry) {
   for (uint32_t i = 0; i < count; i++) {
     const char *name = arena_printf(m->arena, "waterfall.%u.phi%u", p->loop->header, i);
     Element any = {wave_free_value(m, name, value_width(p->g, entry.phis[i])), t_bool(p->g, false)};
-    if (m->poison_is_real)
-      any.poison = wave_free_value(m, arena_printf(m->arena, "%s.poison", name), 1);
+    any.poison = wave_free_value(m, arena_printf(m->arena, "%s.poison", name), 1);
     start.phis[i] = value_scalar(p->g, any);
   }
   return start;
@@ -112,7 +111,7 @@ static void run_both_trips(Proof *p, Edge entry) {
   m->resource_state = start.resource_state;
   memcpy(m->positions, start.positions, sizeof m->positions);
   run_trip(p, any_start(p, entry), VIEW_SKETCH, &p->any);
-  if (m->writes.count != start.writes.count || m->accesses.count != start.accesses.count ||
+  if (m->file.changes != start.file.changes || m->accesses.count != start.accesses.count ||
       m->memory != start.memory || memcmp(m->mode, start.mode, sizeof m->mode) != 0)
     machine_fail(m, "a waterfall loop that uses memory, the mode or physical registers");
 }
@@ -222,8 +221,7 @@ static Term same_value(Proof *p, Value any, Value alone) {
   Term same = t_bool(g, any.count == alone.count);
   for (uint32_t i = 0; i < any.count && i < alone.count; i++) {
     same = t_and(g, same, t_eq(g, simplified(p, any.at[i].bits), alone.at[i].bits));
-    if (p->m->poison_is_real)
-      same = t_and(g, same, t_eq(g, simplified(p, any.at[i].poison), alone.at[i].poison));
+    same = t_and(g, same, t_eq(g, simplified(p, any.at[i].poison), alone.at[i].poison));
   }
   return same;
 }

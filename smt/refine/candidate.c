@@ -76,19 +76,6 @@ static Term plain_inputs(Graph *g, bool whole) {
   return plain;
 }
 
-// The goal, for `after` choosing all zeros or all ones.
-static Term with_fixed_luck(Graph *g, Term goal, bool ones) {
-  Instance luck = {0};
-  for (uint32_t i = 0; i < g->leaves.count; i++) {
-    Leaf leaf = g->leaves.items[i];
-    if (leaf.role != ROLE_AFTER)
-      continue;
-    PUSH(g->arena, luck.choices, leaf.term);
-    PUSH(g->arena, luck.values, (ones ? t_ones : t_zero)(g, term_width(g, leaf.term)));
-  }
-  return instance_of(g, luck, goal);
-}
-
 // Some output has other bits, and nothing undefined happened on the way.
 static Term plainly_wrong(const Mismatch *mismatch) {
   const Query *q = mismatch->q;
@@ -236,7 +223,8 @@ Refinement judge_counterexample(const Mismatch *mismatch, Witness *witness) {
   const double moment = 0.2;
   if (!prefer(mismatch, &goal, plain_inputs(g, false), moment, &witness))
     prefer(mismatch, &goal, plain_inputs(g, true), moment, &witness);
-  Term always = t_and(g, with_fixed_luck(g, wrong, false), with_fixed_luck(g, wrong, true));
+  Term always = t_and(g, instance_of(g, instance_of_luck(g, false), wrong),
+                      instance_of(g, instance_of_luck(g, true), wrong));
   prefer(mismatch, &goal, t_and(g, wrong, always), moment, &witness);
   witness = plainest(mismatch, goal, witness);
 

@@ -124,11 +124,16 @@ static void match_binary(Matcher *m, Node node, uint32_t low, Term target) {
   match(m, unknown, low, target);
 }
 
+static bool is_bare_choice(const Graph *g, Term t) {
+  return is_choice(g, term_op(g, t) == T_EXTRACT ? term_node(g, t).arg[0] : t);
+}
+
+// Solving the condition fixes the rest of an arm, so that is left out where either arm will do.
 static void match_select(Matcher *m, Node node, uint32_t low, Term target) {
   Graph *g = m->g;
   match(m, node.arg[1], low, target);
   match(m, node.arg[2], low, target);
-  if (m->open[node.arg[0]])
+  if (m->open[node.arg[0]] && !(is_bare_choice(g, node.arg[1]) && is_bare_choice(g, node.arg[2])))
     match(m, node.arg[0], 0,
           t_eq(g, t_extract(g, closed(m, node.arg[1]), low, term_width(g, target)), target));
 }
@@ -257,6 +262,18 @@ Instance instance_from_witness(Graph *g, const Witness *witness) {
          value ? term_constant(g, *value) : t_zero(g, term_width(g, choice)));
   }
   return instance;
+}
+
+Instance instance_of_luck(Graph *g, bool ones) {
+  Instance luck = {0};
+  for (uint32_t i = 0; i < g->leaves.count; i++) {
+    Leaf leaf = g->leaves.items[i];
+    if (leaf.role != ROLE_AFTER)
+      continue;
+    PUSH(g->arena, luck.choices, leaf.term);
+    PUSH(g->arena, luck.values, (ones ? t_ones : t_zero)(g, term_width(g, leaf.term)));
+  }
+  return luck;
 }
 
 void instance_apply(Graph *g, Instance instance, Term *roots, uint32_t count) {

@@ -22,6 +22,8 @@ typedef enum {
 Instance instance_guess(const Query *q, Guess guess);
 // The choices as the witness has them.
 Instance instance_from_witness(Graph *g, const Witness *witness);
+// Not an instance for a proof: the choices of `after`, as all zeros or all ones.
+Instance instance_of_luck(Graph *g, bool ones);
 void instance_apply(Graph *g, Instance instance, Term *roots, uint32_t count);
 Term instance_of(Graph *g, Instance instance, Term t);
 

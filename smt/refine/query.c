@@ -3,6 +3,7 @@
 
 #include "model/state/registers.h"
 #include "model/state/wave.h"
+#include "smt/refine/leeway.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -15,12 +16,20 @@ Term obligation_fails(const Query *q, const Obligation *o) {
   return t_and(g, o->guard, t_and(g, t_not(g, o->expected.poison), wrong));
 }
 
+static bool same_element(Element a, Element b) { return a.bits == b.bits && a.poison == b.poison; }
+
+static Element counted(const Query *q, const Obligation *o) {
+  bool has_leeway = q->leeway && !same_element(o->expected, o->actual);
+  return has_leeway ? leeway_apply(q->leeway, o->expected.bits, o->actual) : o->actual;
+}
+
 void query_add_output(Query *q, Obligation common, Value expected, Value actual) {
   common.output = q->outputs++;
   for (uint32_t i = 0, low = 0; i < expected.count; i++) {
     uint32_t width = term_width(q->g, expected.at[i].bits);
     common.expected = expected.at[i];
     common.actual = value_slice(q->g, actual, low, width);
+    common.actual = counted(q, &common);
     PUSH(q->g->arena, q->obligations, common);
     low += width;
   }
@@ -34,11 +43,17 @@ void query_add_rule(Query *q, const char *name, Term broken, bool is_undefined) 
     query_add_output(q, rule, value_of(g, t_bool(g, false)), value_of(g, t_bool(g, true)));
 }
 
-static bool writes_unit(const RegisterWrite *write, const char *unit) {
+// The contents of the unit after the write, or NULL if it is not to that unit.
+static const Value *written_unit(const RegisterWrite *write, const char *unit) {
   EACH (part, write->parts)
-    if (!write->retracted && !write->scratch && part->unit && !strcmp(part->unit, unit))
-      return true;
-  return false;
+    if (!write->retracted && part->unit && !strcmp(part->unit, unit))
+      return &write->units[part - write->parts.items];
+  return NULL;
+}
+
+static Value final_part(Machine *m, RegisterPart part, Term known) {
+  m->path = known;
+  return register_part(m, part);
 }
 
 // Writes to a unit correspond when as many others follow them, so that `after` may use the register
@@ -47,17 +62,18 @@ static Value counterpart(Machine *before, Machine *after, uint32_t index, Regist
   Graph *g = before->g;
   Term known = before->writes.items[index].guard, following = t_zero(g, POSITION_WIDTH);
   for (uint32_t i = index + 1; i < before->writes.count; i++)
-    if (writes_unit(&before->writes.items[i], part.unit))
+    if (written_unit(&before->writes.items[i], part.unit))
       following = t_add(g, following, t_zext(g, before->writes.items[i].guard, POSITION_WIDTH));
-  Value actual = register_part_at(after, part, after->writes.count, known);
+  Value actual = final_part(after, part, known);
   Term later = t_zero(g, POSITION_WIDTH);
   for (uint32_t i = after->writes.count; i--;) {
     Term guard = after->writes.items[i].guard;
-    if (!writes_unit(&after->writes.items[i], part.unit))
+    const Value *unit = written_unit(&after->writes.items[i], part.unit);
+    if (!unit)
       continue;
     Term same = t_and(g, guard == known ? t_bool(g, true) : guard, t_eq(g, later, following));
     if (!term_is_zero(g, same))
-      actual = value_ite(g, same, register_part_at(after, part, i + 1, guard), actual);
+      actual = value_ite(g, same, value_cut(g, *unit, part.low, part.width), actual);
     later = t_add(g, later, t_zext(g, guard, POSITION_WIDTH));
   }
   return actual;
@@ -85,14 +101,13 @@ static void compare_write(Query *q, Machine *before, Machine *after, uint32_t in
                    write->value, value_join(g, pieces, write->parts.count));
 }
 
-static bool same_element(Element a, Element b) { return a.bits == b.bits && a.poison == b.poison; }
-
 static void mark_implied(Query *q, uint32_t first, Settled settled) {
   for (Obligation *o = q->obligations.items + first;
        o < q->obligations.items + q->obligations.count; o++)
     EACH (known, settled)
       o->is_implied |= same_element(known->expected, o->expected) &&
-                       same_element(known->actual, o->actual) &&
+                       known->actual.bits == o->actual.bits &&
+                       counted(q, known).poison == o->actual.poison &&
                        (known->guard == o->guard || term_is_ones(q->g, known->guard));
 }
 
@@ -122,6 +137,13 @@ static void compare_event(Query *q, Machine *before, Machine *after, const Event
       query_compare_memory(q, before, after, t_and(g, event->guard, same), event->memory,
                            other->memory, SIGHT_SHARED);
   }
+  Term by_routine = after->exits[EXIT_BY_ROUTINE];
+  if (event->stream == STREAM_USES && *event->tag && !term_is_zero(g, by_routine)) {
+    after->path = by_routine;
+    Value left = register_read(after, event->tag, 0, NO_REGISTER);
+    found = t_or(g, found, by_routine);
+    actual = actual.count ? value_ite(g, by_routine, left, actual) : left;
+  }
   query_add_rule(q, arena_printf(g->arena, "missing or moved: %s", event->name),
                  t_and(g, event->guard, t_not(g, found)), false);
   if (actual.count)
@@ -130,6 +152,55 @@ static void compare_event(Query *q, Machine *before, Machine *after, const Event
                                   .guard = t_and(g, event->guard, found),
                                   .reg = event->reg},
                      event->data, actual);
+}
+
+static void compare_exits(Query *q, const Machine *before, const Machine *after) {
+  static const char *const names[] = {"the return", "the end of the wave", "the shader's epilog"};
+  for (size_t i = 0; i < COUNT_OF(names); i++)
+    query_add_rule(q, arena_printf(q->g->arena, "missing: %s", names[i]),
+                   t_and(q->g, before->exits[i], t_not(q->g, after->exits[i])), false);
+}
+
+static bool ever_writes(const Machine *m, const char *unit) {
+  EACH (write, m->writes)
+    if (written_unit(write, unit))
+      return true;
+  return false;
+}
+
+// A register that only `after` writes is scratch, unless the caller relies on it. Whether a
+// prologue will still save it depends on the stage, which MIR does not state.
+static void compare_saved_registers(Query *q, const Machine *before, Machine *after) {
+  Graph *g = q->g;
+  for (uint32_t i = 0; i < after->file.units.count; i++) {
+    RegisterUnit unit = after->file.units.items[i];
+    bool is_reserved = unit_is_reserved(after, unit.name);
+    if ((!is_reserved && !unit_is_saved(after, unit.name)) || !ever_writes(after, unit.name) ||
+        ever_writes(before, unit.name))
+      continue;
+    RegisterPart whole = {unit.name, unit.width, 0, unit.width};
+    Term returns = t_not(g, after->exits[EXIT_PROGRAM]);
+    Term entry = value_whole(g, register_part_on_entry(after, whole)).bits;
+    Term left = value_whole(g, final_part(after, whole, t_bool(g, true))).bits;
+    machine_note_input(after, (Input){unit.name, entry, 0, NO_REGISTER});
+    query_add_output(q, (Obligation){.name = unit.name, .guard = returns, .reg = NO_REGISTER},
+                     value_of(g, entry), value_of(g, left));
+    if (!is_reserved)
+      PUSH(g->arena, q->doubts,
+           {t_ne(g, entry, left), arena_printf(g->arena, "a write to callee-saved %s", unit.name)});
+  }
+}
+
+// No pass can turn an operation into a call and keep the registers that are live across it.
+static void doubt_held_registers(Query *q, const Machine *before, const Machine *after) {
+  EACH (read, after->file.spoiled_reads)
+    EACH (unit, before->file.units)
+      if (unit->is_held && !strcmp(unit->name, read->cause))
+        PUSH(q->g->arena, q->doubts,
+             {read->condition,
+              arena_printf(q->g->arena,
+                           "ill-formed: %s is live across an operation that becomes a call",
+                           unit->name)});
 }
 
 static void compare_mode(Query *q, const Machine *before, const Machine *after) {
@@ -212,20 +283,56 @@ static void collect_conditions(Query *q, const Machine *before, const Machine *a
     PUSH(g->arena, q->doubts, {t_bool(g, true), "a call that may have no effect"});
 }
 
-// Whoever receives an undef of LLVM IR may read it twice and see two values. One reading would let
-// it pass for a value that `before` chose once.
+static bool is_frozen(const Machine *m, Term choice) {
+  EACH (frozen, m->frozen)
+    if (*frozen == choice)
+      return true;
+  return false;
+}
+
+// The element with all choices but those of a freeze made again; no bits if it has none of those.
+static Element all_but_frozen_again(Machine *m, Element x) {
+  Graph *g = m->g;
+  Term roots[] = {x.bits, x.poison};
+  Terms cone = m->frozen.count ? term_cone(g, g->arena, roots, COUNT_OF(roots)) : (Terms){0};
+  Terms from = {0}, to = {0};
+  bool any = false;
+  EACH (t, cone)
+    if (term_op(g, *t) == T_LEAF && g->leaves.items[term_node(g, *t).aux].role == m->side) {
+      any |= is_frozen(m, *t);
+      PUSH(g->arena, from, *t);
+    }
+  if (!any)
+    return (Element){0};
+  EACH (t, from)
+    PUSH(g->arena, to, is_frozen(m, *t) ? *t : machine_choice(m, term_width(g, *t)));
+  term_substitute(g, roots, COUNT_OF(roots), from.items, to.items, from.count);
+  return (Element){roots[0], roots[1]};
+}
+
+// Whoever receives an undef may read it twice and see two values. One reading would let
+// it pass for a value that `before` froze.
 static void read_undefs_again(Query *q, Machine *before, Machine *after) {
   Graph *g = q->g;
   for (uint32_t i = 0, count = q->obligations.count; i < count; i++) {
     Obligation o = q->obligations.items[i];
-    if (o.is_rule || !depends_on_role(g, o.expected.bits, ROLE_BEFORE))
+    if (o.is_rule)
+      continue;
+    Element expected = o.expected;
+    if (!before->function->is_ir)
+      expected = all_but_frozen_again(before, expected);
+    else if (depends_on_role(g, expected.bits, ROLE_BEFORE))
+      expected = machine_refresh(before, value_scalar(g, expected), true).at[0];
+    else
+      continue;
+    if (!expected.bits)
       continue;
     Value actual = machine_refresh(after, value_scalar(g, o.actual), true);
     if (same_element(actual.at[0], o.actual))
       continue;
     const char *name = arena_printf(g->arena, "%s, read again", o.name);
     query_add_output(q, (Obligation){.name = name, .guard = o.guard, .reg = NO_REGISTER},
-                     machine_refresh(before, value_scalar(g, o.expected), true), actual);
+                     value_scalar(g, expected), actual);
   }
 }
 
@@ -242,14 +349,13 @@ Query *query_of(Machine *before, Machine *after) {
   Query *q = NEW(g->arena, Query, 1);
   *q = (Query){.g = g,
                .poison_is_real = after->poison_is_real,
-               .uses_poison = after->uses_poison,
+               .leeway = after->keeps_spreads ? leeway_new(before) : NULL,
                .approximate = before->approximate || before->inexact_flags};
   before->instruction = after->instruction = NULL;
   collect_conditions(q, before, after);
   Settled settled = {0};
   for (uint32_t i = 0; i < before->writes.count; i++)
-    if (!before->writes.items[i].scratch)
-      compare_write(q, before, after, i, &settled);
+    compare_write(q, before, after, i, &settled);
   uint32_t first_event = q->obligations.count;
   EACH (event, before->events) {
     q->has_effects |= event->stream == STREAM_EFFECTS;
@@ -265,8 +371,13 @@ Query *query_of(Machine *before, Machine *after) {
   compare_mode(q, before, after);
   if (after == before)
     return q;
-  if (after->function->is_ir && after->undefs.count)
+  if (after->undefs.count)
     read_undefs_again(q, before, after);
+  if (!after->function->is_ir) {
+    compare_exits(q, before, after);
+    compare_saved_registers(q, before, after);
+    doubt_held_registers(q, before, after);
+  }
   query_add_rule(q, "a loop that never ends", after->endless, false);
   if (after->wave)
     compare_waves(q, before->wave, after->wave);

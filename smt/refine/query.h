@@ -35,11 +35,11 @@ typedef struct {
   Caveats excuses; // undefined behaviour in `before`
   Caveats doubts;  // where a counterexample cannot be trusted
   LIST(Hint) hints, branches;
-  bool poison_is_real; // in `after`
-  Term uses_poison;    // see Machine
-  bool has_effects;    // something other than a value is observable
-  bool approximate;    // `before` allows an unspecified error
-  const char *failure; // why the question cannot be put, or NULL
+  struct Leeway *leeway; // see leeway.h; may be NULL
+  bool poison_is_real;   // in `after`
+  bool has_effects;      // something other than a value is observable
+  bool approximate;      // `before` allows an unspecified error
+  const char *failure;   // why the question cannot be put, or NULL
   uint32_t outputs;
 } Query;
 

@@ -3,15 +3,18 @@
 // the mismatches that remain can be repaired, or none remains.
 #include "smt/refine/refine.h"
 
+#include "model/backend/evaluate.h"
 #include "model/backend/probe.h"
 #include "model/base/clock.h"
 #include "smt/refine/candidate.h"
+#include "smt/refine/flags.h"
+#include "smt/refine/plain.h"
 
 #include <assert.h>
 #include <string.h>
 
 enum { REPAIR_ROUNDS = 12, JOINT_PROBE_RUNS = 128 };
-static const double OVERRUN_SECONDS = 0.5;
+static const double OVERRUN_SECONDS = 0.5, PLAIN_VALUE_SECONDS = 3;
 
 // Which leaves a term may depend on, folded into 64 bits: all of them, and the choices of `before`.
 typedef struct {
@@ -24,7 +27,9 @@ typedef struct {
   Graph *g;
   double deadline;
   LIST(Support) support; // by term
-  Terms fails;           // the distinct ways to fail an obligation
+  Flags flags;
+  Terms fails;     // the distinct ways to fail an obligation
+  uint32_t values; // how many of those, which come first, are by a wrong value
   Instance first;
   Term *first_fails; // under that instance
   bool *done;
@@ -105,15 +110,32 @@ static void choose_first_instance(Search *s) {
   }
 }
 
+static void add_failure(Search *s, Term fails) {
+  bool repeated = s->fails.count && s->fails.items[s->fails.count - 1] == fails;
+  if (!term_is_zero(s->g, fails) && !repeated)
+    PUSH(s->g->arena, s->fails, fails);
+}
+
+static void list_failures(Search *s) {
+  Graph *g = s->g;
+  EACH (o, s->q->obligations)
+    if (!o->is_implied && !o->is_undefined)
+      add_failure(s, t_and(g, t_and(g, o->guard, t_not(g, o->expected.poison)),
+                           t_ne(g, o->expected.bits, o->actual.bits)));
+  s->values = s->fails.count;
+  EACH (o, s->q->obligations)
+    if (o->is_undefined)
+      add_failure(s, o->guard);
+    else if (!o->is_implied && s->q->poison_is_real)
+      add_failure(s, t_and(g, t_and(g, o->guard, t_not(g, o->expected.poison)),
+                           poison_beyond(g, o->actual.poison, o->expected.poison)));
+}
+
 static Search search_new(Solver *solver, const Query *q, double deadline) {
   Graph *g = q->g;
-  Search s = {.solver = solver, .q = q, .g = g, .deadline = deadline};
-  EACH (o, q->obligations) {
-    Term fails = o->is_implied ? t_bool(g, false) : obligation_fails(q, o);
-    bool repeated = s.fails.count && s.fails.items[s.fails.count - 1] == fails;
-    if (!term_is_zero(g, fails) && !repeated)
-      PUSH(g->arena, s.fails, fails);
-  }
+  Search s = {.solver = solver, .q = q, .g = g, .deadline = deadline, .flags = {g}};
+  s.result.finding = REFINES;
+  list_failures(&s);
   s.done = NEW(g->arena, bool, s.fails.count);
   s.excused = caveats_any(g, q->excuses);
   choose_first_instance(&s);
@@ -221,6 +243,33 @@ static void pursue(Search *s, uint32_t member, Answer answer) {
   conclude_from(s, answer);
 }
 
+// A goal that holds wherever the failure does. One about a value does without poison on entry.
+static Term narrow_goal(Search *s, Term fails, bool of_value) {
+  if (of_value && has_flags(&s->flags, fails))
+    fails = whatever_flags(&s->flags, fails);
+  Term premises = premises_on(s, support_of(s, fails).leaves);
+  if (!has_flags(&s->flags, fails))
+    premises = whatever_flags(&s->flags, premises);
+  return t_and(s->g, premises, fails);
+}
+
+// Whether the goal holds on the witness, if need be with no input poison.
+static bool fits(Search *s, Term goal, Witness **witness) {
+  Graph *g = s->g;
+  Witness *clear = witness_with_flags_clear(&s->flags, goal, *witness);
+  if (!bits_is_zero(evaluate(g->arena, g, goal, clear)))
+    *witness = clear;
+  return !bits_is_zero(evaluate(g->arena, g, goal, *witness));
+}
+
+static Answer decide_unpoisoned_first(Search *s, Term goal) {
+  Term clear = with_flags_clear(&s->flags, goal);
+  Answer answer = decide(s->solver, s->g, clear, EFFORT_FULL, s->deadline);
+  if (clear == goal || (answer.outcome == POSSIBLE && fits(s, goal, &answer.witness)))
+    return answer;
+  return decide(s->solver, s->g, goal, EFFORT_FULL, s->deadline);
+}
+
 static void settle(Search *s, uint32_t index) {
   Graph *g = s->g;
   // Rewriting alone settles many, so a short overrun is allowed for.
@@ -229,11 +278,11 @@ static void settle(Search *s, uint32_t index) {
     return;
   }
   Term fails = s->first_fails[index];
-  Term narrow = t_and(g, premises_on(s, support_of(s, fails).leaves), fails);
+  Term narrow = narrow_goal(s, fails, index < s->values);
   Answer answer = decide(s->solver, g, narrow, EFFORT_FULL, s->deadline);
   Term whole = answer.outcome == POSSIBLE ? t_and(g, premises_on(s, UINT64_MAX), fails) : narrow;
-  if (whole != narrow)
-    answer = decide(s->solver, g, whole, EFFORT_FULL, s->deadline);
+  if (whole != narrow && !fits(s, whole, &answer.witness))
+    answer = decide_unpoisoned_first(s, whole);
   if (answer.outcome == POSSIBLE)
     pursue(s, index, answer);
   else
@@ -268,11 +317,11 @@ static Term first_mismatch(Search *s) {
 // A wrong output should not wait behind the proof of a right one.
 static uint64_t probe_jointly(Search *s) {
   uint64_t tried = 0;
-  Term goal = first_mismatch(s);
+  Term whole = first_mismatch(s), goal = with_flags_clear(&s->flags, whole);
   if (s->fails.count < 2 || term_is_const(s->g, goal))
     return 0;
   Witness *witness = probe(s->g, goal, (ProbeLimits){1, JOINT_PROBE_RUNS, s->deadline}, &tried);
-  if (witness)
+  if (witness && fits(s, whole, &witness))
     pursue_witness(s, (Answer){POSSIBLE, "probe", witness, 0}, true);
   return witness ? 0 : tried;
 }
@@ -304,7 +353,8 @@ static bool permits_anything(Search *s) {
     return false;
   EACH (o, loose.obligations)
     if (!o->is_rule && !support_of(s, t_concat(g, o->guard, o->expected.bits)).choices &&
-        term_is_zero(g, o->expected.poison) && term_is_ones(g, o->guard))
+        term_is_ones(g, whatever_flags(&s->flags, t_not(g, o->expected.poison))) &&
+        term_is_ones(g, o->guard))
       return false;
   loose.obligations.items = NULL;
   loose.obligations.count = loose.obligations.capacity = loose.hints.count = 0;
@@ -313,30 +363,35 @@ static bool permits_anything(Search *s) {
       continue;
     Obligation any = *o;
     const char *name = arena_printf(g->arena, "any.%u", loose.obligations.count);
-    any.actual.bits = term_leaf(g, ROLE_AFTER, name, term_width(g, o->actual.bits));
+    any.actual = element_of(g, term_leaf(g, ROLE_AFTER, name, term_width(g, o->actual.bits)));
     PUSH(g->arena, loose.obligations, any);
   }
   return is_impossible(s, query_mismatch(&loose), 0.5);
-}
-
-static bool needs_arbitrary_bits(Search *s) {
-  Graph *g = s->g;
-  if (s->q->poison_is_real)
-    return false;
-  Term poisoned = s->q->uses_poison;
-  EACH (o, s->q->obligations)
-    if (!term_is_zero(g, o->actual.poison))
-      poisoned = t_or(g, poisoned,
-                      t_and(g, o->guard, t_and(g, t_not(g, o->expected.poison), o->actual.poison)));
-  poisoned = instance_of(g, s->first, poisoned);
-  return !term_is_zero(g, poisoned) &&
-         !is_impossible(s, t_and(g, premises_on(s, UINT64_MAX), poisoned), 0.25);
 }
 
 static Refinement finish(Search *s) {
   if (s->g->fault)
     return (Refinement){.finding = DOUBTFUL, .reason = s->g->fault};
   return s->result;
+}
+
+static void search(Search *s) {
+  uint64_t tested = probe_jointly(s);
+  for (uint32_t i = 0; i < s->fails.count && !is_over(s); i++)
+    if (!s->done[i] && !term_is_zero(s->g, s->first_fails[i]))
+      settle(s, i);
+  if (s->result.finding == UNSETTLED && s->result.tested < tested)
+    s->result.tested = tested;
+}
+
+static void prefer_wrong_value(Search *s) {
+  const Query *plain = query_of_plain_values(s->q);
+  if (!s->result.needs_bad_luck && witness_refutes(plain, s->result.witness))
+    return;
+  Search again = search_new(s->solver, plain, soon(s->deadline, PLAIN_VALUE_SECONDS));
+  search(&again);
+  if (again.result.finding == DIFFERS && !again.result.needs_bad_luck)
+    s->result = again.result;
 }
 
 Refinement refine(Solver *solver, const Query *q, double deadline) {
@@ -356,18 +411,13 @@ Refinement refine(Solver *solver, const Query *q, double deadline) {
         PUSH(q->g->arena, rules.obligations, *o);
     s = search_new(solver, &rules, deadline);
   }
-  uint64_t tested = probe_jointly(&s);
-  for (uint32_t i = 0; i < s.fails.count && !is_over(&s); i++)
-    if (!s.done[i] && !term_is_zero(s.g, s.first_fails[i]))
-      settle(&s, i);
-  if (s.result.finding == UNSETTLED && s.result.tested < tested)
-    s.result.tested = tested;
+  search(&s);
+  if (s.result.finding == DIFFERS && !q->g->fault)
+    prefer_wrong_value(&s);
   if (s.result.finding == UNSETTLED && q->approximate)
     s.result = (Refinement){.finding = DOUBTFUL, .reason = "approximate"};
   if (vacuous && s.result.finding == REFINES)
     s.result.finding = VACUOUS;
-  if (s.result.finding == REFINES)
-    s.result.needs_arbitrary_bits = needs_arbitrary_bits(&s);
   return finish(&s);
 }
 
@@ -376,11 +426,18 @@ Term query_mismatch(const Query *q) {
   return first_mismatch(&s);
 }
 
+Term query_candidates(const Query *q) {
+  Search s = search_new(NULL, q, 0);
+  Term mismatch = first_mismatch(&s);
+  return t_or(q->g, with_flags_clear(&s.flags, mismatch), mismatch);
+}
+
 Refinement refine_candidate(Solver *solver, const Query *q, const Witness *candidate,
                             double deadline) {
   Search s = search_new(solver, q, deadline);
   s.result = (Refinement){.finding = UNSETTLED, .tested = 1};
-  if (term_is_ones(s.g, ground(s.g, first_mismatch(&s), candidate, ROLE_BEFORE)))
-    pursue_witness(&s, (Answer){POSSIBLE, NULL, witness_copy(s.g->arena, candidate), 0}, false);
+  Witness *witness = witness_copy(s.g->arena, candidate);
+  if (fits(&s, first_mismatch(&s), &witness))
+    pursue_witness(&s, (Answer){POSSIBLE, NULL, witness, 0}, false);
   return finish(&s);
 }

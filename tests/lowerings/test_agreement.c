@@ -77,7 +77,7 @@ static void compare(Pair pair) {
   CheckOptions options = entry_options(arena, pair.entry);
   Result failure;
   Subject *subject = subject_new(arena, embedded_function(pair.module, pair.variant->name), NULL,
-                                 &options, false, &failure);
+                                 &options, &failure);
   if (!subject)
     fail_msg("%s %s: %s", pair.module->path, pair.variant->name, failure.reason);
   assert(subject);

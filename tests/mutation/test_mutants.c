@@ -11,6 +11,7 @@
 #include "model/base/clock.h"
 #include "model/ops/floats.h"
 #include "model/term/primitives_random.h"
+#include "smt/refine/flags.h"
 #include "smt/refine/instantiate.h"
 #include "tests/support/mutate.h"
 
@@ -76,6 +77,9 @@ static Witness *find_candidate(const Query *q, uint64_t *random) {
   EACH (o, q->obligations)
     PUSH(g->arena, terms, wrong_bits(g, o));
   under_all_choices(g, terms, random);
+  Flags flags = {g};
+  EACH (t, terms)
+    *t = with_flags_clear(&flags, *t);
   for (uint32_t i = 1; i < terms.count; i++)
     differs = t_or(g, differs, t_not(g, t_is_zero(g, terms.items[i])));
   Term goal = t_and(g, terms.items[0], differs);
@@ -100,7 +104,7 @@ static bool behaves_differently(Tally *tally, Arena *arena, const Case *item, co
   CheckOptions options = item->options;
   options.raw = true;
   Result failure;
-  const Subject *subject = subject_new(arena, item->before, after, &options, true, &failure);
+  const Subject *subject = subject_new(arena, item->before, after, &options, &failure);
   if (!subject || subject->query->approximate)
     return false;
   const Witness *candidate = find_candidate(subject->query, random);
