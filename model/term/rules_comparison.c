@@ -18,24 +18,62 @@ static Term compare_bits(Graph *g, Node n) {
   return t_and(g, t_not(g, n.arg[n.op == T_SLT]), n.arg[n.op == T_ULT]);
 }
 
-static bool is_offset(const Graph *g, Node n) {
-  return n.op == T_ADD && term_is_const(g, n.arg[1]);
+enum { MAX_SUMMANDS = 10 };
+
+// What one side of an equation has more than the other, with the oldest term first.
+typedef struct {
+  Term terms[MAX_SUMMANDS], constant;
+  bool negative[MAX_SUMMANDS];
+  uint32_t count, steps;
+} Sum;
+
+static bool add_summands(Graph *g, Sum *sum, Term t, bool negative) {
+  Node n = term_node(g, t);
+  if (++sum->steps > 2 * MAX_SUMMANDS)
+    return false;
+  if (n.op == T_ADD || n.op == T_SUB)
+    return add_summands(g, sum, n.arg[0], negative) &&
+           add_summands(g, sum, n.arg[1], negative != (n.op == T_SUB));
+  if (n.op == T_CONST) {
+    sum->constant = t_binary(g, negative ? T_SUB : T_ADD, sum->constant, t);
+    return true;
+  }
+  uint32_t at = 0;
+  while (at < sum->count && sum->terms[at] < t)
+    at++;
+  bool cancels = at < sum->count && sum->terms[at] == t && sum->negative[at] != negative;
+  if (!cancels && sum->count == MAX_SUMMANDS)
+    return false;
+  uint32_t from = at + cancels, to = at + !cancels;
+  memmove(sum->terms + to, sum->terms + from, (sum->count - from) * sizeof *sum->terms);
+  memmove(sum->negative + to, sum->negative + from, sum->count - from);
+  sum->count += to - from;
+  if (!cancels) {
+    sum->terms[at] = t;
+    sum->negative[at] = negative;
+  }
+  return true;
 }
 
-// Two addresses from one base, or an address and a constant.
-static Term equal_by_difference(Graph *g, Node n) {
-  Node a = term_node(g, n.arg[0]), b = term_node(g, n.arg[1]);
-  if (is_offset(g, a) && b.op == T_CONST)
-    return t_eq(g, a.arg[0], t_sub(g, n.arg[1], a.arg[1]));
-  Term first = is_offset(g, a) ? a.arg[0] : n.arg[0],
-       second = is_offset(g, b) ? b.arg[0] : n.arg[1];
-  return first == second ? t_is_zero(g, t_sub(g, n.arg[0], n.arg[1])) : 0;
-}
-
-static Term difference_is_zero(Graph *g, Node n) {
-  Node a = term_node(g, n.arg[0]);
-  bool difference = a.op == T_SUB || a.op == T_XOR;
-  return difference && term_is_zero(g, n.arg[1]) ? t_eq(g, a.arg[0], a.arg[1]) : 0;
+// A count up to a limit, a count down to zero and a pointer that meets its end then look alike.
+static Term equal_sums(Graph *g, Node n) {
+  const uint64_t sums = OP(ADD) | OP(SUB);
+  if (term_op(g, n.arg[0]) == T_XOR && term_is_zero(g, n.arg[1]))
+    return t_eq(g, term_arg(g, n.arg[0], 0), term_arg(g, n.arg[0], 1));
+  if (!op_in(term_op(g, n.arg[0]), sums) && !op_in(term_op(g, n.arg[1]), sums))
+    return 0;
+  Term zero = t_zero(g, term_width(g, n.arg[0])), sides[] = {zero, zero};
+  Sum sum = {.constant = zero};
+  if (!add_summands(g, &sum, n.arg[0], false) || !add_summands(g, &sum, n.arg[1], true))
+    return 0;
+  for (uint32_t i = 0; i < sum.count; i++) {
+    Term *side = &sides[sum.negative[i] != sum.negative[0]];
+    *side = t_add(g, *side, sum.terms[i]);
+  }
+  sides[1] = t_add(g, sides[1], sum.negative[0] ? sum.constant : t_neg(g, sum.constant));
+  bool is_same = (sides[0] == n.arg[0] && sides[1] == n.arg[1]) ||
+                 (sides[0] == n.arg[1] && sides[1] == n.arg[0]);
+  return is_same ? 0 : t_eq(g, sides[0], sides[1]);
 }
 
 static Term unequal_known_bits(Graph *g, Node n) {
@@ -128,8 +166,7 @@ static Term extreme_bound(Graph *g, Node n) {
 const Rule comparison_rules[] = {
     RULE(compare_with_itself, COMPARISONS),
     RULE(compare_bits, COMPARISONS),
-    RULE(equal_by_difference, OP(EQ)),
-    RULE(difference_is_zero, OP(EQ)),
+    RULE(equal_sums, OP(EQ)),
     RULE(unequal_known_bits, OP(EQ)),
     RULE(ordered_by_known_bits, OP(ULT)),
     RULE(known_signs, OP(SLT)),
