@@ -1,5 +1,7 @@
 #include "harness/cases/base.h"
 
+#include "harness/cases/decide.h"
+
 // To refuse the flags or the file is to say nothing about the function.
 bool case_is_mishandled(const Case *item) {
   return verdict_exit_code(item->result.verdict) == 1 || (item->declined && !item->rejected);
@@ -15,8 +17,7 @@ void base_weigh(Arena *arena, Solver *solver, const Request *request, const Batc
   if (!cases.count)
     return;
   Case *base = &cases.items[0];
-  if (!base->settled)
-    base->result = check_case(arena, solver, base->before, base->after, &base->options);
+  case_decide(arena, solver, base);
   if (base->result.verdict == VERDICT_ERROR && base->error.message && !base->error.path) {
     case_settle_error(item, base->error);
     return;

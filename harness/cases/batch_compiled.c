@@ -18,7 +18,7 @@ static CompiledFunctions compile_with(const Loader *loader, const char *text, St
                                            .text = text,
                                            .path = loader->batch->input.path,
                                            .triple = triple,
-                                           .ir = ir,
+                                           .ir = ir, .ignores_output = loader->batch->recipe.obstacle,
                                            .only = loader->batch->only,
                                            .seconds = loader->request->compile_seconds,
                                            .megabytes = loader->request->compile_megabytes,
@@ -84,6 +84,35 @@ static Compiled as_written(const Loader *loader, const Function *function, const
   return (Compiled){.function = loader_apply_flags(loader, function, triple)};
 }
 
+// GlobalISel's first MIR is a stage of its own: it is the closest to the IR.
+static CompiledFunctions compile_translation(const Loader *loader, const char *text,
+                                             CompiledFunctions inputs, const char *triple) {
+  const Recipe *recipe = &loader->batch->recipe;
+  EACH (input, inputs)
+    if (recipe->from_input && input->fate == FATE_OUTPUT && !input->function->is_ir &&
+        !input->function->selected && flags_switch_on(recipe->after, "global-isel"))
+      return compile_with(loader, text,
+                          flags_with(loader->arena, recipe->after, "stop-after", "irtranslator"), NULL, triple);
+  return (CompiledFunctions){0};
+}
+
+// Has the case checked from the input on. `translated` may be NULL.
+static void add_stages(const Loader *loader, Case *item, const Compiled *written,
+                       const Compiled *translated, const Compiled *before, const Compiled *after) {
+  Arena *arena = loader->arena;
+  const Recipe *recipe = &loader->batch->recipe;
+  if (item->settled && item->result.verdict != VERDICT_UNCHANGED)
+    return;
+  item->settled = false;
+  if (before->function->is_ir)
+    PUSH(arena, item->stages, {.function = written->function, .module = item->input});
+  if (translated && translated->fate == FATE_OUTPUT)
+    PUSH(arena, item->stages, {"up to irtranslator", NULL, translated->function, translated->output});
+  PUSH(arena, item->stages,
+       {arena_printf(arena, "ahead of %s", recipe->pass), NULL, before->function, before->output});
+  PUSH(arena, item->stages, {recipe->pass, recipe->sole_pass, after->function, after->output});
+}
+
 static bool is_past_limit(Diagnostic error) {
   return error.message && strstr(error.message, " the limit of ");
 }
@@ -133,6 +162,7 @@ void load_compiled(Loader *loader) {
   }
   if (recipe->compiles_before)
     inputs = compile_with(loader, text, recipe->before, NULL, triple);
+  CompiledFunctions translations = compile_translation(loader, text, inputs, triple);
 
   g_autoptr(GHashTable) functions = functions_by_name(written);
   for (uint32_t i = 0; i < outputs.count; i++) {
@@ -142,18 +172,22 @@ void load_compiled(Loader *loader) {
     if (ahead && ahead->fate == FATE_OUTPUT && after->fate == FATE_OUTPUT &&
         recipe_needs_input(recipe, ahead->function, after->function))
       ahead = NULL;
-    Compiled before = ahead ? *ahead : as_written(loader, function, target, error.message);
+    Compiled own = as_written(loader, function, target, error.message), before = ahead ? *ahead : own;
     Case *item = loader_add(loader, after->name, after->line);
     item->input = text;
     // A function is bad input only if the compiler and our own reader both refuse it.
     if (after->fate == FATE_REJECTED && function && function->malformed.message &&
         !batch->expects_failure)
       case_settle_error(item, function->malformed);
-    else if (recipe->obstacle && after->fate != FATE_ERROR)
+    else if (recipe->obstacle && after->fate != FATE_ERROR && after->fate != FATE_CRASH && after->fate != FATE_HANG && after->fate != FATE_INVALID)
       case_settle(item, batch->expects_failure ? VERDICT_SKIPPED : VERDICT_UNSUPPORTED,
                   after->fate == FATE_REJECTED ? after->message : recipe->obstacle);
     else
       take_compiled(loader, item, &before, after);
+    if (ahead && recipe->from_input)
+      add_stages(loader, item, &own, translations.count ? &translations.items[i] : NULL, ahead, after);
+    else if (ahead)
+      item->sole_pass = recipe->sole_pass;
     loader_set_target(loader, item, target);
   }
   const Module *identified = NULL;

@@ -27,6 +27,7 @@ void case_take_output(Case *item, const Compiled *compiled) {
   item->after = compiled->function;
   item->declined = verdicts[compiled->fate] == VERDICT_SKIPPED;
   item->rejected = compiled->fate == FATE_REJECTED;
+  item->running = compiled->pass;
   if (compiled->fate == FATE_CRASH || compiled->fate == FATE_HANG)
     item->frames = compiled->frames;
   if (compiled->fate == FATE_ERROR)
@@ -44,6 +45,13 @@ bool case_clears(const Case *item, Verdict earlier) {
     return true;
   return earlier != VERDICT_REFUTED && item->after && !item->declined && verdict != VERDICT_ERROR &&
          verdict_exit_code(verdict) != 1;
+}
+
+uint32_t function_size(const Function *function) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; function && i < function->blocks.count; i++)
+    count += function->blocks.items[i].instructions.count;
+  return count;
 }
 
 static void copy_text(Arena *arena, const char **text) {
@@ -100,6 +108,18 @@ static void copy_result(Arena *arena, Result *result) {
   result->counterexample = copy;
 }
 
+// The words that name a piped file stay the very pointers that `piped` has.
+static void copy_source(Arena *arena, Case *item) {
+  Strings copy = {0};
+  EACH (word, item->source) {
+    bool is_piped = *word == item->piped[0].path || *word == item->piped[1].path;
+    PUSH(arena, copy, is_piped ? *word : arena_strdup(arena, *word));
+  }
+  item->source = copy;
+  copy_text(arena, &item->piped[0].text);
+  copy_text(arena, &item->piped[1].text);
+}
+
 Result result_copy(Arena *arena, Result result) {
   copy_result(arena, &result);
   return result;
@@ -109,17 +129,19 @@ Result result_copy(Arena *arena, Result result) {
 Case case_copy(Arena *arena, const Case *item) {
   Case copy = *item;
   copy.before = copy.after = NULL;
-  copy.input = copy.identity = NULL;
+  copy.input = copy.identity = copy.running = NULL;
+  copy.stages.count = 0;
+  if (item->stages.count && item->result.counterexample)
+    copy_source(arena, &copy);
   const char **texts[] = {&copy.function,         &copy.options.triple, &copy.options.cpu,
                           &copy.options.features, &copy.error.path,     &copy.error.message,
-                          &copy.error.source_line};
+                          &copy.error.source_line, &copy.blame.pass, &copy.blame.title, &copy.blame.before, &copy.blame.after};
   for (size_t i = 0; i < COUNT_OF(texts); i++)
     copy_text(arena, texts[i]);
   copy_result(arena, &copy.result);
   copy_strings(arena, &copy.options.flags);
   const Function *counted = item->after ?: item->before;
-  for (uint32_t i = 0; counted && i < counted->blocks.count; i++)
-    copy.instructions += counted->blocks.items[i].instructions.count;
+  copy.instructions = function_size(counted);
   copy_strings(arena, &copy.frames);
   if (item->before && verdict_exit_code(item->result.verdict))
     EACH (block, item->before->blocks)

@@ -34,6 +34,21 @@ typedef struct {
   const char *compiler; // that is to read it, if the user chose one
 } SourceFile;
 
+// A function at one point of llc's pipeline.
+typedef struct {
+  const char *name;      // where that is: "up to irtranslator"
+  const char *sole_pass; // if only one leads here from the stage before
+  const Function *function;
+  const char *module; // the text that holds it
+} CaseStage;
+
+// The first pass that goes wrong. Each field may be NULL.
+typedef struct {
+  const char *pass; // as -stop-after takes it, or FIRST..LAST if it is one of several
+  const char *title;
+  const char *before, *after; // the function's code
+} Blame;
+
 typedef struct {
   const char *file;
   const char *function;           // "" if the verdict is about a whole file or RUN line
@@ -44,6 +59,8 @@ typedef struct {
   Strings flags;                  // that it was given
   uint32_t run_line;              // where the RUN line starts, or 0
   const Function *before, *after; // both are set, unless the case is settled
+  LIST(CaseStage) stages; // from the input to `before` and `after`, if `before` is not the input
+  const char *sole_pass;  // the one pass between `before` and `after`, if that is known
   CheckOptions options;
   Strings source; // with --function, the arguments of `lowproof eval` that find this case again
   SourceFile piped[2];  // the files in `source` that were pipes
@@ -58,6 +75,8 @@ typedef struct {
   bool excused;          // it does not get the case right either
   uint32_t instructions; // of `after`, or else of `before`, in a copy from case_copy()
   Diagnostic error;      // the cause of VERDICT_ERROR or VERDICT_INVALID, where a file is at fault
+  const char *running; // the title of the pass in which the compiler died, or NULL
+  Blame blame;
   Strings frames;        // of a crash or hang
   Strings opcodes;       // of `before`, in a copy from case_copy() of a case that did not pass
 } Case;
@@ -75,6 +94,9 @@ void case_take_output(Case *item, const Compiled *compiled);
 
 // Whether the verdict shows that the case no longer has the failure `earlier`.
 bool case_clears(const Case *item, Verdict earlier);
+
+// In instructions; 0 for NULL.
+uint32_t function_size(const Function *function);
 
 Result result_copy(Arena *arena, Result result);
 // A copy without the two functions, which outlives the arenas that held them and the result.

@@ -228,6 +228,9 @@ static void plan_checks(Planner *planner, const TestFile *whole, TestCommands co
     Batch batch = command_batch(planner, BATCH_CHECKS, whole, command, command->flags);
     batch.common.config = words_join(arena, command->prefixes, ",");
     batch.recipe.to_assembly = command->tool == TOOL_LLC && flags_reach_assembly(command->flags);
+    const char *flag;
+    Strings passes = flags_passes(arena, command->flags, &flag);
+    batch.common.sole_pass = passes.count == 1 ? passes.items[0] : NULL;
     // RUN lines with the same prefixes, input and target ask the same question.
     uint32_t questions = seen.count;
     Strings terms = batch.recipe.to_assembly ? flags_of_meaning(arena, command->flags)

@@ -4,7 +4,8 @@
 #include "harness/cases/pool.h"
 
 #include "harness/cases/base.h"
-#include "harness/check/audit.h"
+#include "harness/cases/blame.h"
+#include "harness/cases/decide.h"
 
 #include <glib.h>
 #include <pthread.h>
@@ -77,10 +78,10 @@ static void conclude(Pool *pool, Place place, Twins *twins, Solver *solver) {
   if (shared) {
     item.result = *shared;
     item.result.seconds = 0;
-  } else if (!item.settled) {
-    item.result = check_case(arena, solver, item.before, item.after, &item.options);
-    audit_result(arena, solver, item.before, item.after, &item.options, &item.result);
+  } else {
+    case_decide(arena, solver, &item);
   }
+  blame_case(arena, solver, pool->request, &item);
   Result own = item.result;
   base_weigh(arena, solver, pool->request, &pool->batches.items[work - pool->work], &item);
   g_mutex_lock(&pool->lock);

@@ -6,12 +6,6 @@
 #include <glib.h>
 #include <string.h>
 
-static Strings with_flag(Arena *arena, Strings flags, const char *name, const char *value) {
-  flags = flags_without(arena, flags, name);
-  PUSH(arena, flags, arena_printf(arena, "-%s=%s", name, value));
-  return flags;
-}
-
 static Strings without_stops(Arena *arena, Strings flags) {
   return flags_without(arena, flags_without(arena, flags, "stop-before"), "stop-after");
 }
@@ -75,10 +69,11 @@ static Recipe recipe_for_pipeline(Arena *arena, const Compiler *llc, Strings fla
   if (global && !flags_value(flags, "global-isel"))
     PUSH(arena, flags, "-global-isel");
   return (Recipe){
-      .before = with_flag(arena, flags, "stop-before", first),
-      .after = with_flag(arena, flags, "stop-after", last),
+      .before = flags_with(arena, flags, "stop-before", first),
+      .after = flags_with(arena, flags, "stop-after", last),
       .compiles_before = !is_selection(pass),
       .pass = last,
+      .sole_pass = first == last ? last : NULL,
   };
 }
 
@@ -91,10 +86,10 @@ static Recipe recipe_for_mir(Arena *arena, Strings flags, const char *pass) {
       return (Recipe){.after = flags};
     rest = flags_without(arena, rest, pass_choices[i]);
   }
-  return (Recipe){.after = with_flag(arena, rest, "run-pass", pass ? pass : "none"),
-                  .obstacle = pass ? NULL
-                                   : "these flags go from MIR to assembly; check one pass of the "
-                                     "pipeline with --pass PASS"};
+  if (pass)
+    return (Recipe){.after = flags_with(arena, rest, "run-pass", pass)};
+  return (Recipe){.after = flags,
+                  .obstacle = "these flags go from MIR to assembly; check one pass of the pipeline with --pass PASS"};
 }
 
 Recipe recipe_for(Arena *arena, const Compiler *compiler, Strings flags, const char *pass,

@@ -10,8 +10,9 @@ typedef struct {
   Strings before;       // the flags that give `before`...
   bool compiles_before; // ...unless that is the input itself
   const char *pass;     // where llc's pipeline is stopped, or NULL
+  const char *sole_pass; // the same, if it is all that runs between the two sides
   bool to_assembly;
-  // Where the two sides of the pass are no pair to compare, the input itself may be `before`.
+  // All from the input on is checked, and not only the two sides of the pass.
   bool from_input;
   const char *obstacle; // why these flags give nothing that can be checked, or NULL
 } Recipe;

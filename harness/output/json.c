@@ -60,6 +60,11 @@ static void add_audit_and_error(json_t *object, const Result *result) {
   json_object_set_new(object, "max_ulp_exhaustive", json_boolean(result->worst.all_inputs));
 }
 
+json_t *json_from_blame(const Blame *blame) {
+  return json_pack("{so* so* so*}", "pass", json_from_text(blame->pass), "pass_before",
+                   json_from_text(blame->before), "pass_after", json_from_text(blame->after));
+}
+
 json_t *json_from_case(const Case *item) {
   Arena *arena = arena_new();
   const Result *result = &item->result;
@@ -85,6 +90,7 @@ json_t *json_from_case(const Case *item) {
       "replay", json_from_text(replay));
   // clang-format on
   add_audit_and_error(object, result);
+  json_object_update_new(object, json_from_blame(&item->blame));
   if (item->base)
     json_object_set_new(object, "base", json_string(verdict_name(item->base_verdict)));
   arena_free(arena);

@@ -10,6 +10,7 @@
 json_t *json_from_text(const char *text);
 json_t *json_from_strings(Strings strings);
 json_t *json_from_counterexample(const Counterexample *counterexample);
+json_t *json_from_blame(const Blame *blame);
 // The object that `prove --json` prints.
 json_t *json_from_case(const Case *item);
 

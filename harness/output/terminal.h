@@ -13,6 +13,9 @@ void print_case(FILE *out, const Case *item, bool known);
 // Indented lines of inputs, expected and actual values and the trace.
 void print_counterexample(FILE *out, const Counterexample *counterexample);
 
+// The guilty pass, and the code on each side of it.
+void print_blame(FILE *out, const Blame *blame, bool with_after);
+
 // The parts of that, each under a label.
 void print_bindings(FILE *out, const char *label, Bindings bindings);
 void print_trace(FILE *out, const char *label, Trace trace);

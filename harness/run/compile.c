@@ -31,6 +31,7 @@ typedef struct {
   bool tried_empty;   // the module was compiled with no functions...
   Compiled empty;     // ...with this outcome
   bool opaque_pointers;
+  Strings respelled; // the features that were tried under their other name
   double patience; // multiplies the time limit of a run of several functions
 } Job;
 
@@ -82,8 +83,34 @@ static ProcessResult run_words(const Job *job, Strings words, double seconds, co
   return diagnose_killed(result) ? process_run(arena, &process) : result;
 }
 
+// An extension is experimental in one release and not in the next. Each is respelled only once.
+static bool respell_features(Job *job, const char *log) {
+  Arena *arena = job->arena;
+  if (!strstr(log, " is not a recognized feature") || !starts_with(job->triple ?: "", "riscv"))
+    return false;
+  g_auto(GStrv) names = g_strsplit(flags_target(arena, job->words).features ?: "", ",", -1);
+  Strings features = {0};
+  uint32_t respelled = job->respelled.count;
+  for (char **name = names; *name; name++) {
+    const char *bare = *name + (**name == '+' || **name == '-');
+    bool experimental = starts_with(bare, "experimental-");
+    bare = arena_strdup(arena, bare + (experimental ? strlen("experimental-") : 0));
+    if (diagnose_ignored_target(arena, log, *name)) {
+      strings_add(arena, &job->respelled, bare);
+      experimental = !experimental;
+    }
+    PUSH(arena, features,
+         arena_printf(arena, "%c%s%s", **name == '-' ? '-' : '+', experimental ? "experimental-" : "", bare));
+  }
+  if (job->respelled.count > respelled)
+    job->words = flags_with(arena, job->words, "mattr", words_join(arena, features, ","));
+  return job->respelled.count > respelled;
+}
+
 static ProcessResult run_compiler(Job *job, uint32_t count, const char *text) {
   ProcessResult result = run_words(job, job->words, time_limit(job, count, text), text);
+  if (respell_features(job, result.errors))
+    return run_compiler(job, count, text);
   if (process_succeeded(result) || job->opaque_pointers ||
       !strstr(result.errors, "only supported in -opaque-pointers mode"))
     return result;
@@ -145,17 +172,17 @@ static void settle(Job *job, uint32_t number, Compiled outcome) {
 }
 
 static void settle_from_output(Job *job, FunctionNumbers numbers, const Module *module,
-                               const char *log) {
+ProcessResult result) {
   g_autoptr(GHashTable) functions = functions_by_name(module);
   EACH (number, numbers) {
     const char *name = job->split.functions.items[*number].name;
-    Compiled outcome = {.function = g_hash_table_lookup(functions, name), .module = module};
+    Compiled outcome = {.function = g_hash_table_lookup(functions, name), .module = module, .output = result.output};
     if (!outcome.function) {
       outcome.fate = FATE_ABSENT;
       outcome.message = "the output has no such function";
     } else if (outcome.function->failed_isel) {
       outcome.fate = FATE_DECLINED;
-      outcome.message = diagnose_remark(job->arena, log, name) ?: "failedISel";
+      outcome.message = diagnose_remark(job->arena, result.errors, name) ?: "failedISel";
     } else if (outcome.function->malformed.message) {
       outcome.fate = FATE_INVALID;
       outcome.message = outcome.function->malformed.message;
@@ -168,7 +195,7 @@ static void settle_from_output(Job *job, FunctionNumbers numbers, const Module *
 static Diagnosis diagnose_run(const Job *job, ProcessResult result) {
   // Going on with a default processor would check something other than what was asked.
   const char *ignored = diagnose_ignored_target(
-      job->arena, result.errors, flags_target(job->arena, job->request->flags).features);
+      job->arena, result.errors, flags_target(job->arena, job->words).features);
   if (ignored)
     return (Diagnosis){.outcome = {.fate = FATE_REJECTED, .message = ignored}};
   if (process_succeeded(result))
@@ -188,12 +215,17 @@ static Diagnosis attempt(Job *job, FunctionNumbers numbers) {
     return diagnosis;
   if (is_blank_text(result.output))
     return (Diagnosis){.outcome = broken(job, "it prints nothing")};
+  if (job->request->ignores_output) {
+    EACH (number, numbers)
+      settle(job, *number, (Compiled){.fate = FATE_UNREAD, .message = "the output was not read"});
+    return diagnosis;
+  }
   Diagnostic error = {0};
   const Module *module = read_output(job, result.output, &error);
   Fate unreadable = !job->request->ir ? FATE_INVALID : error.path ? FATE_UNREAD : FATE_ERROR;
   if (!module)
     return (Diagnosis){.outcome = {.fate = unreadable, .message = error.message}};
-  settle_from_output(job, numbers, module, result.errors);
+  settle_from_output(job, numbers, module, result);
   return (Diagnosis){0};
 }
 
@@ -289,7 +321,7 @@ static void compile_functions(Job *job, FunctionNumbers numbers) {
 // Returns what keeps the compiler from being run; its message is NULL if nothing does.
 static Compiled start_job(Job *job, Arena *arena, const Compilation *compilation) {
   *job = (Job){
-      .arena = arena, .request = compilation, .patience = compilation->ir ? BACK_END_PATIENCE : 1};
+      .arena = arena, .request = compilation, .patience = compilation->ir || compilation->ignores_output ? BACK_END_PATIENCE : 1};
   // llc misreads a last line of MIR that has no line break.
   job->split = split_module(arena, arena_printf(arena, "%s\n", compilation->text));
   job->words = command_words(job);
@@ -337,4 +369,14 @@ const char *compile_text(Arena *arena, const Compilation *compilation, Compiled 
     *failure = job.empty;
   scratch_remove(job.folder);
   return failure->fate == FATE_OUTPUT ? result.output : NULL;
+}
+
+const char *compile_log(Arena *arena, const Compilation *compilation, Strings reporting) {
+  Job job;
+  if (start_job(&job, arena, compilation).message)
+    return "";
+  words_append(arena, &job.words, reporting);
+  const char *log = run_compiler(&job, 1, job.split.text).errors;
+  scratch_remove(job.folder);
+  return log;
 }

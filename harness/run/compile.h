@@ -17,6 +17,7 @@ typedef struct {
   const char *path;   // only for messages; may be NULL
   const char *triple; // for reading the output; NULL: from the flags
   const Module *ir;   // `text` as it was read, if the flags make llc print assembly
+  bool ignores_output; // then every function that gets through is FATE_UNREAD
   const char *only;   // compile just the function of this name; NULL for all
   double seconds;     // CPU time for one run, which grows for a large module; 0 for the default
   unsigned megabytes; // 0 for the default
@@ -41,6 +42,7 @@ typedef struct {
   Fate fate;
   const Function *function; // for FATE_OUTPUT; also for FATE_INVALID, if there is any text
   const Module *module;     // the output that holds `function`
+  const char *output; // and its text
   const char *message;      // one line, the compiler's own if it gave one; NULL for FATE_OUTPUT
   const char *pass;         // that was running at a crash or hang, or NULL
   Strings frames;  // of a crash or hang, innermost first: names only, without the signal handlers
@@ -53,3 +55,6 @@ CompiledFunctions compile_module(Arena *arena, const Compilation *compilation);
 
 // All that the compiler prints for the whole text. If it fails, returns NULL and sets `*failure`.
 const char *compile_text(Arena *arena, const Compilation *compilation, Compiled *failure);
+
+// What it prints on standard error, given these flags too, which are not checked.
+const char *compile_log(Arena *arena, const Compilation *compilation, Strings reporting);

@@ -155,6 +155,36 @@ Strings flags_without(Arena *arena, Strings flags, const char *name) {
   return kept;
 }
 
+Strings flags_with(Arena *arena, Strings flags, const char *name, const char *value) {
+  flags = flags_without(arena, flags, name);
+  PUSH(arena, flags, arena_printf(arena, "-%s=%s", name, value));
+  return flags;
+}
+
+// Commas inside brackets belong to one pass, or to a pipeline of its own.
+static void add_passes(Arena *arena, Strings *passes, const char *list) {
+  int depth = 0;
+  for (const char *at = list;; at++) {
+    depth += (*at == '(' || *at == '<') - (*at == ')' || *at == '>');
+    if (!*at || (*at == ',' && !depth)) {
+      PUSH(arena, *passes, arena_strndup(arena, list, at - list));
+      list = at + 1;
+    }
+    if (!*at)
+      return;
+  }
+}
+
+Strings flags_passes(Arena *arena, Strings flags, const char **name) {
+  static const char *const names[] = {"run-pass", "passes", "p"};
+  Strings passes = {0};
+  EACH (flag, flags)
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+      if (value_if_named(*flag, names[i]))
+        add_passes(arena, &passes, value_if_named(*flag, *name = names[i]));
+  return passes;
+}
+
 bool flags_reach_assembly(Strings flags) {
   return !flags_value(flags, "run-pass") && !flags_value(flags, "passes") &&
          !flags_value(flags, "stop-before") && !flags_value(flags, "stop-after");

@@ -18,6 +18,10 @@ const char *flags_value(Strings flags, const char *name);
 // Whether the flag is given, and not as =0 or =false.
 bool flags_switch_on(Strings flags, const char *name);
 Strings flags_without(Arena *arena, Strings flags, const char *name);
+// With -name=value in place of any flag of that name.
+Strings flags_with(Arena *arena, Strings flags, const char *name, const char *value);
+// The passes that -run-pass or -passes lists. Sets `*name` to that flag's, if there are any.
+Strings flags_passes(Arena *arena, Strings flags, const char **name);
 
 // Whether llc, given these, runs to the end of its pipeline.
 bool flags_reach_assembly(Strings flags);

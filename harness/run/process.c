@@ -18,7 +18,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { ERRORS_KEPT = 8 << 20 };
+enum { ERRORS_KEPT = 64 << 20 };
 
 typedef struct {
   const Process *process;

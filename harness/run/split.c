@@ -200,3 +200,12 @@ const char *split_subset(Arena *arena, const Split *split, FunctionNumbers kept)
   g_string_append(text, at);
   return arena_strdup(arena, text->str);
 }
+
+const char *split_alone(Arena *arena, const char *text, const char *function) {
+  Split split = split_module(arena, text);
+  FunctionNumbers kept = {0};
+  for (uint32_t i = 0; i < split.functions.count; i++)
+    if (!strcmp(split.functions.items[i].name, function))
+      PUSH(arena, kept, i);
+  return split_subset(arena, &split, kept);
+}

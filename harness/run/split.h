@@ -24,3 +24,5 @@ typedef LIST(uint32_t) FunctionNumbers;
 // The module with only the functions at these indexes. Another function that something names stays
 // as a stub. Every line that is kept has its old number.
 const char *split_subset(Arena *arena, const Split *split, FunctionNumbers kept);
+// The same for one function of a text, by its name.
+const char *split_alone(Arena *arena, const char *text, const char *function);

@@ -137,7 +137,7 @@ static const char *pass_of(Strings flags) {
 }
 
 Cause cause_of(Arena *arena, const Case *item) {
-  Cause cause = {.pass = pass_of(item->flags), .opcode = "", .type = ""};
+  Cause cause = {.pass = item->blame.pass ?: pass_of(item->flags), .opcode = "", .type = ""};
   Verdict verdict = item->result.verdict;
   if (item->before)
     blame(arena, item, &cause);

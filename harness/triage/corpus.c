@@ -56,7 +56,8 @@ void groups_mark_corpus(Judge *judge, Groups groups) {
       PUSH(arena, samples, sample_of(judge, bug, row, compiler));
   }
   judge_run(judge);
-  Groups bugs = groups_form(judge, samples, NULL);
+  const char *ignored = NULL;
+  Groups bugs = groups_form(judge, samples, NULL, &ignored);
   EACH (group, groups)
     EACH (bug, bugs)
       if (!group->corpus && group->class < CLASS_FLAKY && same_cause(&group->cause, &bug->cause))

@@ -10,8 +10,11 @@ typedef struct {
   Vocabulary vocabulary;
   Generator g;
   Draft draft;
+  bool legalized;
   Strings edits;
 } Redraft;
+
+enum { MOST_LINES = 2000 };
 
 static Redraft *redraft_of(Arena *arena, const Program *program) {
   const Function *before = program->item.before;
@@ -20,9 +23,10 @@ static Redraft *redraft_of(Arena *arena, const Program *program) {
   r->vocabulary =
       (Vocabulary){triple ? platform_find(triple) : NULL, operations_generated(arena), UINT32_MAX};
   r->g = (Generator){arena, &r->vocabulary, 0};
-  if (!before || !program_is_mir(program) || !r->vocabulary.platform || before->legalized)
+  if (!before || !program_is_mir(program) || !r->vocabulary.platform || before->bank_selected || !program->function)
     return r;
-  r->draft = draft_import(&r->g, before);
+  r->legalized = before->legalized;
+  r->draft = draft_import_lines(&r->g, before, MOST_LINES);
   // Whether an odd vector fills a register as it is.
   for (uint32_t i = 0; r->draft.lines.count && i < before->blocks.items[0].instructions.count;
        i++) {
@@ -46,8 +50,8 @@ static Draft copy_of(const Redraft *r) {
 }
 
 static void propose(Redraft *r, const Draft *draft) {
-  if (draft->lines.count)
-    strings_add(r->g.arena, &r->edits, bare_program(r->g.arena, draft_print(&r->g, draft)));
+  if (draft->lines.count && draft_size(draft) <= DRAFT_MOST_LINES)
+    strings_add(r->g.arena, &r->edits, bare_program(r->g.arena, r->legalized, draft_print(&r->g, draft)));
 }
 
 // With the constants, and line `at` alone or all lines but it.
@@ -69,6 +73,36 @@ Strings isolate_instructions(Arena *arena, const Program *program) {
       if (draft_tests(&r->draft, line) && only_moves_bits(line->operation->opcode) == moves)
         propose_lines(r, at, true);
     }
+  return r->edits;
+}
+
+// Line `at` with the nearest lines that it depends on, and the constants.
+static void propose_slice(Redraft *r, uint32_t at) {
+  Arena *arena = r->g.arena;
+  bool *needed = NEW(arena, bool, r->draft.values.count);
+  Draft edited = r->draft;
+  edited.lines.items = NULL;
+  edited.lines.count = edited.lines.capacity = 0;
+  for (uint32_t i = at + 1; i--;) {
+    const Line *line = &r->draft.lines.items[i];
+    bool wanted = i == at;
+    EACH (result, line->results)
+      wanted |= needed[*result];
+    if (!wanted || (!line->is_constant && draft_size(&edited) == DRAFT_MOST_LINES))
+      continue;
+    draft_insert(&r->g, &edited, 0, *line);
+    EACH (use, line->uses)
+      needed[use->value] |= !use->literal;
+  }
+  propose(r, &edited);
+}
+
+Strings slice_instructions(Arena *arena, const Program *program) {
+  Redraft *r = redraft_of(arena, program);
+  for (uint32_t at = 0; at < r->draft.lines.count; at++)
+    if (draft_tests(&r->draft, &r->draft.lines.items[at]))
+      propose_slice(r, at);
+  propose(r, &r->draft);
   return r->edits;
 }
 
@@ -146,6 +180,8 @@ static void propose_plainer(Redraft *r, uint32_t at) {
 Strings simplify_instructions(Arena *arena, const Program *program) {
   Redraft *r = redraft_of(arena, program);
   uint32_t count = r->draft.lines.count;
+  if (draft_size(&r->draft) > DRAFT_MOST_LINES)
+    return r->edits;
   for (uint32_t at = count; at--;)
     propose_lines(r, at, false);
   for (uint32_t at = 0; at < count; at++)

@@ -6,12 +6,15 @@
 
 typedef Strings Editor(Arena *arena, const Program *program);
 
-// On the text, for any MIR or IR: without the function's attributes, with one output alone,
-// without an instruction or a flag, and with one value in place of another.
-Editor cut_text;
 // Each instruction of straight-line MIR alone, between copies from and to registers.
 Editor isolate_instructions;
+// The same, each with the instructions that feed it.
+Editor slice_instructions;
 // Such a program without an instruction or a flag, with plainer constants or with narrower types.
 Editor simplify_instructions;
-
-uint32_t instruction_count(const Function *function);
+// MIR without the fields around its body, or IR without its preamble.
+Editor drop_fields;
+// IR without one line. Older releases of llvm-reduce leave dead code behind.
+Editor drop_ir_lines;
+// IR with one width or one length of vector made smaller throughout.
+Editor narrow_ir_types;

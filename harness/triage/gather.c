@@ -21,22 +21,6 @@ typedef struct {
   Diagnostic *error;
 } Gathering;
 
-static const char *without_comments(Arena *arena, const char *text) {
-  g_autoptr(GRegex) comment =
-      g_regex_new("^[ \\t]*([;#].*)?\\n", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-  g_autofree char *plain = g_regex_replace_literal(comment, text, -1, 0, "", 0, NULL);
-  return arena_strdup(arena, plain);
-}
-
-static const char *function_alone(Arena *arena, const char *text, const char *function) {
-  Split split = split_module(arena, text);
-  FunctionNumbers kept = {0};
-  for (uint32_t i = 0; i < split.functions.count; i++)
-    if (!strcmp(split.functions.items[i].name, function))
-      PUSH(arena, kept, i);
-  return without_comments(arena, split_subset(arena, &split, kept));
-}
-
 // A large function may take long without hanging.
 static double quick_seconds(const char *text) {
   enum { BYTES_PER_SECOND = 20000 };
@@ -61,9 +45,13 @@ void samples_add_case(Judge *judge, Samples *samples, const Case *item, const ch
   sample.content = text;
   sample.size = strlen(text);
   if (item->compiler && item->input) {
-    const char *alone = function_alone(arena, item->input, item->function);
+    const char *alone = without_comments(arena, split_alone(arena, item->input, item->function));
     Setup setup = {item->compiler, item->flags, options->strict_poison, quick_seconds(alone)};
-    sample.program = judge_adopt(judge, judge_setup(judge, setup), alone, item);
+    const Setup *kept = judge_setup(judge, setup);
+    Verdict verdict = item->result.verdict;
+    bool as_it_was = !verdict_is_failure(verdict) || verdict == VERDICT_HANG ||
+                     split_module(arena, item->input).functions.count == 1;
+    sample.program = as_it_was ? judge_adopt(judge, kept, alone, item) : judge_program(judge, kept, alone, item->function);
   }
   PUSH(arena, *samples, sample);
 }
@@ -71,6 +59,9 @@ void samples_add_case(Judge *judge, Samples *samples, const Case *item, const ch
 // Of cases that do not fail, the one that says most: one that was not decided, or else a pass.
 static const Case *telling_case(Cases cases) {
   const Case *telling = cases.items;
+  EACH (item, cases)
+    if (item->declined && verdict_exit_code(item->result.verdict))
+      return item;
   EACH (item, cases) {
     if (verdict_exit_code(item->result.verdict))
       return item;
@@ -207,6 +198,20 @@ static void add_path(Gathering *gathering, const char *path, bool named, bool am
                              : "no such file or folder"};
 }
 
+// A failure that its function does not show alone takes the whole module.
+static void restore_modules(Gathering *gathering) {
+  Arena *arena = gathering->arena;
+  EACH (sample, gathering->samples) {
+    if (!sample->program || !sample->item.input || !verdict_is_failure(sample->item.result.verdict) ||
+        sample->program->item.result.verdict == sample->item.result.verdict)
+      continue;
+    sample->program = judge_program(gathering->judge, sample->program->setup,
+                                    without_comments(arena, sample->item.input), NULL);
+    sample->program->item = sample->item;
+    sample->program->judged = true;
+  }
+}
+
 static Program *on_base(Gathering *gathering, const Program *program,
                         const Compiler *bases[TOOL_COUNT]) {
   Setup setup = *program->setup;
@@ -249,6 +254,7 @@ Samples samples_gather(Judge *judge, const TriageOptions *options, Diagnostic *e
   EACH (sample, gathering.samples)
     if (!error->message && sample_case(sample)->result.verdict == VERDICT_ERROR)
       *error = (Diagnostic){sample->origin, .message = sample_case(sample)->result.reason};
+  restore_modules(&gathering);
   if (options->base_llc)
     weigh_on_base(&gathering);
   return error->message ? (Samples){0} : gathering.samples;

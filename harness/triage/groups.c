@@ -58,7 +58,7 @@ static Cause cause_of_sample(Arena *arena, const Sample *sample) {
 static const char *rank_of(Arena *arena, const Sample *sample) {
   const Case *item = sample_case(sample);
   if (sample->program)
-    return arena_printf(arena, "%08u %08zu %s %s", instruction_count(item->before),
+    return arena_printf(arena, "%08u %08zu %s %s", function_size(item->before),
                         strlen(sample->program->text), words_quote(arena, item->flags),
                         sample->program->text);
   unsigned bits = 0;
@@ -100,20 +100,23 @@ static int compare_buckets(const void *a, const void *b) {
   return is_smaller(y, x) - is_smaller(x, y);
 }
 
-static void simplify_buckets(Judge *judge, Buckets buckets) {
+static const char *simplify_buckets(Judge *judge, Buckets buckets) {
   Arena *arena = judge_arena(judge);
   Samples best = {0};
   EACH (bucket, buckets) {
     bucket->unreduced = bucket->best.program;
     PUSH(arena, best, bucket->best);
   }
-  samples_simplify(judge, best);
+  const char *error = samples_simplify(judge, best);
   for (uint32_t i = 0; i < buckets.count; i++) {
+    if (best.items[i].program)
+      judge_blame(judge, best.items[i].program);
     buckets.items[i].best = best.items[i];
     buckets.items[i].cause = cause_of_sample(arena, &best.items[i]);
   }
   if (buckets.count)
     qsort(buckets.items, buckets.count, sizeof(Bucket), compare_buckets);
+  return error;
 }
 
 static void join_group(Buckets buckets, uint32_t from, uint32_t to) {
@@ -180,11 +183,11 @@ static void add_members(Arena *arena, Group *group, const Bucket *bucket, const 
   }
 }
 
-Groups groups_form(Judge *judge, Samples samples, const Known *known) {
+Groups groups_form(Judge *judge, Samples samples, const Known *known, const char **error) {
   Arena *arena = judge_arena(judge);
   samples_cut(judge, samples);
   Buckets buckets = buckets_of(arena, samples);
-  simplify_buckets(judge, buckets);
+  *error = simplify_buckets(judge, buckets) ?: *error;
   find_roots(buckets);
   Groups groups = {0};
   for (uint32_t root = 0; root < buckets.count; root++) {

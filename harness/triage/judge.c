@@ -1,5 +1,7 @@
 #include "harness/triage/judge.h"
 
+#include "harness/cases/blame.h"
+#include "harness/cases/decide.h"
 #include "harness/cases/plan.h"
 #include "harness/read/text.h"
 #include "harness/run/process.h"
@@ -8,12 +10,13 @@
 #include <string.h>
 
 enum { PROGRAMS_PER_RUN = 100, CASES_PER_TASK = 16 };
-static const char bare_opening[] = "---\nname: f\nbody: |\n";
+static const char bare_opening[] = "---\nname: f\n";
 
 // One thread's piece of work: programs to compile and check, or cases only to check.
 typedef struct {
   Judge *judge;
   Arena *arena;
+  double timeout;
   LIST(Program *) programs;
   Cases cases;
 } Task;
@@ -53,6 +56,8 @@ double judge_compile_seconds(const Judge *judge, double otherwise) {
   return judge->compile_seconds > 0 ? judge->compile_seconds : otherwise;
 }
 
+unsigned judge_jobs(const Judge *judge) { return judge->jobs; }
+
 Arena *judge_arena(Judge *judge) { return judge->arena; }
 
 const Setup *judge_setup(Judge *judge, Setup setup) {
@@ -64,7 +69,7 @@ const Setup *judge_setup(Judge *judge, Setup setup) {
 }
 
 Program *judge_program(Judge *judge, const Setup *setup, const char *text, const char *function) {
-  g_autofree char *key = g_strdup_printf("%p %s\n%s", (const void *)setup, function, text);
+  g_autofree char *key = g_strdup_printf("%p %s\n%s", (const void *)setup, function ?: "", text);
   Program *program = g_hash_table_lookup(judge->programs, key);
   if (program)
     return program;
@@ -83,11 +88,24 @@ Program *judge_adopt(Judge *judge, const Setup *setup, const char *text, const C
   return program;
 }
 
-const char *bare_program(Arena *arena, const char *body) {
-  return arena_printf(arena, "%s%s...\n", bare_opening, body);
+const char *bare_program(Arena *arena, bool legalized, const char *body) {
+  return arena_printf(arena, "%s%sbody: |\n%s...\n", bare_opening, legalized ? "legalized: true\n" : "", body);
 }
 
-static bool is_bare(const Program *program) { return starts_with(program->text, bare_opening); }
+bool program_is_bare(const Program *program) {
+  if (!starts_with(program->text, bare_opening) || strstr(program->text, "\n---"))
+    return false;
+  const char *rest = program->text + strlen(bare_opening);
+  return starts_with(rest, "body:") || starts_with(rest, "legalized: true\nbody:");
+}
+
+const char *without_comments(Arena *arena, const char *text) {
+  g_autoptr(GString) plain = g_string_new(NULL);
+  for (Line line = first_line(text, 1); *line.start; line = next_line(line))
+    if (!strchr(";#\n", *skip_blanks(line.start)))
+      g_string_append_c(g_string_append_len(plain, line.start, line.end - line.start), '\n');
+  return arena_strdup(arena, plain->str);
+}
 
 bool program_is_mir(const Program *program) { return text_is_mir(program->text); }
 
@@ -106,7 +124,8 @@ static void check(Task *task, Solver *solver, Case *item) {
   if (item->settled)
     return;
   Arena *scratch = arena_new();
-  item->result = check_case(scratch, solver, item->before, item->after, &item->options);
+  case_decide(scratch, solver, item);
+  item->source = (Strings){0};
   item->result = result_copy(task->arena, item->result);
   item->settled = true;
   arena_free(scratch);
@@ -116,10 +135,10 @@ static void check(Task *task, Solver *solver, Case *item) {
 static const char *joined_file(const Task *task) {
   Program all = *task->programs.items[0];
   g_autoptr(GString) text = g_string_new("");
-  for (uint32_t i = 0; is_bare(&all) && i < task->programs.count; i++)
-    g_string_append_printf(text, "---\nname: f%u\nbody: |\n%s", i,
+  for (uint32_t i = 0; program_is_bare(&all) && i < task->programs.count; i++)
+    g_string_append_printf(text, "---\nname: f%u\n%s", i,
                            task->programs.items[i]->text + strlen(bare_opening));
-  if (is_bare(&all))
+  if (program_is_bare(&all))
     all.text = text->str;
   return program_file(task->arena, &all);
 }
@@ -129,10 +148,10 @@ static Cases compile_programs(Task *task) {
   const Program *first = task->programs.items[0];
   const Setup *setup = first->setup;
   Request request = {
-      .function = is_bare(first) ? NULL : first->function,
+      .function = program_is_bare(first) ? NULL : first->function,
       .compiler = setup->compiler,
       .compile_seconds = judge_compile_seconds(task->judge, setup->compile_seconds),
-      .options = {.strict_poison = setup->strict_poison, .timeout = task->judge->timeout}};
+      .options = {.strict_poison = setup->strict_poison, .timeout = task->timeout}};
   SourceFile file = {program_is_mir(first) ? "program.mir" : "program.ll",
                      .text = joined_file(task)};
   return batches_load(arena, &request, plan_source(arena, &request, file));
@@ -143,8 +162,12 @@ static void run_task(void *data, void *unused) {
   Task *task = data;
   Cases cases = task->programs.count ? compile_programs(task) : task->cases;
   Solver *solver = solver_new(task->judge->solver);
-  EACH (item, cases)
-    check(task, solver, item);
+  bool takes_any = task->programs.count && !task->programs.items[0]->function;
+  for (uint32_t i = 0; i < cases.count; i++) {
+    check(task, solver, &cases.items[i]);
+    if (takes_any && (verdict_exit_code(cases.items[i].result.verdict) == 1 || i + 1 == cases.count))
+      cases = (Cases){cases.items + i, 1, 0};
+  }
   solver_free(solver);
   // A verdict on the whole file, such as flags that are refused, is that of each program.
   for (uint32_t i = 0; i < task->programs.count; i++) {
@@ -157,9 +180,22 @@ static void run_task(void *data, void *unused) {
   }
 }
 
+Case judge_at_once(Judge *judge, Arena *arena, Program *program, double timeout) {
+  run_task(&(Task){judge, arena, MIN(timeout, judge->timeout), .programs = {&program, 1, 1}}, NULL);
+  return program->item;
+}
+
+void judge_blame(Judge *judge, Program *program) {
+  Solver *solver = solver_new(judge->solver);
+  Request limits = {.compile_seconds = judge_compile_seconds(judge, program->setup->compile_seconds)};
+  if (!program->item.blame.pass)
+    blame_case(judge->arena, solver, &limits, &program->item);
+  solver_free(solver);
+}
+
 static Task *add_task(Judge *judge) {
   Task *task = NEW(judge->arena, Task, 1);
-  *task = (Task){.judge = judge, .arena = arena_new()};
+  *task = (Task){judge, arena_new(), .timeout = judge->timeout};
   PUSH(judge->arena, judge->tasks, task);
   return task;
 }
@@ -178,7 +214,7 @@ void judge_run(Judge *judge) {
     Program *program = *waiting;
     if (program->judged)
       continue;
-    bool shares = is_bare(program) && !program->may_hang;
+    bool shares = program_is_bare(program) && !program->may_hang;
     Task *task = shares ? g_hash_table_lookup(open, program->setup) : NULL;
     if (!task || task->programs.count == PROGRAMS_PER_RUN)
       task = add_task(judge);

@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
   const Setup *setup;
   const char *text;     // a module, without RUN lines
-  const char *function; // the one that counts
+  const char *function; // the one that counts; if NULL, the first that fails
   bool judged;
   bool may_hang; // it gets a compiler run of its own, since a shared one would time out first
   Case item;
@@ -31,6 +31,7 @@ Judge *judge_new(unsigned jobs, double timeout, uint64_t seed, double compile_se
 double judge_compile_seconds(const Judge *judge, double otherwise);
 void judge_free(Judge *judge);
 Arena *judge_arena(Judge *judge);
+unsigned judge_jobs(const Judge *judge);
 
 const Setup *judge_setup(Judge *judge, Setup setup);
 // The program has its verdict after the next judge_run(), if it has none yet.
@@ -41,11 +42,19 @@ void judge_run(Judge *judge);
 // With the time that `prove` gives a case, for programs that are known to have failed.
 void judge_run_patiently(Judge *judge);
 
+// The program's case, in the arena and not remembered. Threads may call this at once. It takes at
+// most `timeout`, or the judge's if that is less.
+Case judge_at_once(Judge *judge, Arena *arena, Program *program, double timeout);
+// Names the guilty pass of a program that fails.
+void judge_blame(Judge *judge, Program *program);
+
 // Gives a verdict to each case that has none.
 void judge_cases(Judge *judge, Cases cases);
 
 // A module of one function, `f`, that can share a compiler run with others. `body` starts at bb.0.
-const char *bare_program(Arena *arena, const char *body);
+const char *bare_program(Arena *arena, bool legalized, const char *body);
+bool program_is_bare(const Program *program);
+const char *without_comments(Arena *arena, const char *text);
 bool program_is_mir(const Program *program);
 // The program as a test file, with a RUN line.
 const char *program_file(Arena *arena, const Program *program);

@@ -1,7 +1,7 @@
 // Reduces all samples in step, so that their candidates share compiler runs.
 #include "harness/read/read.h"
 #include "harness/triage/edits.h"
-#include "harness/triage/samples.h"
+#include "harness/triage/llvm_reduce.h"
 
 #include <string.h>
 
@@ -19,14 +19,17 @@ typedef struct {
 
 // A program that llc would refuse costs a run of its own, so our reader and meanings look first.
 static bool makes_sense(const Program *original, const char *text, const char *function) {
+  if (!function || !original->item.before)
+    return true;
   Arena *arena = arena_new();
   Diagnostic error = {0};
   const CheckOptions *options = &original->item.options;
   const Module *module = read_module(arena, "", text, options->triple, &error);
   const Function *edited = module ? module_function(module, function) : NULL;
   Result failure = {0};
+  // A crash needs no meaning.
   bool sound = edited && !edited->malformed.message &&
-               (check_run(arena, edited, NULL, options, (Bindings){0}, &failure) ||
+               ((edited->is_ir && original->item.result.verdict == VERDICT_CRASH) || check_run(arena, edited, NULL, options, (Bindings){0}, &failure) ||
                 !check_run(arena, original->item.before, NULL, options, (Bindings){0}, &failure));
   arena_free(arena);
   return sound;
@@ -45,7 +48,7 @@ static void propose(Judge *judge, Reduction *r) {
   uint32_t most = hangs ? 1 : CANDIDATES_PER_ROUND;
   for (r->tried.count = 0; r->next < r->edits.count && r->tried.count < most; r->next++) {
     const char *text = r->edits.items[r->next];
-    const char *function = starts_with(text, "---\nname: f\n") ? "f" : program->function;
+    const char *function = program_is_bare(&(Program){.text = text}) ? "f" : program->function;
     if (has_been(r, text) || !makes_sense(program, text, function))
       continue;
     Program *candidate = judge_program(judge, program->setup, text, function);
@@ -68,8 +71,7 @@ static void reduce(Judge *judge, Samples samples, bool (*wanted)(const Program *
   Arena *arena = arena_new();
   LIST(Reduction) all = {0};
   EACH (sample, samples) {
-    if (!sample->program || verdict_exit_code(sample->program->item.result.verdict) != 1 ||
-        !wanted(sample->program))
+    if (!sample_is_reducible(sample) || !wanted(sample->program))
       continue;
     PUSH(arena, all, {.sample = sample, .fault = fault_of(arena, &sample->program->item)});
     start_from(arena, &all.items[all.count - 1], sample->program, editor);
@@ -101,23 +103,37 @@ static bool is_not_isolated(const Program *program) {
   return !isolated;
 }
 
-void samples_cut(Judge *judge, Samples samples) {
-  reduce(judge, samples, is_not_isolated, isolate_instructions, true);
-  reduce(judge, samples, is_not_isolated, cut_text, false);
-  reduce(judge, samples, is_not_isolated, isolate_instructions, true);
-}
-
 // Each try at a hang takes seconds, and its type is part of its cause.
 static bool is_quick(const Program *program) {
   return program->item.result.verdict != VERDICT_HANG;
 }
 
-static bool is_worth_cutting(const Program *program) {
-  enum { SHORT = 5 };
-  return is_quick(program) || instruction_count(program->item.before) > SHORT;
+static bool is_quick_and_not_isolated(const Program *program) {
+  return is_quick(program) && is_not_isolated(program);
 }
 
-void samples_simplify(Judge *judge, Samples samples) {
+void samples_cut(Judge *judge, Samples samples) {
+  reduce(judge, samples, is_not_isolated, isolate_instructions, true);
+  reduce(judge, samples, is_quick_and_not_isolated, slice_instructions, true);
+}
+
+static bool is_quick_and_not_bare(const Program *program) {
+  return is_quick(program) && !program_is_bare(program);
+}
+
+// What our own edits print names its arguments so.
+static bool needs_llvm_reduce(const Program *program) {
+  enum { SHORT = 5 };
+  const Function *before = program->item.before;
+  bool drafted = program_is_bare(program) && strstr(program->text, "%arg0");
+  return !drafted && (!program_is_mir(program) || !before || function_size(before) > SHORT);
+}
+
+const char *samples_simplify(Judge *judge, Samples samples) {
+  const char *error = samples_llvm_reduce(judge, samples, needs_llvm_reduce);
+  reduce(judge, samples, is_quick_and_not_bare, drop_fields, false);
+  reduce(judge, samples, is_quick_and_not_bare, drop_ir_lines, false);
   reduce(judge, samples, is_quick, simplify_instructions, false);
-  reduce(judge, samples, is_worth_cutting, cut_text, false);
+  reduce(judge, samples, is_quick_and_not_bare, narrow_ir_types, false);
+  return error;
 }

@@ -34,7 +34,11 @@ void samples_add_crashes(Judge *judge, Samples *samples, Strings paths, Diagnost
 // Whether the file is an input of one of lowproof's fuzz targets.
 bool is_crash_file(Arena *arena, const char *path);
 
-// Cuts each program down while it has the same fault: to few instructions, or else as far as it
-// goes.
+static inline bool sample_is_reducible(const Sample *sample) {
+  return sample->program && verdict_exit_code(sample->program->item.result.verdict) == 1;
+}
+
+// Cuts each program of generic MIR down to few instructions with the same fault, which is quick.
 void samples_cut(Judge *judge, Samples samples);
-void samples_simplify(Judge *judge, Samples samples);
+// Reduces any program as far as it goes. Returns NULL, or why it cannot.
+const char *samples_simplify(Judge *judge, Samples samples);

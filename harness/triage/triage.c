@@ -47,7 +47,7 @@ static void say(Judge *judge, const TriageOptions *options, const char *format, 
 Groups triage(Judge *judge, const TriageOptions *options, Diagnostic *error) {
   Samples samples = samples_gather(judge, options, error);
   say(judge, options, "replayed %u; reducing", samples.count);
-  Groups groups = groups_form(judge, samples, options->known);
+  Groups groups = groups_form(judge, samples, options->known, &error->message);
   say(judge, options, "grouped into %u; confirming", groups.count);
   if (!error->message)
     error->message = groups_confirm(judge, groups);

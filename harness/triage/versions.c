@@ -22,7 +22,7 @@ static bool can_rerun(const Group *group) { return group->program && group->clas
 static double confirming_seconds(const Group *group) {
   enum { FEW_INSTRUCTIONS = 100, SHORT_WAIT = 3 };
   return group->class == CLASS_HANG &&
-                 instruction_count(group->program->item.before) <= FEW_INSTRUCTIONS
+                 function_size(group->program->item.before) <= FEW_INSTRUCTIONS
              ? SHORT_WAIT
              : DEFAULT_COMPILE_SECONDS;
 }
@@ -36,10 +36,12 @@ const char *groups_confirm(Judge *judge, Groups groups) {
           rerun(judge, group->program, group->program->setup->compiler, confirming_seconds(group));
       if (judged && again->item.result.verdict == VERDICT_ERROR)
         return again->item.result.reason;
+      Blame blame = group->item.blame;
       if (judged && class_of(&again->item) == group->class)
         group->item = again->item;
       else if (judged)
         group->class = CLASS_FLAKY;
+      group->item.blame = blame;
     }
     judge_run_patiently(judge);
   }

@@ -91,8 +91,11 @@ static void print_report(FILE *out, Arena *arena, const Group *group) {
   if (*evidence(arena, item))
     print_block(out, item->result.counterexample ? "Expected and actual values" : "What happens",
                 evidence(arena, item));
-  if (!item->result.counterexample && item->after && item->after->text)
-    print_block(out, "Output", item->after->text);
+  const char *pass = as_markdown(arena, group->cause.pass);
+  if (item->blame.before)
+    print_block(out, arena_printf(arena, "Before %s", pass), item->blame.before);
+  if (item->blame.after)
+    print_block(out, arena_printf(arena, "After %s", pass), item->blame.after);
   Strings first = {group->members.items, MIN(group->members.count, MEMBERS_SHOWN), 0};
   print_block(out, "Seen in", words_join(arena, first, "\n"));
 }

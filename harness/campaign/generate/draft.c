@@ -176,7 +176,7 @@ static void import_instruction(Import *import, const Instruction *instruction) {
   PUSH(g->arena, import->draft.lines, line);
 }
 
-Draft draft_import(Generator *g, const Function *function) {
+Draft draft_import_lines(Generator *g, const Function *function, uint32_t most) {
   Import import = {g, function, .origins = NEW(g->arena, Origin, function->registers.count)};
   if (function->malformed.message || function->unsupported)
     return import.draft;
@@ -187,7 +187,11 @@ Draft draft_import(Generator *g, const Function *function) {
   }
   EACH (block, function->blocks)
     EACH (instruction, block->instructions)
-      if (draft_size(&import.draft) < DRAFT_MOST_LINES)
+      if (draft_size(&import.draft) < most)
         import_instruction(&import, instruction);
   return import.draft;
+}
+
+Draft draft_import(Generator *g, const Function *function) {
+  return draft_import_lines(g, function, DRAFT_MOST_LINES);
 }

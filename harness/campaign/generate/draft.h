@@ -51,3 +51,5 @@ const char *draft_print(Generator *g, const Draft *draft);
 // The instructions of any function that the vocabulary has, as far as they fit in a draft. What the
 // others define becomes an input. It undoes draft_print().
 Draft draft_import(Generator *g, const Function *function);
+// The same, with another limit on its size.
+Draft draft_import_lines(Generator *g, const Function *function, uint32_t most);

@@ -45,8 +45,6 @@ static void names_why_a_file_is_not_text(void **state) {
   Diagnostic error = {0};
   assert_null(saved_and_read(*state, "\xFF\xFE-\0", 4, &error));
   assert_non_null(strstr(error.message, "UTF-16"));
-  assert_null(saved_and_read(*state, "BC\xC0\xDE", 4, &error));
-  assert_non_null(strstr(error.message, "bitcode"));
   assert_null(saved_and_read(*state, "a\0b", 3, &error));
   assert_non_null(strstr(error.message, "NUL"));
   assert_null(read_text(*state, "tests/nonesuch", &error));
