@@ -32,21 +32,24 @@ typedef LIST(Step) Steps;
 static Case load_with(const Inquiry *inquiry, Strings flags) {
   const Case *item = inquiry->item;
   bool by_llc = item->compiler->tool == TOOL_LLC;
-  Batch batch = {
-      .kind = BATCH_COMPILE,
-      .common = {.file = item->file, .function = "", .config = "", .compiler = item->compiler,
-                 .options = item->options},
-      .input = {item->file, .text = inquiry->text},
-      .only = item->function,
-      .target = flags_target(inquiry->arena, flags),
-      .recipe = {.after = flags, .to_assembly = by_llc && flags_reach_assembly(flags)},
-      .flags = flags};
+  Batch batch = {.kind = BATCH_COMPILE,
+                 .common = {.file = item->file,
+                            .function = "",
+                            .config = "",
+                            .compiler = item->compiler,
+                            .options = item->options},
+                 .input = {item->file, .text = inquiry->text},
+                 .only = item->function,
+                 .target = flags_target(inquiry->arena, flags),
+                 .recipe = {.after = flags, .to_assembly = by_llc && flags_reach_assembly(flags)},
+                 .flags = flags};
   batch.common.options.timeout = fmin(item->options.timeout, STAGE_SECONDS);
   return batches_load(inquiry->arena, inquiry->request, (Batches){&batch, 1, 1}).items[0];
 }
 
 static Verdict verdict_between(const Inquiry *inquiry, const Function *before, const Case *run) {
-  if (run->settled && (before == run->before || !run->after || run->result.verdict != VERDICT_UNCHANGED))
+  if (run->settled &&
+      (before == run->before || !run->after || run->result.verdict != VERDICT_UNCHANGED))
     return run->result.verdict;
   if (!before || (!before->is_ir && run->after->is_ir))
     return VERDICT_UNSUPPORTED;
@@ -79,8 +82,12 @@ static bool survives_counterexample(const Inquiry *inquiry, const Case *run) {
   return same;
 }
 
-// A stage that cannot be proved in time counts as right if the counterexample passes it.
+// Where the fault is no wrong result, any sound output is right. A stage that cannot be proved in
+// time counts as right if the counterexample passes it.
 static Verdict judge(const Inquiry *inquiry, const Case *run) {
+  if (inquiry->item->result.verdict != VERDICT_REFUTED && run->after &&
+      !run->after->malformed.message)
+    return VERDICT_PROVED;
   Verdict verdict = verdict_between(inquiry, run->before, run);
   if (verdict == VERDICT_INVALID && g_strcmp0(run->result.reason, inquiry->item->result.reason))
     return VERDICT_UNSUPPORTED;
@@ -139,9 +146,10 @@ static Blame blame_death(Inquiry *inquiry) {
   bool verifier = item->running && strcasestr(item->running, "verif");
   for (uint32_t i = dumps.count; i--;) {
     const Dump *dump = &dumps.items[i];
+    // Selection starts from an empty function, so its input is the IR before it.
     if (verifier ? !strcasestr(dump->title, "verif")
                  : !item->running || !strcmp(dump->title, item->running))
-      return (Blame){dump->pass, dump->title, dump->code, NULL};
+      return (Blame){dump->pass, dump->title, *dump->code || !i ? dump->code : dump[-1].code, NULL};
   }
   return (Blame){.pass = item->running};
 }
@@ -180,9 +188,9 @@ static Steps follow_pipeline(const Inquiry *inquiry) {
   EACH (dump, inquiry->dumps) {
     if (dump > inquiry->dumps.items && !strcmp(dump[-1].code, dump->code))
       continue;
-    Step step = {dump, load_with(inquiry, flags_with(arena, flags, "stop-after", dump->pass)), true};
+    Step step = {dump, load_with(inquiry, flags_with(arena, flags, "stop-after", dump->pass)),
+                 true};
     Verdict whole = judge(inquiry, &step.run), own = VERDICT_UNSUPPORTED;
-    whole = case_clears(&step.run, fault) ? VERDICT_PROVED : whole;
     if (!is_right(whole) && previous && step.run.after && fault == VERDICT_REFUTED)
       own = verdict_between(inquiry, previous, &step.run);
     if (is_right(whole) || own == fault)
@@ -237,14 +245,15 @@ static Blame blame_list(const Inquiry *inquiry, const char *flag, Strings passes
       run = stage;
       break;
     }
-    if (case_clears(&stage, item->result.verdict) || is_right(verdict)) {
+    if (is_right(verdict)) {
       first = last + 1;
       previous = stage.after;
     }
   }
   const char *name = passes.items[last];
-  return blame_between(arena, first == last ? name : arena_printf(arena, "%s..%s", passes.items[first], name),
-                       previous, run.after);
+  return blame_between(
+      arena, first == last ? name : arena_printf(arena, "%s..%s", passes.items[first], name),
+      previous, run.after);
 }
 
 void blame_case(Arena *arena, Solver *solver, const Request *request, Case *item) {

@@ -52,7 +52,7 @@ static const char *type_of(Arena *arena, const Function *function, const Instruc
   const Operands lists[] = {instruction->defs, instruction->uses};
   for (size_t i = 0; i < COUNT_OF(lists); i++)
     EACH (operand, lists[i])
-      if (operand->kind == OPERAND_VIRTUAL)
+      if (operand->kind == OPERAND_VIRTUAL && function->registers.items[operand->index].type.bits)
         return type_name(arena, function->registers.items[operand->index].type);
   return "";
 }

@@ -1,4 +1,4 @@
-// Edits of what llvm-reduce leaves: the fields around a function, and the widths of IR's types.
+// Last edits of a reduced program: its needless lines, and the widths of IR's types.
 #include "harness/read/text.h"
 #include "harness/run/flags.h"
 #include "harness/run/process.h"
@@ -53,17 +53,21 @@ static const char *lines_without(Arena *arena, const char *text, Line first, Lin
   return arena_printf(arena, "%.*s%s", (int)(first.start - text), text, next_line(last).start);
 }
 
-Strings drop_ir_lines(Arena *arena, const Program *program) {
+// From the end, where nothing uses what a line defines.
+Strings drop_lines(Arena *arena, const Program *program) {
   enum { MOST_BYTES = 20000 };
   const char *text = program->text;
+  LIST(Line) lines = {0};
+  for (Line line = first_line(text, 1); *line.start; line = next_line(line))
+    if (is_blank(*line.start) || strchr("!@", *line.start) ||
+        starts_with(line.start, "attributes") || starts_with(line.start, "declare"))
+      PUSH(arena, lines, line);
   Strings edits = {0};
-  if (program_is_mir(program) || strlen(text) > MOST_BYTES)
-    return edits;
-  for (Line line = first_line(text, 1); *line.start; line = next_line(line)) {
-    // A jump goes together with the label after it.
+  for (uint32_t i = strlen(text) > MOST_BYTES ? 0 : lines.count; i--;) {
+    Line line = lines.items[i];
+    // A jump of IR goes together with the label after it.
     bool jumps = starts_with(skip_blanks(line.start), "br label");
-    if (is_blank(*line.start) || strchr("a!@", *line.start) || starts_with(line.start, "declare"))
-      PUSH(arena, edits, lines_without(arena, text, line, jumps ? next_line(line) : line));
+    PUSH(arena, edits, lines_without(arena, text, line, jumps ? next_line(line) : line));
   }
   return edits;
 }

@@ -14,7 +14,7 @@ Editor slice_instructions;
 Editor simplify_instructions;
 // MIR without the fields around its body, or IR without its preamble.
 Editor drop_fields;
-// IR without one line. Older releases of llvm-reduce leave dead code behind.
-Editor drop_ir_lines;
+// Either without one line.
+Editor drop_lines;
 // IR with one width or one length of vector made smaller throughout.
 Editor narrow_ir_types;

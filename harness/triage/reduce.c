@@ -29,7 +29,8 @@ static bool makes_sense(const Program *original, const char *text, const char *f
   Result failure = {0};
   // A crash needs no meaning.
   bool sound = edited && !edited->malformed.message &&
-               ((edited->is_ir && original->item.result.verdict == VERDICT_CRASH) || check_run(arena, edited, NULL, options, (Bindings){0}, &failure) ||
+               ((edited->is_ir && original->item.result.verdict == VERDICT_CRASH) ||
+                check_run(arena, edited, NULL, options, (Bindings){0}, &failure) ||
                 !check_run(arena, original->item.before, NULL, options, (Bindings){0}, &failure));
   arena_free(arena);
   return sound;
@@ -121,19 +122,26 @@ static bool is_quick_and_not_bare(const Program *program) {
   return is_quick(program) && !program_is_bare(program);
 }
 
+static bool is_long(const Program *program) {
+  enum { SHORT = 5 };
+  return !program->item.before || function_size(program->item.before) > SHORT;
+}
+
+static bool is_quick_or_long(const Program *program) {
+  return is_quick(program) || is_long(program);
+}
+
 // What our own edits print names its arguments so.
 static bool needs_llvm_reduce(const Program *program) {
-  enum { SHORT = 5 };
-  const Function *before = program->item.before;
   bool drafted = program_is_bare(program) && strstr(program->text, "%arg0");
-  return !drafted && (!program_is_mir(program) || !before || function_size(before) > SHORT);
+  return !drafted && (!program_is_mir(program) || is_long(program));
 }
 
 const char *samples_simplify(Judge *judge, Samples samples) {
   const char *error = samples_llvm_reduce(judge, samples, needs_llvm_reduce);
   reduce(judge, samples, is_quick_and_not_bare, drop_fields, false);
-  reduce(judge, samples, is_quick_and_not_bare, drop_ir_lines, false);
   reduce(judge, samples, is_quick, simplify_instructions, false);
+  reduce(judge, samples, is_quick_or_long, drop_lines, false);
   reduce(judge, samples, is_quick_and_not_bare, narrow_ir_types, false);
   return error;
 }

@@ -24,9 +24,9 @@ const char *group_title(Arena *arena, const Group *group) {
                         item->lowering ? item->lowering : item->file, item->function,
                         *item->config ? ", " : "", item->config);
   const char *cpu = item->options.cpu;
-  return arena_printf(arena, "%s for %s %s (%s%s%s, %s)", class_name(group->class),
-                      *cause->opcode ? cause->opcode : "a copy", cause->type,
-                      item->options.triple ? item->options.triple : "unknown target",
+  return arena_printf(arena, "%s for %s%s%s (%s%s%s, %s)", class_name(group->class),
+                      *cause->opcode ? cause->opcode : "a copy", *cause->type ? " " : "",
+                      cause->type, item->options.triple ? item->options.triple : "unknown target",
                       cpu ? " " : "", cpu ? cpu : "", cause->pass);
 }
 

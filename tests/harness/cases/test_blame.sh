@@ -1,0 +1,57 @@
+#!/bin/bash
+# A refutation, crash, hang or invalid output names the first pass that goes wrong.
+. tests/support/lib.sh
+need llc-22 llc-14 opt-22
+
+# The values of the refutation in $out come back from its replay.
+replays() {
+  local case
+  case=$(<"$out")
+  run 0 bash -c "$(jq -er .replay <<<"$case") --json"
+  equal "$(jq -cS .actual "$out")" "$(jq -cS .counterexample.actual <<<"$case")"
+}
+
+# One of several listed passes.
+run 1 lowproof prove --llc llc-22 --json tests/inputs/floor.mir -- -mtriple=amdgcn -mcpu=tahiti \
+  -run-pass=amdgpu-prelegalizer-combiner,legalizer,amdgpu-postlegalizer-combiner
+json_is '.pass, (.pass_before | contains("G_FFLOOR")), (.pass_after | contains("fract"))' \
+  'legalizer true true'
+run 1 lowproof prove --opt opt-22 --json corpus/bugs/msaa-mixed-dmask.ll -- -mtriple=amdgcn-amd-amdpal \
+  -mcpu=gfx1150 -passes=dce,amdgpu-image-intrinsic-opt,early-cse
+json_is .pass amdgpu-image-intrinsic-opt
+
+# A RUN line that stops after a later pass, which is itself right.
+cat >"$tmp/floor.ll" <<'END'
+; RUN: llc -mtriple=amdgcn -mcpu=tahiti -global-isel -stop-after=regbankselect %s -o -
+define double @f(double %x) {
+  %r = call double @llvm.floor.f64(double %x)
+  ret double %r
+}
+END
+run 1 lowproof prove --llc llc-22 --json "$tmp/floor.ll"
+json_is .pass legalizer
+replays
+run 0 lowproof prove --llc llc-22 --pass regbankselect "$tmp/floor.ll"
+
+# Instruction selection, which llc 14 calls amdgpu-isel on every target.
+run 1 lowproof prove --llc llc-14 tests/inputs/saturating.ll
+out_has 'pass      amdgpu-isel  (AArch64 Instruction Selection)'
+out_has 'llvm.usub.sat'
+out_has 'SUBSWri'
+
+cat >"$tmp/foreign.ll" <<'END'
+define i32 @fine(i32 %x) {
+  ret i32 %x
+}
+define i32 @f(i32 %x) {
+  %r = call i32 @llvm.aarch64.crc32w(i32 %x, i32 %x)
+  ret i32 %r
+}
+END
+run 1 lowproof prove --llc llc-22 --json --function f "$tmp/foreign.ll" -- -mtriple=powerpc64le
+json_is '.verdict, .pass, (.pass_before | contains("crc32w"))' 'crash ppc-isel true'
+
+# MIR on its way to assembly.
+run 1 lowproof prove --llc llc-22 --json --compile-timeout 1 corpus/bugs/uaddsat-v4s8.mir -- \
+  -mtriple=amdgcn -mcpu=tahiti -global-isel -start-before=legalizer
+json_is '.verdict, .pass' 'hang legalizer'
