@@ -18,7 +18,8 @@ static CompiledFunctions compile_with(const Loader *loader, const char *text, St
                                            .text = text,
                                            .path = loader->batch->input.path,
                                            .triple = triple,
-                                           .ir = ir, .ignores_output = loader->batch->recipe.obstacle,
+                                           .ir = ir,
+                                           .ignores_output = loader->batch->recipe.obstacle,
                                            .only = loader->batch->only,
                                            .seconds = loader->request->compile_seconds,
                                            .megabytes = loader->request->compile_megabytes,
@@ -81,7 +82,7 @@ static Compiled as_written(const Loader *loader, const Function *function, const
   if (!function || function->malformed.message)
     return (Compiled){.fate = FATE_INVALID,
                       .message = function ? function->malformed.message : why_none ?: "no such function"};
-  return (Compiled){.function = loader_apply_flags(loader, function, triple)};
+  return (Compiled){.fate = FATE_OUTPUT, .function = loader_apply_flags(loader, function, triple)};
 }
 
 // GlobalISel's first MIR is a stage of its own: it is the closest to the IR.
@@ -92,7 +93,8 @@ static CompiledFunctions compile_translation(const Loader *loader, const char *t
     if (recipe->from_input && input->fate == FATE_OUTPUT && !input->function->is_ir &&
         !input->function->selected && flags_switch_on(recipe->after, "global-isel"))
       return compile_with(loader, text,
-                          flags_with(loader->arena, recipe->after, "stop-after", "irtranslator"), NULL, triple);
+                          flags_with(loader->arena, recipe->after, "stop-after", "irtranslator"),
+                          NULL, triple);
   return (CompiledFunctions){0};
 }
 
@@ -107,7 +109,8 @@ static void add_stages(const Loader *loader, Case *item, const Compiled *written
   if (before->function->is_ir)
     PUSH(arena, item->stages, {.function = written->function, .module = item->input});
   if (translated && translated->fate == FATE_OUTPUT)
-    PUSH(arena, item->stages, {"up to irtranslator", NULL, translated->function, translated->output});
+    PUSH(arena, item->stages,
+         {"up to irtranslator", NULL, translated->function, translated->output});
   PUSH(arena, item->stages,
        {arena_printf(arena, "ahead of %s", recipe->pass), NULL, before->function, before->output});
   PUSH(arena, item->stages, {recipe->pass, recipe->sole_pass, after->function, after->output});
@@ -172,20 +175,23 @@ void load_compiled(Loader *loader) {
     if (ahead && ahead->fate == FATE_OUTPUT && after->fate == FATE_OUTPUT &&
         recipe_needs_input(recipe, ahead->function, after->function))
       ahead = NULL;
-    Compiled own = as_written(loader, function, target, error.message), before = ahead ? *ahead : own;
+    Compiled own = as_written(loader, function, target, error.message),
+             before = ahead ? *ahead : own;
     Case *item = loader_add(loader, after->name, after->line);
     item->input = text;
     // A function is bad input only if the compiler and our own reader both refuse it.
     if (after->fate == FATE_REJECTED && function && function->malformed.message &&
         !batch->expects_failure)
       case_settle_error(item, function->malformed);
-    else if (recipe->obstacle && after->fate != FATE_ERROR && after->fate != FATE_CRASH && after->fate != FATE_HANG && after->fate != FATE_INVALID)
+    else if (recipe->obstacle && after->fate != FATE_ERROR && after->fate != FATE_CRASH &&
+             after->fate != FATE_HANG && after->fate != FATE_INVALID)
       case_settle(item, batch->expects_failure ? VERDICT_SKIPPED : VERDICT_UNSUPPORTED,
                   after->fate == FATE_REJECTED ? after->message : recipe->obstacle);
     else
       take_compiled(loader, item, &before, after);
     if (ahead && recipe->from_input)
-      add_stages(loader, item, &own, translations.count ? &translations.items[i] : NULL, ahead, after);
+      add_stages(loader, item, &own, translations.count ? &translations.items[i] : NULL, ahead,
+                 after);
     else if (ahead)
       item->sole_pass = recipe->sole_pass;
     loader_set_target(loader, item, target);

@@ -133,15 +133,16 @@ Case case_copy(Arena *arena, const Case *item) {
   copy.stages.count = 0;
   if (item->stages.count && item->result.counterexample)
     copy_source(arena, &copy);
-  const char **texts[] = {&copy.function,         &copy.options.triple, &copy.options.cpu,
-                          &copy.options.features, &copy.error.path,     &copy.error.message,
-                          &copy.error.source_line, &copy.blame.pass, &copy.blame.title, &copy.blame.before, &copy.blame.after};
+  const char **texts[] = {&copy.function,          &copy.options.triple, &copy.options.cpu,
+                          &copy.options.features,  &copy.error.path,     &copy.error.message,
+                          &copy.error.source_line, &copy.blame.pass,     &copy.blame.title,
+                          &copy.blame.before,      &copy.blame.after};
   for (size_t i = 0; i < COUNT_OF(texts); i++)
     copy_text(arena, texts[i]);
   copy_result(arena, &copy.result);
   copy_strings(arena, &copy.options.flags);
   const Function *counted = item->after ?: item->before;
-  copy.instructions = function_size(counted);
+  copy.instructions = counted ? function_size(counted) : item->instructions;
   copy_strings(arena, &copy.frames);
   if (item->before && verdict_exit_code(item->result.verdict))
     EACH (block, item->before->blocks)

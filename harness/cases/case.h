@@ -75,10 +75,10 @@ typedef struct {
   bool excused;          // it does not get the case right either
   uint32_t instructions; // of `after`, or else of `before`, in a copy from case_copy()
   Diagnostic error;      // the cause of VERDICT_ERROR or VERDICT_INVALID, where a file is at fault
-  const char *running; // the title of the pass in which the compiler died, or NULL
+  const char *running;   // the title of the pass in which the compiler died, or NULL
   Blame blame;
-  Strings frames;        // of a crash or hang
-  Strings opcodes;       // of `before`, in a copy from case_copy() of a case that did not pass
+  Strings frames;  // of a crash or hang
+  Strings opcodes; // of `before`, in a copy from case_copy() of a case that did not pass
 } Case;
 typedef LIST(Case) Cases;
 

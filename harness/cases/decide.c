@@ -3,8 +3,8 @@
 #include "harness/check/audit.h"
 #include "harness/run/process.h"
 
-static Result check_pair(Arena *arena, Solver *solver, const Function *before, const Function *after,
-                         const CheckOptions *options) {
+static Result check_pair(Arena *arena, Solver *solver, const Function *before,
+                         const Function *after, const CheckOptions *options) {
   Result result = check_case(arena, solver, before, after, options);
   audit_result(arena, solver, before, after, options, &result);
   return result;

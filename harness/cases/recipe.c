@@ -88,8 +88,10 @@ static Recipe recipe_for_mir(Arena *arena, Strings flags, const char *pass) {
   }
   if (pass)
     return (Recipe){.after = flags_with(arena, rest, "run-pass", pass)};
-  return (Recipe){.after = flags,
-                  .obstacle = "these flags go from MIR to assembly; check one pass of the pipeline with --pass PASS"};
+  return (Recipe){
+      .after = flags,
+      .obstacle =
+          "these flags go from MIR to assembly; check one pass of the pipeline with --pass PASS"};
 }
 
 Recipe recipe_for(Arena *arena, const Compiler *compiler, Strings flags, const char *pass,

@@ -6,10 +6,10 @@
 #include "model/program/program.h"
 
 typedef struct {
-  Strings after;        // the flags that give `after`
-  Strings before;       // the flags that give `before`...
-  bool compiles_before; // ...unless that is the input itself
-  const char *pass;     // where llc's pipeline is stopped, or NULL
+  Strings after;         // the flags that give `after`
+  Strings before;        // the flags that give `before`...
+  bool compiles_before;  // ...unless that is the input itself
+  const char *pass;      // where llc's pipeline is stopped, or NULL
   const char *sole_pass; // the same, if it is all that runs between the two sides
   bool to_assembly;
   // All from the input on is checked, and not only the two sides of the pass.

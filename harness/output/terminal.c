@@ -199,7 +199,8 @@ void print_counterexample(FILE *out, const Counterexample *counterexample) {
   print_trace(out, "after", counterexample->after);
 }
 
-static void print_lines(FILE *out, const char *side, const char *pass, char **lines, uint32_t count) {
+static void print_lines(FILE *out, const char *side, const char *pass, char **lines,
+                        uint32_t count) {
   print_line(out, "  %s %s:", side, pass);
   for (uint32_t i = 0; i < count; i++)
     if (!is_elided(out, i, count, "    ") && *lines[i])
@@ -211,15 +212,16 @@ void print_blame(FILE *out, const Blame *blame, bool with_after) {
   enum { CONTEXT = 3 };
   if (!blame->pass)
     return;
-  print_line(out, "  pass      %s%s%s%s", blame->pass, blame->title ? "  (" : "", blame->title ?: "",
-             blame->title ? ")" : "");
+  print_line(out, "  pass      %s%s%s%s", blame->pass, blame->title ? "  (" : "",
+             blame->title ?: "", blame->title ? ")" : "");
   g_auto(GStrv) before = g_strsplit(blame->before ?: "", "\n", -1);
   g_auto(GStrv) after = g_strsplit(blame->after ?: "", "\n", -1);
   uint32_t counts[] = {g_strv_length(before), g_strv_length(after)}, head = 0, tail = 0;
   uint32_t shorter = MAX(counts[0], counts[1]) > MOST_LINES ? MIN(counts[0], counts[1]) : 0;
   while (head < shorter && !strcmp(before[head], after[head]))
     head++;
-  while (head + tail < shorter && !strcmp(before[counts[0] - tail - 1], after[counts[1] - tail - 1]))
+  while (head + tail < shorter &&
+         !strcmp(before[counts[0] - tail - 1], after[counts[1] - tail - 1]))
     tail++;
   head -= MIN(head, CONTEXT);
   tail -= MIN(tail, CONTEXT);
@@ -323,7 +325,8 @@ void print_case(FILE *out, const Case *item, bool known) {
       print_line(out, "  in        %s", item->frames.items[i]);
     // The trace of a single pass shows what it made.
     const char *flag;
-    bool traced = result->counterexample && (item->sole_pass || flags_passes(arena, item->flags, &flag).count == 1);
+    bool traced = result->counterexample &&
+                  (item->sole_pass || flags_passes(arena, item->flags, &flag).count == 1);
     print_blame(out, &item->blame, !traced);
     print_line(out, "  at        %s", place);
     if (result->counterexample && item->source.count)

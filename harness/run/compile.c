@@ -32,8 +32,10 @@ typedef struct {
   Compiled empty;     // ...with this outcome
   bool opaque_pointers;
   Strings respelled; // the features that were tried under their other name
-  double patience; // multiplies the time limit of a run of several functions
+  double patience;   // multiplies the time limit of a run of several functions
 } Job;
+
+static const Compiled success = {.fate = FATE_OUTPUT};
 
 static Strings command_words(const Job *job) {
   Arena *arena = job->arena;
@@ -100,7 +102,8 @@ static bool respell_features(Job *job, const char *log) {
       experimental = !experimental;
     }
     PUSH(arena, features,
-         arena_printf(arena, "%c%s%s", **name == '-' ? '-' : '+', experimental ? "experimental-" : "", bare));
+         arena_printf(arena, "%c%s%s", **name == '-' ? '-' : '+',
+                      experimental ? "experimental-" : "", bare));
   }
   if (job->respelled.count > respelled)
     job->words = flags_with(arena, job->words, "mattr", words_join(arena, features, ","));
@@ -135,9 +138,9 @@ static Compiled probe(const Job *job) {
   words_append(job->arena, &words, WORDS(job->arena, "-o", "-"));
   ProcessResult result = run_words(job, words, DEFAULT_COMPILE_SECONDS, "@g = global i8 0\n");
   if (process_succeeded(result))
-    return is_blank_text(result.output) ? broken(job, "it prints nothing") : (Compiled){0};
+    return is_blank_text(result.output) ? broken(job, "it prints nothing") : success;
   if (diagnose_missing_target(result))
-    return (Compiled){0};
+    return success;
   return broken(job, diagnose_failure(job->arena, result, NULL).outcome.message);
 }
 
@@ -172,11 +175,14 @@ static void settle(Job *job, uint32_t number, Compiled outcome) {
 }
 
 static void settle_from_output(Job *job, FunctionNumbers numbers, const Module *module,
-ProcessResult result) {
+                               ProcessResult result) {
   g_autoptr(GHashTable) functions = functions_by_name(module);
   EACH (number, numbers) {
     const char *name = job->split.functions.items[*number].name;
-    Compiled outcome = {.function = g_hash_table_lookup(functions, name), .module = module, .output = result.output};
+    Compiled outcome = {.fate = FATE_OUTPUT,
+                        .function = g_hash_table_lookup(functions, name),
+                        .module = module,
+                        .output = result.output};
     if (!outcome.function) {
       outcome.fate = FATE_ABSENT;
       outcome.message = "the output has no such function";
@@ -194,12 +200,12 @@ ProcessResult result) {
 // Why the run gave no output to go on with. Its fate is FATE_OUTPUT if it did.
 static Diagnosis diagnose_run(const Job *job, ProcessResult result) {
   // Going on with a default processor would check something other than what was asked.
-  const char *ignored = diagnose_ignored_target(
-      job->arena, result.errors, flags_target(job->arena, job->words).features);
+  const char *ignored = diagnose_ignored_target(job->arena, result.errors,
+                                                flags_target(job->arena, job->words).features);
   if (ignored)
     return (Diagnosis){.outcome = {.fate = FATE_REJECTED, .message = ignored}};
   if (process_succeeded(result))
-    return (Diagnosis){0};
+    return (Diagnosis){.outcome = success};
   Diagnosis diagnosis = diagnose_failure(job->arena, result, job->request->path);
   if (diagnosis.outcome.fate == FATE_REJECTED && is_blank_text(result.errors))
     diagnosis.outcome = broken(job, "it fails without a word");
@@ -226,7 +232,7 @@ static Diagnosis attempt(Job *job, FunctionNumbers numbers) {
   if (!module)
     return (Diagnosis){.outcome = {.fate = unreadable, .message = error.message}};
   settle_from_output(job, numbers, module, result);
-  return (Diagnosis){0};
+  return (Diagnosis){.outcome = success};
 }
 
 // The position in `numbers` of the function that the diagnosis blames, or -1.
@@ -320,8 +326,9 @@ static void compile_functions(Job *job, FunctionNumbers numbers) {
 
 // Returns what keeps the compiler from being run; its message is NULL if nothing does.
 static Compiled start_job(Job *job, Arena *arena, const Compilation *compilation) {
-  *job = (Job){
-      .arena = arena, .request = compilation, .patience = compilation->ir || compilation->ignores_output ? BACK_END_PATIENCE : 1};
+  *job = (Job){.arena = arena,
+               .request = compilation,
+               .patience = compilation->ir || compilation->ignores_output ? BACK_END_PATIENCE : 1};
   // llc misreads a last line of MIR that has no line break.
   job->split = split_module(arena, arena_printf(arena, "%s\n", compilation->text));
   job->words = command_words(job);

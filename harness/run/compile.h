@@ -13,18 +13,19 @@ typedef struct {
   // MIR, unless `ir` is set. Flags that harness/run/flags.h refuses make every function
   // FATE_REJECTED.
   Strings flags;
-  const char *text;   // MIR or LLVM IR
-  const char *path;   // only for messages; may be NULL
-  const char *triple; // for reading the output; NULL: from the flags
-  const Module *ir;   // `text` as it was read, if the flags make llc print assembly
+  const char *text;    // MIR or LLVM IR
+  const char *path;    // only for messages; may be NULL
+  const char *triple;  // for reading the output; NULL: from the flags
+  const Module *ir;    // `text` as it was read, if the flags make llc print assembly
   bool ignores_output; // then every function that gets through is FATE_UNREAD
-  const char *only;   // compile just the function of this name; NULL for all
-  double seconds;     // CPU time for one run, which grows for a large module; 0 for the default
-  unsigned megabytes; // 0 for the default
+  const char *only;    // compile just the function of this name; NULL for all
+  double seconds;      // CPU time for one run, which grows for a large module; 0 for the default
+  unsigned megabytes;  // 0 for the default
   double deadline; // after it, no run starts and the functions left are FATE_REJECTED; 0 for none
 } Compilation;
 
 typedef enum {
+  FATE_ERROR,    // it, or llvm-mc, does not work at all
   FATE_OUTPUT,   // `function` is what the compiler made
   FATE_DECLINED, // it said that it cannot: unable to legalize, failedISel, a reported error
   FATE_REJECTED, // it refused the flags or the input, before any pass ran
@@ -32,8 +33,7 @@ typedef enum {
   FATE_UNREAD,   // its assembly cannot be read
   FATE_INVALID,  // its output is malformed, by our reader or by its own verifier
   FATE_CRASH,
-  FATE_HANG,  // it passed the limit on time or memory
-  FATE_ERROR, // it, or llvm-mc, does not work at all
+  FATE_HANG, // it passed the limit on time or memory
 } Fate;
 
 typedef struct {
@@ -42,7 +42,7 @@ typedef struct {
   Fate fate;
   const Function *function; // for FATE_OUTPUT; also for FATE_INVALID, if there is any text
   const Module *module;     // the output that holds `function`
-  const char *output; // and its text
+  const char *output;       // and its text
   const char *message;      // one line, the compiler's own if it gave one; NULL for FATE_OUTPUT
   const char *pass;         // that was running at a crash or hang, or NULL
   Strings frames;  // of a crash or hang, innermost first: names only, without the signal handlers

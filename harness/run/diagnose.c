@@ -76,7 +76,8 @@ static const char *without_function_suffix(Arena *arena, const char *message) {
 // A fatal error with which the compiler owns up to a gap, and not to a fault. SelectionDAG has
 // nothing to fall back on, so what it cannot select is a fault.
 static bool is_deliberate(const char *message) {
-  return !starts_with(message, "Cannot select: ") && g_regex_match_simple("\\(in function: |unable to|cannot select|unsupported|unimplemented|"
+  return !starts_with(message, "Cannot select: ") &&
+         g_regex_match_simple("\\(in function: |unable to|cannot select|unsupported|unimplemented|"
                               "not (yet )?(supported|implemented)",
                               message, G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }

@@ -9,11 +9,13 @@
 
 // `# *** IR Dump After Title (name) ***:`, where IR has neither the # nor the colon.
 static bool read_header(Arena *arena, Line line, Dump *dump) {
-  const char *at = line.start + (starts_with(line.start, "# ") || starts_with(line.start, "; ") ? 2 : 0);
+  const char *at =
+      line.start + (starts_with(line.start, "# ") || starts_with(line.start, "; ") ? 2 : 0);
   if (!starts_with(at, "*** IR Dump "))
     return false;
   char *title = arena_strndup(arena, at, line.end - at) + strlen("*** IR Dump ");
-  char *end = g_strrstr(title, ") ***"), *name = end ? g_strrstr_len(title, end - title, " (") : NULL;
+  char *end = g_strrstr(title, ") ***"),
+       *name = end ? g_strrstr_len(title, end - title, " (") : NULL;
   if (!name)
     return false;
   *end = *name = 0;
@@ -31,7 +33,8 @@ static bool ends_code(const char *line) {
 static void add_code_line(GString *code, Line line) {
   const char *at = line.start + strspn(line.start, G_CSET_DIGITS);
   at = at > line.start && starts_with(at, "B\t") ? at + 2 : line.start + (*line.start == '\t');
-  if (at < line.end && !starts_with(at, "# Machine code for") && !starts_with(at, "; Function Attrs"))
+  if (at < line.end && !starts_with(at, "# Machine code for") &&
+      !starts_with(at, "; Function Attrs"))
     g_string_append_c(g_string_append_len(code, at, line.end - at), '\n');
 }
 

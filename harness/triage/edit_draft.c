@@ -23,7 +23,8 @@ static Redraft *redraft_of(Arena *arena, const Program *program) {
   r->vocabulary =
       (Vocabulary){triple ? platform_find(triple) : NULL, operations_generated(arena), UINT32_MAX};
   r->g = (Generator){arena, &r->vocabulary, 0};
-  if (!before || !program_is_mir(program) || !r->vocabulary.platform || before->bank_selected || !program->function)
+  if (!before || !program_is_mir(program) || !r->vocabulary.platform || before->bank_selected ||
+      !program->function)
     return r;
   r->legalized = before->legalized;
   r->draft = draft_import_lines(&r->g, before, MOST_LINES);
@@ -51,7 +52,8 @@ static Draft copy_of(const Redraft *r) {
 
 static void propose(Redraft *r, const Draft *draft) {
   if (draft->lines.count && draft_size(draft) <= DRAFT_MOST_LINES)
-    strings_add(r->g.arena, &r->edits, bare_program(r->g.arena, r->legalized, draft_print(&r->g, draft)));
+    strings_add(r->g.arena, &r->edits,
+                bare_program(r->g.arena, r->legalized, draft_print(&r->g, draft)));
 }
 
 // With the constants, and line `at` alone or all lines but it.

@@ -51,7 +51,8 @@ void samples_add_case(Judge *judge, Samples *samples, const Case *item, const ch
     Verdict verdict = item->result.verdict;
     bool as_it_was = !verdict_is_failure(verdict) || verdict == VERDICT_HANG ||
                      split_module(arena, item->input).functions.count == 1;
-    sample.program = as_it_was ? judge_adopt(judge, kept, alone, item) : judge_program(judge, kept, alone, item->function);
+    sample.program = as_it_was ? judge_adopt(judge, kept, alone, item)
+                               : judge_program(judge, kept, alone, item->function);
   }
   PUSH(arena, *samples, sample);
 }
@@ -202,7 +203,8 @@ static void add_path(Gathering *gathering, const char *path, bool named, bool am
 static void restore_modules(Gathering *gathering) {
   Arena *arena = gathering->arena;
   EACH (sample, gathering->samples) {
-    if (!sample->program || !sample->item.input || !verdict_is_failure(sample->item.result.verdict) ||
+    if (!sample->program || !sample->item.input ||
+        !verdict_is_failure(sample->item.result.verdict) ||
         sample->program->item.result.verdict == sample->item.result.verdict)
       continue;
     sample->program = judge_program(gathering->judge, sample->program->setup,

@@ -3,7 +3,8 @@
 
 #include "harness/triage/samples.h"
 
-// Reduces the samples and groups them by cause, in no particular order. Sets `*error` if a reducer cannot be run.
+// Reduces the samples and groups them by cause, in no particular order. Sets `*error` if a reducer
+// cannot be run.
 Groups groups_form(Judge *judge, Samples samples, const Known *known, const char **error);
 FailureClass class_of(const Case *item);
 

@@ -89,7 +89,8 @@ Program *judge_adopt(Judge *judge, const Setup *setup, const char *text, const C
 }
 
 const char *bare_program(Arena *arena, bool legalized, const char *body) {
-  return arena_printf(arena, "%s%sbody: |\n%s...\n", bare_opening, legalized ? "legalized: true\n" : "", body);
+  return arena_printf(arena, "%s%sbody: |\n%s...\n", bare_opening,
+                      legalized ? "legalized: true\n" : "", body);
 }
 
 bool program_is_bare(const Program *program) {
@@ -147,11 +148,10 @@ static Cases compile_programs(Task *task) {
   Arena *arena = task->arena;
   const Program *first = task->programs.items[0];
   const Setup *setup = first->setup;
-  Request request = {
-      .function = program_is_bare(first) ? NULL : first->function,
-      .compiler = setup->compiler,
-      .compile_seconds = judge_compile_seconds(task->judge, setup->compile_seconds),
-      .options = {.strict_poison = setup->strict_poison, .timeout = task->timeout}};
+  Request request = {.function = program_is_bare(first) ? NULL : first->function,
+                     .compiler = setup->compiler,
+                     .compile_seconds = judge_compile_seconds(task->judge, setup->compile_seconds),
+                     .options = {.strict_poison = setup->strict_poison, .timeout = task->timeout}};
   SourceFile file = {program_is_mir(first) ? "program.mir" : "program.ll",
                      .text = joined_file(task)};
   return batches_load(arena, &request, plan_source(arena, &request, file));
@@ -165,7 +165,8 @@ static void run_task(void *data, void *unused) {
   bool takes_any = task->programs.count && !task->programs.items[0]->function;
   for (uint32_t i = 0; i < cases.count; i++) {
     check(task, solver, &cases.items[i]);
-    if (takes_any && (verdict_exit_code(cases.items[i].result.verdict) == 1 || i + 1 == cases.count))
+    if (takes_any &&
+        (verdict_exit_code(cases.items[i].result.verdict) == 1 || i + 1 == cases.count))
       cases = (Cases){cases.items + i, 1, 0};
   }
   solver_free(solver);
@@ -187,7 +188,8 @@ Case judge_at_once(Judge *judge, Arena *arena, Program *program, double timeout)
 
 void judge_blame(Judge *judge, Program *program) {
   Solver *solver = solver_new(judge->solver);
-  Request limits = {.compile_seconds = judge_compile_seconds(judge, program->setup->compile_seconds)};
+  Request limits = {.compile_seconds =
+                        judge_compile_seconds(judge, program->setup->compile_seconds)};
   if (!program->item.blame.pass)
     blame_case(judge->arena, solver, &limits, &program->item);
   solver_free(solver);

@@ -55,14 +55,16 @@ static void prepare(Session *session, const char *reducer) {
                  target_name_flags(arena, (TargetName){.triple = program->item.options.triple,
                                                        .cpu = program->item.options.cpu}));
   bool hangs = program->item.result.verdict == VERDICT_HANG;
-  session->process = (Process){
-      .words = words,
-      .directory = session->folder,
-      .environment = WORDS(arena, arena_printf(arena, "TMPDIR=%s", session->folder), "LLVM_DISABLE_SYMBOLIZATION=1"),
-      .seconds = hangs ? MOST_SECONDS_FOR_HANG : MOST_SECONDS,
-      .memory = (uint64_t)MEGABYTES << 20};
+  session->process =
+      (Process){.words = words,
+                .directory = session->folder,
+                .environment = WORDS(arena, arena_printf(arena, "TMPDIR=%s", session->folder),
+                                     "LLVM_DISABLE_SYMBOLIZATION=1"),
+                .seconds = hangs ? MOST_SECONDS_FOR_HANG : MOST_SECONDS,
+                .memory = (uint64_t)MEGABYTES << 20};
   g_autoptr(GError) error = NULL;
-  if (!g_file_set_contents(arena_printf(arena, "%s/%s", session->folder, input), program->text, -1, &error))
+  if (!g_file_set_contents(arena_printf(arena, "%s/%s", session->folder, input), program->text, -1,
+                           &error))
     session->error = arena_strdup(arena, error->message);
   else if ((session->questions = open_pipe(session, "question")))
     session->answers = open_pipe(session, "answer");
@@ -72,7 +74,8 @@ static void prepare(Session *session, const char *reducer) {
 static bool still_fails(const Session *session, Arena *arena, const char *text) {
   const Program *original = session->sample->program;
   Program candidate = {original->setup, text, .function = original->function};
-  Case item = judge_at_once(session->judge, arena, &candidate, fmax(0.2, 4 * original->item.result.seconds));
+  Case item = judge_at_once(session->judge, arena, &candidate,
+                            fmax(0.2, 4 * original->item.result.seconds));
   return !strcmp(fault_of(arena, &item), fault_of(arena, &original->item));
 }
 
@@ -102,8 +105,9 @@ static void answer_questions(Session *session) {
 static void run_session(void *data, void *unused) {
   (void)unused;
   Session *session = data;
-  const char *reducer = compiler_companion(session->arena, "llvm-reduce",
-                                           session->sample->program->setup->compiler->path, &session->error);
+  const char *reducer =
+      compiler_companion(session->arena, "llvm-reduce",
+                         session->sample->program->setup->compiler->path, &session->error);
   if (reducer && (session->folder = scratch_new(session->arena, &session->error))) {
     session->error = NULL;
     prepare(session, reducer);
@@ -134,8 +138,10 @@ const char *samples_llvm_reduce(Judge *judge, Samples samples, bool (*wanted)(co
   for (int judged = 0; judged < 2; judged++) {
     EACH (session, sessions) {
       const Program *old = session->sample->program;
-      Program *reduced = session->best ? judge_program(judge, old->setup, session->best, old->function) : NULL;
-      if (judged && reduced && !strcmp(fault_of(arena, &reduced->item), fault_of(arena, &old->item)))
+      Program *reduced =
+          session->best ? judge_program(judge, old->setup, session->best, old->function) : NULL;
+      if (judged && reduced &&
+          !strcmp(fault_of(arena, &reduced->item), fault_of(arena, &old->item)))
         session->sample->program = reduced;
     }
     judge_run_patiently(judge);
