@@ -18,7 +18,7 @@ static inline float flush_denormal(float value) {
   return fabsf(value) < FLT_MIN ? copysignf(0, value) : value;
 }
 
-// amdgcn.rcp and G_AMDGPU_RCP_IFLAG, taken as correctly rounded.
+// amdgcn.rcp and G_AMDGPU_RCP_IFLAG, at their best: correctly rounded.
 static inline float reciprocal32(float value) { return flush_denormal(1 / flush_denormal(value)); }
 static inline double reciprocal64(double value) { return 1 / value; }
 // amdgcn.rsq, taken as two correctly rounded steps.

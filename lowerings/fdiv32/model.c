@@ -4,6 +4,10 @@
 // gives the residual n - d * q exactly. Once q is within one unit and the reciprocal is correctly
 // rounded, q + residual * reciprocal rounds as n / d does. div.fmas takes that last step and undoes
 // the scaling in one rounding, and div.fixup supplies zeros, infinities and NaNs.
+//
+// A Newton step approaches 1 / d from below. If d's significand is all ones, 1 / d is barely past a
+// midpoint, and the step reaches it only from an estimate that was already correctly rounded. llc
+// 22 relies on that. The small bias here makes the step right for every estimate within 1 ULP.
 #include "lowerings/float_division.h"
 
 typedef enum { RIGHT, LOST_FLAG, NO_SCALING } Mistake;
@@ -14,7 +18,7 @@ static void sequence(const LoweringVariant *variant, const uint8_t *input, uint8
   Scaled scaled = mistake == NO_SCALING ? (Scaled){a, b, false} : div_scale(&format32, a, b);
   float n = (float)scaled.numerator, d = (float)scaled.denominator;
   float reciprocal = reciprocal32(d);
-  reciprocal = fmaf(fmaf(-d, reciprocal, 1), reciprocal, reciprocal);
+  reciprocal = fmaf(fmaf(-d, reciprocal, 1) + 0x1p-42F, reciprocal, reciprocal);
   float quotient = n * reciprocal;
   quotient = fmaf(fmaf(-d, quotient, n), reciprocal, quotient);
   double last = div_fmas(&format32, fmaf(-d, quotient, n), reciprocal, quotient,

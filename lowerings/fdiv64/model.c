@@ -2,7 +2,7 @@
 //
 // The plan is that of fdiv32: scale, refine, take an exact residual, and let div.fmas add the last
 // correction and undo the scaling in one rounding. The hardware's f64 reciprocal has only about
-// half the bits, so it is refined twice.
+// half the bits, so it is refined twice, the second time with the bias that fdiv32 explains.
 //
 // llc 22 corrects the quotient only in div.fmas. When n / d is exactly midway between two denormals
 // and n * reciprocal is one unit off, that sum falls just beside the tie and may round to the odd
@@ -17,8 +17,8 @@ static void sequence(const LoweringVariant *variant, const uint8_t *input, uint8
   Scaled scaled = div_scale(&format64, a, b);
   double n = scaled.numerator, d = scaled.denominator;
   double reciprocal = reciprocal64(d);
-  for (int i = 0; i < 2; i++)
-    reciprocal = fma(reciprocal, fma(-d, reciprocal, 1), reciprocal);
+  reciprocal = fma(reciprocal, fma(-d, reciprocal, 1), reciprocal);
+  reciprocal = fma(reciprocal, fma(-d, reciprocal, 1) + 0x1p-88, reciprocal);
   double quotient = n * reciprocal;
   if (mistake != UNCORRECTED)
     quotient = fma(fma(-d, quotient, n), reciprocal, quotient);

@@ -4,6 +4,9 @@
 // multiply-add gives the residual x - root^2 exactly, and two Newton steps with it settle the last
 // bit. A tiny x is first scaled by 2^256 so that the residual cannot underflow; its root is then
 // 2^128 too large. Zeros and infinity, where the steps give NaN, are their own roots.
+//
+// llc 22 refines the slope only once. From an estimate that is as far off as AMD's manual allows,
+// the slope then has 45 right bits, and roots that are all but midway between two floats need more.
 #include "lowerings/hardware.h"
 #include "lowerings/integers.h"
 
@@ -22,8 +25,9 @@ static void sequence(const LoweringVariant *variant, const uint8_t *input, uint8
   double error = fma(-slope, root, 0.5);
   root = fma(root, error, root);
   slope = fma(slope, error, slope);
-  for (int i = 0; i < 2; i++)
-    root = fma(fma(-root, root, x), slope, root);
+  root = fma(fma(-root, root, x), slope, root);
+  slope = fma(slope, 2 * fma(-root, slope, 0.5), slope);
+  root = fma(fma(-root, root, x), slope, root);
   if (tiny)
     root = ldexp(root, mistake == FULL_UNSCALE ? -256 : -128);
   bool is_own_root = (x == 0 || x == INFINITY) && mistake != NO_SPECIALS;

@@ -32,8 +32,7 @@ static void aim(const LoweringVariant *variant, uint8_t *input) {
   {                                                                                                \
     .name = (title), .inputs = {INTEGER("$vgpr0_vgpr1", 8), INTEGER("$vgpr2_vgpr3", 8)},           \
     .outputs = {INTEGER("$vgpr0_vgpr1", 8)}, .reference = divide_unsigned, .lowered = lowered,     \
-    .defined = divisor_is_nonzero, .aim = aim, .parameter = (result),                              \
-    .only_tested = "there are too many divisors to bound the inverse by running them all"          \
+    .defined = divisor_is_nonzero, .aim = aim, .parameter = (result)                               \
   }
 
 static const LoweringVariant variants[] = {

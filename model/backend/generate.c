@@ -123,10 +123,6 @@ static void write_term(FILE *out, const Graph *g, Term t, const LeafSlot *slot, 
   }
 }
 
-static bool ignores_nan_payload(CoreOp op, unsigned operand) {
-  return op >= T_FISNAN && op != T_FROM_UINT && op != T_FROM_SINT && !(op == T_FLDEXP && operand);
-}
-
 // By position in the cone, whether anything reads a term as bits and not just as a float. Making
 // each NaN canonical would otherwise be a third of the work in a chain of float operations.
 static const bool *find_exact_uses(Arena *arena, const Graph *g, const Layout *layout,
@@ -137,7 +133,7 @@ static const bool *find_exact_uses(Arena *arena, const Graph *g, const Layout *l
   EACH (t, layout->cone) {
     Node node = term_node(g, *t);
     for (unsigned k = 0; k < core_operands(node.op); k++)
-      exact[layout_position(layout, node.arg[k])] |= !ignores_nan_payload(node.op, k);
+      exact[layout_position(layout, node.arg[k])] |= k >= float_operands(node.op);
   }
   return exact;
 }

@@ -56,6 +56,7 @@ static uint8_t operand_uses(const Graph *g, Node node, unsigned operand, uint8_t
   case T_ASHR: return operand ? AS_AMOUNT : uses;
   case T_EQ: return tests_alignment(g, node, operand) ? AS_ADDRESS : 0;
   case T_ITE: return operand ? uses : 0;
+  case T_FNUDGE:
   case T_FLDEXP: return operand ? AS_AMOUNT : as_float;
   case T_FROM_UINT:
   case T_FROM_SINT: return 0;

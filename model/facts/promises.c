@@ -257,6 +257,19 @@ static Term flag_is_backed(Machine *before, const Executed *own, Term number, Fl
   return any;
 }
 
+// Integer division is expanded into floats, with every fast-math flag set.
+static bool expands_division(const Machine *before, const Executed *own, Term number) {
+  bool divides = false;
+  EACH (other, before->trace) {
+    const char *opcode = other->instruction->opcode;
+    if (!strcmp(opcode, own->instruction->opcode))
+      return false;
+    divides |= (starts_with(opcode, "G_U") || starts_with(opcode, "G_S")) &&
+               (!strcmp(opcode + 3, "DIV") || !strcmp(opcode + 3, "REM"));
+  }
+  return divides && f_is_made_of_integers(before->g, number);
+}
+
 static void compare_flags(Machine *before, Machine *after) {
   Graph *g = before->g;
   if (!after->inexact_flags || after->setting->loose_floats || after->function->is_assembly)
@@ -265,7 +278,12 @@ static void compare_flags(Machine *before, Machine *after) {
     uint32_t flags = inexact_flags(after, own->instruction);
     for (int bit = 0; bit < FLAG_COUNT && flags >> bit; bit++)
       for (uint32_t i = 0; flags >> bit & 1 && i < own->results->count; i++) {
-        Term backed = flag_is_backed(before, own, f_number(g, own->results->at[i].bits), 1 << bit);
+        Term number = f_number(g, own->results->at[i].bits);
+        if (expands_division(before, own, number)) {
+          machine_assume(after, "the flags on an expanded integer division change no rounding");
+          continue;
+        }
+        Term backed = flag_is_backed(before, own, number, 1 << bit);
         forbid(after, t_and(g, own->guard, t_not(g, backed)), "after", flag_names[bit], false);
       }
   }

@@ -7,20 +7,6 @@ static Term convert_byte(Step *s) {
                    s->width);
 }
 
-enum { ROOT = 1, RECIPROCAL = 2 };
-
-// The f32 forms flush denormals whatever the mode.
-static Term approximation(Step *s) {
-  Graph *g = s->g;
-  Term x = s->width == 32 ? f_flush(g, s->x[0]) : f_input(s->m, s->x[0]);
-  if (parameter(s) & ROOT)
-    x = t_unary(g, T_FSQRT, x);
-  if (parameter(s) & RECIPROCAL)
-    x = t_binary(g, T_FDIV, f_const(g, s->width, 1), x);
-  s->m->approximate |= s->m->side == ROLE_BEFORE;
-  return s->width == 32 ? f_any_nan(s->m, f_flush(g, x), false) : f_output(s->m, x);
-}
-
 static Term fraction(Step *s) {
   Graph *g = s->g;
   Term x = f_input(s->m, s->x[0]), floor = term_make(g, T_FROUND, s->width, ROUND_DOWN, x, 0, 0);
@@ -60,6 +46,13 @@ static Term legacy_multiply_add(Step *s) {
                operation_call(s->m, "G_FMA", 0, in[0].type, in, 3).at[0].bits);
 }
 
+// Two roundings, with every denormal flushed whatever the mode.
+static Term flushing_multiply_add(Step *s) {
+  Graph *g = s->g;
+  Term product = f_flush(g, t_binary(g, T_FMUL, f_flush(g, s->x[0]), f_flush(g, s->x[1])));
+  return f_any_nan(s->m, f_flush(g, t_binary(g, T_FADD, product, f_flush(g, s->x[2]))), false);
+}
+
 // The manuals disagree on which of two equal operands wins.
 static Term legacy_extreme(Step *s) {
   Graph *g = s->g;
@@ -94,7 +87,6 @@ static Term transcendental(Step *s) {
   return f_output(s->m, opaque(s));
 }
 
-static const char exact_rcp[] = "amdgcn.rcp is the correctly rounded reciprocal";
 static const char fixed[] = "each approximate instruction is one fixed function";
 
 static const Operation operations[] = {
@@ -102,12 +94,6 @@ static const Operation operations[] = {
     {ELEMENTWISE("G_AMDGPU_CVT_F32_UBYTE1", "g=i", convert_byte, 1)},
     {ELEMENTWISE("G_AMDGPU_CVT_F32_UBYTE2", "g=i", convert_byte, 2)},
     {ELEMENTWISE("G_AMDGPU_CVT_F32_UBYTE3", "g=i", convert_byte, 3)},
-    {FLOATING("G_AMDGPU_RCP_IFLAG", "f=f", approximation, RECIPROCAL), .assumes = exact_rcp},
-    {FLOATING("llvm.amdgcn.rcp", "f=f", approximation, RECIPROCAL), .assumes = exact_rcp},
-    {FLOATING("llvm.amdgcn.sqrt", "f=f", approximation, ROOT),
-     .assumes = "amdgcn.sqrt is correctly rounded"},
-    {FLOATING("llvm.amdgcn.rsq", "f=f", approximation, ROOT | RECIPROCAL),
-     .assumes = "amdgcn.rsq is the rounded reciprocal of the rounded root"},
     {FLOATING("llvm.amdgcn.fract", "f=f", fraction, 0),
      .assumes = "amdgcn.fract is x - floor(x), capped below 1"},
     {FLOATING("llvm.amdgcn.frexp.mant", "f=f", split_exponent, 0)},
@@ -115,6 +101,7 @@ static const Operation operations[] = {
     {FLOATING("llvm.amdgcn.ldexp", "f=fj", scale, 0)},
     {FLOATING("llvm.amdgcn.fmul.legacy", "f=ff", legacy_multiply, 0)},
     {FLOATING("llvm.amdgcn.fma.legacy", "f=fff", legacy_multiply_add, 0)},
+    {FLOATING("llvm.amdgcn.fmad.ftz", "f=fff", flushing_multiply_add, 0)},
     {FLOATING("G_AMDGPU_FMIN_LEGACY", "f=ff", legacy_extreme, 0)},
     {FLOATING("G_AMDGPU_FMAX_LEGACY", "f=ff", legacy_extreme, 1)},
     {FLOATING("G_AMDGPU_FMED3", "f=fff", float_median, 0)},

@@ -25,6 +25,10 @@ Term f_power_of_two(Graph *g, uint32_t width, int64_t exponent) {
 
 Term f_number(Graph *g, Term x) { return term_op(g, x) == T_FNAN ? term_node(g, x).arg[0] : x; }
 
+Term f_canonical(Graph *g, Term x) {
+  return t_binary(g, T_FMUL, x, f_const(g, term_width(g, x), 1));
+}
+
 Term f_exponent(Graph *g, Term x) {
   uint32_t width = term_width(g, x);
   return t_extract(g, x, float_fraction_bits(width), float_exponent_bits(width));
@@ -65,7 +69,40 @@ static Term is_tiny(Graph *g, Term x) {
 
 Term f_is_denormal(Graph *g, Term x) { return t_and(g, is_tiny(g, x), t_not(g, f_is_zero(g, x))); }
 
+bool f_is_made_of_integers(Graph *g, Term x) {
+  Arena *scratch = arena_new();
+  bool *reached = NEW(scratch, bool, x + 1), integers = true;
+  reached[x] = true;
+  for (Term t = x; t && integers; t--) {
+    Node node = term_node(g, t);
+    if (!reached[t] || node.op == T_FROM_UINT || node.op == T_FROM_SINT)
+      continue;
+    integers = node.op != T_LEAF || g->leaves.items[node.aux].role != ROLE_INPUT;
+    for (unsigned i = 0; i < core_operands(node.op); i++)
+      reached[node.arg[i]] = true;
+  }
+  arena_free(scratch);
+  return integers;
+}
+
+// Whether x is visibly an integer, an infinity or a NaN.
+static bool is_whole(Graph *g, Term x, unsigned depth) {
+  Node node = term_node(g, x);
+  if (node.op == T_CONST)
+    return term_make(g, T_FROUND, node.width, ROUND_ZERO, x, 0, 0) == x;
+  if (node.op == T_FROUND || node.op == T_FROM_UINT || node.op == T_FROM_SINT)
+    return true;
+  bool whole = depth && (node.op == T_FNEG || node.op == T_FABS || node.op == T_FADD ||
+                         node.op == T_FMUL || node.op == T_FMA);
+  for (unsigned i = 0; whole && i < core_operands(node.op); i++)
+    whole = is_whole(g, node.arg[i], depth - 1);
+  return whole;
+}
+
 Term f_flush(Graph *g, Term x) {
+  enum { DEPTH = 5 };
+  if (!g->raw && is_whole(g, f_number(g, f_canonical(g, x)), DEPTH))
+    return x;
   Term zero = f_with_sign(g, t_zero(g, term_width(g, x)), t_sign(g, f_number(g, x)));
   return t_ite(g, is_tiny(g, x), zero, x);
 }

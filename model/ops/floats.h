@@ -19,6 +19,8 @@ Term f_const(Graph *g, uint32_t width, double value);
 Term f_power_of_two(Graph *g, uint32_t width, int64_t exponent);
 // Equal to x unless that is a NaN, and free of the choice of one.
 Term f_number(Graph *g, Term x);
+// Equal to x unless that is a NaN, and then always the same one.
+Term f_canonical(Graph *g, Term x);
 Term f_exponent(Graph *g, Term x); // the biased field
 Term f_fraction(Graph *g, Term x);
 Term f_with_sign(Graph *g, Term x, Term sign);
@@ -31,6 +33,9 @@ Term f_is_zero(Graph *g, Term x);
 Term f_is_denormal(Graph *g, Term x);
 // Ten bits, of which one is set, in the order of llvm.is.fpclass.
 Term f_classes(Graph *g, Term x);
+
+// Whether conversions from integers are the only way in which inputs reach the float.
+bool f_is_made_of_integers(Graph *g, Term x);
 
 // A denormal becomes a zero of its sign.
 Term f_flush(Graph *g, Term x);

@@ -97,6 +97,17 @@ PRIMITIVE WORD NAMED(float_arithmetic)(Shape shape, WORD a, WORD b, WORD c) {
   }
 }
 
+PRIMITIVE WORD NAMED(nudge)(uint32_t width, WORD a, WORD steps) {
+  WORD sign = NAMED(top)(width), quiet = (WORD)1 << (float_fraction_width(width) - 1);
+  WORD size = a & (sign - 1), infinity = sign - 2 * quiet;
+  WORD moved = (size + steps) & NAMED(ones)(width);
+  if (moved > infinity)
+    moved = steps & sign ? 0 : infinity;
+  if (size > infinity)
+    return infinity | quiet;
+  return size && size != infinity ? (a & sign) | moved : a;
+}
+
 // Any operation but a constant, leaf or application. Unused operands are ignored.
 PRIMITIVE WORD NAMED(operation)(Shape shape, WORD a, WORD b, WORD c) {
   uint32_t width = shape.width, from = shape.operand_width;
@@ -136,6 +147,7 @@ PRIMITIVE WORD NAMED(operation)(Shape shape, WORD a, WORD b, WORD c) {
   case T_TO_UINT:
   case T_TO_SINT: return NAMED(consume_floats)(shape, a, b);
   case T_FLDEXP: return NAMED(scale_float)(width, a, (int32_t)b);
+  case T_FNUDGE: return NAMED(nudge)(width, a, b);
   case T_FROM_UINT: return FLOAT_BITS(WORD, width, a);
   case T_FROM_SINT: return FLOAT_BITS(WORD, width, NAMED(signed)(a, from));
   case T_FADD:

@@ -94,7 +94,7 @@ static Term plain(Graph *g, Term t) {
 
 static Term plain_operands(Graph *g, Node n) {
   bool changed = false;
-  for (unsigned i = 0; i < (n.op == T_FLDEXP ? 1 : core_operands(n.op)); i++) {
+  for (unsigned i = 0; i < float_operands(n.op); i++) {
     Term operand = plain(g, n.arg[i]);
     changed |= operand != n.arg[i];
     n.arg[i] = operand;
@@ -145,7 +145,7 @@ static Term nan_test_of_operation(Graph *g, Node n) {
   Node inner = term_node(g, n.arg[0]);
   if (inner.op == T_FROM_UINT || inner.op == T_FROM_SINT)
     return t_bool(g, false);
-  uint64_t keeps_nans = OP(FNEG) | OP(FABS) | OP(FROUND) | OP(FLDEXP) | OP(FCONVERT);
+  uint64_t keeps_nans = OP(FNEG) | OP(FABS) | OP(FNUDGE) | OP(FROUND) | OP(FLDEXP) | OP(FCONVERT);
   return op_in(inner.op, keeps_nans) ? is_nan(g, inner.arg[0]) : 0;
 }
 
@@ -184,6 +184,14 @@ static Term neutral_float_operand(Graph *g, Node n) {
     return unchanged(g, n.arg[0]);
   bool negates = n.op != T_FADD && n.arg[1] == t_unary(g, T_FNEG, neutral);
   return negates ? unchanged(g, with_sign(g, T_FNEG, n.arg[0])) : 0;
+}
+
+// Zeros, infinities and NaNs stay whatever the steps.
+static Term nudge_changes_nothing(Graph *g, Node n) {
+  if (!term_is_const(g, n.arg[0]))
+    return term_is_zero(g, n.arg[1]) ? unchanged(g, n.arg[0]) : 0;
+  Term up = t_binary(g, T_FNUDGE, n.arg[0], t_const(g, n.width, 1));
+  return up == t_binary(g, T_FNUDGE, n.arg[0], t_ones(g, n.width)) ? up : 0;
 }
 
 static Term negations_cancel(Graph *g, Node n) {
@@ -258,7 +266,7 @@ static Term convert_integer_extension(Graph *g, Node n) {
 
 #define READS_FLOATS                                                                               \
   (OP(FISNAN) | OP(FEQ) | OP(FLT) | OP(FADD) | OP(FMUL) | OP(FDIV) | OP(FMA) | OP(FSQRT) |         \
-   OP(FROUND) | OP(FLDEXP) | OP(FCONVERT) | OP(TO_UINT) | OP(TO_SINT))
+   OP(FNUDGE) | OP(FROUND) | OP(FLDEXP) | OP(FCONVERT) | OP(TO_UINT) | OP(TO_SINT))
 
 const Rule float_rules[] = {
     RULE(sign_operation_as_pieces, OP(FNEG) | OP(FABS)),
@@ -273,6 +281,7 @@ const Rule float_rules[] = {
     RULE(nan_test_by_known_bits, OP(FISNAN)),
     RULE(float_compare_with_itself, OP(FEQ) | OP(FLT)),
     RULE(neutral_float_operand, OP(FADD) | OP(FMUL) | OP(FDIV)),
+    RULE(nudge_changes_nothing, OP(FNUDGE)),
     RULE(negations_cancel, OP(FMUL) | OP(FDIV) | OP(FMA)),
     RULE(convert_to_same_width, OP(FCONVERT)),
     RULE(extension_is_exact, OP(FCONVERT) | OP(TO_UINT) | OP(TO_SINT)),

@@ -48,6 +48,8 @@ typedef LIST(Term) Terms;
   X(FDIV, 2)                                                                                       \
   X(FMA, 3)                                                                                        \
   X(FSQRT, 1)                                                                                      \
+  X(FNUDGE, 2)   /* the float that is a signed number of places further from zero, stopping at */  \
+                 /* zero and infinity, which do not move themselves */                             \
   X(FROUND, 1)   /* to an integral value; aux is a Rounding */                                     \
   X(FLDEXP, 2)   /* the exponent is signed and 32 bits wide */                                     \
   X(FCONVERT, 1) /* to another float width */                                                      \
@@ -116,6 +118,13 @@ Graph *graph_new(Arena *arena);
 
 const char *core_name(CoreOp op);
 unsigned core_operands(CoreOp op);
+
+// How many of the first operands are floats that the operation reads as numbers.
+static inline unsigned float_operands(CoreOp op) {
+  if (op < T_FISNAN || op == T_FROM_UINT || op == T_FROM_SINT)
+    return 0;
+  return op == T_FLDEXP || op == T_FNUDGE ? 1 : core_operands(op);
+}
 
 // By value, because building a term may move the nodes.
 static inline Node term_node(const Graph *g, Term t) { return g->nodes.items[t]; }

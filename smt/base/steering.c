@@ -44,9 +44,9 @@ static void mark_steering_operands(const Survey *s, Node node) {
     steer(s, node.arg[1], 0, 33 - (uint32_t)__builtin_clz(node.width));
   if (node.op == T_FLDEXP)
     steer(s, node.arg[1], 0, 32);
-  if (node.op < T_FADD || node.op == T_FROM_UINT || node.op == T_FROM_SINT)
+  if (node.op < T_FADD)
     return;
-  for (unsigned i = 0; i < (node.op == T_FLDEXP ? 1 : core_operands(node.op)); i++) {
+  for (unsigned i = 0; i < float_operands(node.op); i++) {
     FloatLayout layout = float_layout(term_width(s->g, node.arg[i]));
     steer(s, node.arg[i], layout.precision - 1, layout.exponent_bits + 1);
   }

@@ -6,12 +6,17 @@
 #include "model/backend/evaluate.h"
 #include "model/backend/probe.h"
 #include "model/base/clock.h"
+#include "model/term/goal.h"
 #include "smt/algebra/algebra.h"
 #include "smt/diagram/diagram.h"
+#include "smt/division/division.h"
 #include "smt/exhaust/exhaust.h"
 #include "smt/strategy/abstraction.h"
 #include "smt/strategy/choices.h"
+#include "smt/strategy/estimates.h"
+#include "smt/strategy/hard_cases.h"
 #include "smt/strategy/profile.h"
+#include "smt/strategy/quotients.h"
 #include "smt/strategy/reciprocal.h"
 #include "smt/strategy/split.h"
 #include "smt/transform/division.h"
@@ -25,6 +30,7 @@ enum {
   SHORT_TEST_STEPS = 1 << 22,
   SHORT_CONFLICTS = 2000,
   ABSTRACT_CONFLICTS = 20000,
+  DIVISION_CONFLICTS = 200000,
   SMALL_DIAGRAM_STEPS = 1 << 18,
   FLOAT_DIAGRAM_STEPS = 1 << 22, // SAT does worse on floats, so a diagram gets more of a chance
   LARGE_DIAGRAM_STEPS = 1 << 24,
@@ -104,6 +110,11 @@ static Answer second_probe(Attempt *a) {
   return run_probe(a, SECOND_PROBE_STEPS / a->profile.terms);
 }
 
+static Answer hard_cases(Attempt *a) {
+  Witness *witness = is_hopeless(a) ? try_hard_cases(a->g, a->goal, a->deadline) : NULL;
+  return witness ? (Answer){.outcome = POSSIBLE, .method = "probe", .witness = witness} : PASS;
+}
+
 static Answer algebra(Attempt *a) {
   if (a->profile.sums < 2 && !a->profile.has_products && !a->profile.has_divisions)
     return PASS;
@@ -122,6 +133,30 @@ static Answer abstraction(Attempt *a) {
   return a->effort != EFFORT_FULL && answer.outcome == POSSIBLE
              ? PASS
              : through_z3(a, unless_spurious(a, answer));
+}
+
+static bool impossible_by_quotients(const Attempt *a, Term goal, int conflicts) {
+  return impossible_in_abstract(a->g, relate_divisions(a->g, goal),
+                                (SatLimits){conflicts, after_share(a, 0.75)});
+}
+
+static Answer estimates(Attempt *a) {
+  if (!a->side || !a->profile.has_estimates)
+    return PASS;
+  Term goal = recover_divisions(*a->side, a->g, a->goal, after_share(a, 0.75));
+  if (goal == a->goal)
+    return PASS;
+  goal = goal_simplify(a->g, goal);
+  return impossible_by_quotients(a, goal, DIVISION_CONFLICTS)
+             ? (Answer){.outcome = IMPOSSIBLE, .method = "error-analysis+sat"}
+             : PASS;
+}
+
+static Answer quotients(Attempt *a) {
+  return a->profile.has_divisions && !a->profile.has_estimates &&
+                 impossible_by_quotients(a, a->goal, ABSTRACT_CONFLICTS)
+             ? (Answer){.outcome = IMPOSSIBLE, .method = "abstraction+sat"}
+             : PASS;
 }
 
 static Answer pruning(Attempt *a) {
@@ -190,7 +225,7 @@ static Answer all_inputs(Attempt *a) {
   SolverOptions options = *a->options;
   if (a->effort != EFFORT_FULL)
     options.build = NULL;
-  Term goal = without_choices(a->g, a->goal, after_share(a, 0.1));
+  Term goal = with_every_error(a->g, without_choices(a->g, a->goal, after_share(a, 0.1)));
   double forecast = exhaust_seconds(a->g, &goal, 1, &options);
   // In a routine run the other cores have cases of their own, and a sweep that is cut short is
   // lost.
@@ -265,9 +300,9 @@ static Answer case_split(Attempt *a) {
 Answer run_strategies(const SolverOptions *options, Z3Session *z3, const SideSolver *side, Graph *g,
                       Term goal, Effort effort, double deadline) {
   static Strategy *const order[] = {
-      quick_probe,   algebra,        abstraction, pruning,      merging, small_diagram,
-      case_split,    short_integers, short_sat,   second_probe, lemma,   long_integers,
-      large_diagram, all_inputs,     long_sat,    long_test,    NULL};
+      quick_probe,   estimates,     algebra,    abstraction,    quotients, hard_cases,   pruning,
+      merging,       small_diagram, case_split, short_integers, short_sat, second_probe, lemma,
+      long_integers, large_diagram, all_inputs, long_sat,       long_test, NULL};
   static Strategy *const glance[] = {quick_probe, algebra, abstraction, short_sat, NULL};
   Attempt a = {.options = options,
                .z3 = z3,

@@ -3,6 +3,7 @@
 #include "model/backend/evaluate.h"
 #include "model/backend/probe.h"
 #include "model/base/clock.h"
+#include "smt/strategy/estimates.h"
 
 #include <string.h>
 
@@ -203,6 +204,9 @@ static const char *cause_of_doubt(const Mismatch *mismatch, const Witness *witne
   EACH (doubt, mismatch->q->doubts)
     if (term_is_ones(g, doubt->condition))
       return doubt->cause;
+  const char *errors = describe_errors(g, mismatch->goal, witness);
+  if (errors)
+    return errors;
   EACH (doubt, mismatch->q->doubts)
     if (holds(g, instance_of(g, mismatch->closest, doubt->condition), witness))
       return doubt->cause;

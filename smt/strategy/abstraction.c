@@ -57,9 +57,8 @@ static Term hide(Graph *g, Term original, Node node, void *context) {
   Term *facts = context;
   if (!is_costly(g, term_node(g, original)))
     return 0;
-  bool from_floats = node.op >= T_FADD && node.op != T_FROM_UINT && node.op != T_FROM_SINT;
   Term takes_nan = t_bool(g, false);
-  for (unsigned i = 0; from_floats && i < (node.op == T_FLDEXP ? 1 : core_operands(node.op)); i++) {
+  for (unsigned i = 0; i < float_operands(node.op); i++) {
     takes_nan = t_or(g, takes_nan, t_unary(g, T_FISNAN, node.arg[i]));
     node.arg[i] = without_payload(g, node.arg[i]);
   }

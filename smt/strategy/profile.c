@@ -64,6 +64,7 @@ Profile profile_of(const Graph *g, Term goal) {
     profile.has_floats |= node.op >= T_FNEG;
     profile.has_products |= node.op == T_MUL;
     profile.has_divisions |= is_division(node.op);
+    profile.has_estimates |= node.op == T_FNUDGE;
     profile.has_costly |= is_costly(g, node);
     profile.plain_cells += plain_cells(g, node);
     profile.array_cells += array_cells(g, node);

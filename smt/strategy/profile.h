@@ -6,7 +6,7 @@
 typedef struct {
   uint32_t terms;
   uint32_t sums;
-  bool has_floats, has_products, has_divisions, has_costly;
+  bool has_floats, has_products, has_divisions, has_costly, has_estimates;
   // Adders in the arrays that multiply or divide by a variable. SAT solvers see through few.
   uint64_t array_cells;
   uint64_t plain_cells; // of the whole circuit, if nothing is made of constants or known bits

@@ -223,6 +223,18 @@ static Unpacked before_rounding(Graph *g, Node node) {
   }
 }
 
+static Term nudge(Graph *g, Term bits, Term steps) {
+  uint32_t width = term_width(g, bits);
+  FloatLayout layout = float_layout(width);
+  Term infinity = t_mask(g, width, layout.precision - 1, layout.exponent_bits);
+  Term size = t_zext(g, magnitude_of(g, bits), width), moved = t_add(g, size, steps);
+  moved = t_ite(g, t_ult(g, infinity, moved),
+                t_ite(g, t_sign(g, steps), t_zero(g, width), infinity), moved);
+  Term stays = t_or(g, t_is_zero(g, size), t_eq(g, size, infinity));
+  return t_ite(g, float_is_nan(g, bits), float_quiet_nan(g, width),
+               t_ite(g, stays, bits, t_concat(g, t_sign(g, bits), magnitude_of(g, moved))));
+}
+
 static Term lower(Graph *g, Term original, Node node, void *context) {
   (void)original, (void)context;
   Term a = node.arg[0], b = node.arg[1];
@@ -233,6 +245,7 @@ static Term lower(Graph *g, Term original, Node node, void *context) {
   case T_FISNAN: return float_is_nan(g, a);
   case T_FEQ:
   case T_FLT: return compare(g, node.op, a, b);
+  case T_FNUDGE: return nudge(g, a, b);
   case T_FROUND: return round_to_integral(g, a, node.aux);
   case T_TO_UINT:
   case T_TO_SINT: return to_integer(g, a, node.op == T_TO_SINT, node.width);
@@ -245,7 +258,8 @@ static bool is_unusual(uint32_t float_width) { return float_width == 16 || float
 static Term lower_if_unusual(Graph *g, Term original, Node node, void *context) {
   bool from_float = node.op >= T_FNEG && node.op != T_FROM_UINT && node.op != T_FROM_SINT;
   bool to_float = node.op >= T_FADD && node.op <= T_FROM_SINT;
-  bool unusual = node.op == T_FLDEXP || (from_float && is_unusual(term_width(g, node.arg[0]))) ||
+  bool unusual = node.op == T_FLDEXP || node.op == T_FNUDGE ||
+                 (from_float && is_unusual(term_width(g, node.arg[0]))) ||
                  (to_float && is_unusual(node.width));
   return unusual ? lower(g, original, node, context) : 0;
 }

@@ -5,5 +5,5 @@
 
 // A term equal to `root` that has no float operation below it.
 Term lower_floats(Graph *g, Term root);
-// The same for those that not every solver has: ldexp, and any on halves or quadruples.
+// The same for those that not every solver has: ldexp, nudges, and any on halves or quadruples.
 Term lower_unusual_floats(Graph *g, Term root);

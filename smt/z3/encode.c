@@ -172,6 +172,23 @@ static Z3_ast rounded_float(Encoding *e, Node node) {
   }
 }
 
+static Z3_ast nudge(Encoding *e, Node node) {
+  Z3_context z = e->z;
+  uint32_t top = node.width - 1;
+  Z3_ast x = encoded_float(e, node.arg[0]), bits = encoded_bits(e, node.arg[0]);
+  Z3_sort sort = float_sort(e, node.width);
+  Z3_ast limit = Z3_mk_zero_ext(z, 2, Z3_mk_fpa_to_ieee_bv(z, Z3_mk_fpa_inf(z, sort, false)));
+  Z3_ast zero = number(e, node.width + 2, 0);
+  Z3_ast size = Z3_mk_bvadd(z, Z3_mk_zero_ext(z, 3, Z3_mk_extract(z, top - 1, 0, bits)),
+                            Z3_mk_sign_ext(z, 2, encoded_bits(e, node.arg[1])));
+  size = Z3_mk_ite(z, Z3_mk_bvslt(z, size, zero), zero,
+                   Z3_mk_ite(z, Z3_mk_bvslt(z, limit, size), limit, size));
+  Z3_ast moved =
+      Z3_mk_concat(z, Z3_mk_extract(z, top, top, bits), Z3_mk_extract(z, top - 1, 0, size));
+  Z3_ast moves[] = {Z3_mk_fpa_is_normal(z, x), Z3_mk_fpa_is_subnormal(z, x)};
+  return Z3_mk_ite(z, Z3_mk_or(z, 2, moves), Z3_mk_fpa_to_fp_bv(z, moved, sort), x);
+}
+
 // These keep a NaN's payload, which Z3's floats lack, so they have both forms.
 static Forms payload_operation(Encoding *e, Node node) {
   Z3_context z = e->z;
@@ -252,7 +269,7 @@ static Forms encode(Encoding *e, Term t) {
   if (node.op == T_FNEG || node.op == T_FABS || node.op == T_FNAN)
     return payload_operation(e, node);
   if (node.op >= T_FADD && node.op <= T_FROM_SINT)
-    return (Forms){.real = rounded_float(e, node)};
+    return (Forms){.real = (node.op == T_FNUDGE ? nudge : rounded_float)(e, node)};
   Z3_ast truth = node.width == 1 ? formula(e, node) : NULL;
   return truth ? (Forms){.truth = truth} : (Forms){.bits = vector(e, t)};
 }

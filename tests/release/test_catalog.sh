@@ -4,7 +4,7 @@
 . tests/support/catalog.sh
 need llc-22 opt-22 z3
 
-check_after_refines_before "${quick_entries[@]}" udiv32 tail-predication waterfall
+check_after_refines_before "${quick_entries[@]}" tail-predication waterfall
 check_mistakes_are_refuted "${quick_entries[@]}"
 check_compiler_refines_before "${quick_entries[@]}"
 check_z3_agrees msaa-merge uaddsat-carry uaddsat-umin

@@ -2,8 +2,8 @@
 # Checks of catalog entries, for tests that have read lib.sh.
 
 quick_entries=()
-# The first three run 2^32 inputs for a proof, and the loops take seconds to refute.
-slow_entries=(fdiv16 sdiv udiv32 tail-predication waterfall)
+# The first runs 2^32 inputs for a proof, and the loops take seconds to refute.
+slow_entries=(fdiv16 tail-predication waterfall)
 for model in lowerings/*/model.c; do
   entry=$(basename "$(dirname "$model")")
   [[ " ${slow_entries[*]} " == *" $entry "* ]] || quick_entries+=("$entry")
@@ -33,13 +33,14 @@ check_mistakes_are_refuted() {
   done
 }
 
-# What the installed compiler makes of `before` gets the same verdict as `after`.
+# What the installed compiler makes of `before` gets the same verdict as `after`, but for the three
+# sequences that need a better estimate than the hardware promises.
 check_compiler_refines_before() {
-  local entry verdict seconds
+  local entry verdict
   for entry; do
     verdict=$(expected_verdict "$entry")
-    [[ $verdict == tested ]] && seconds=1 || seconds=600
-    run 0 lowproof prove --json --allow-unproved --timeout $seconds --llc llc-22 --opt opt-22 \
+    [[ $entry != @(fdiv32|fdiv64|fsqrt64) ]] || verdict=unsupported
+    run 0 lowproof prove --json --allow-unproved --timeout 600 --llc llc-22 --opt opt-22 \
       "lowerings/$entry"/before.*
     verdicts_are "$verdict"
   done

@@ -58,7 +58,7 @@ static void add_integer_operations(Fixture *f, uint32_t width) {
 }
 
 static void add_float_operations(Fixture *f, uint32_t width) {
-  add_uniform(f, T_FNEG, T_FSQRT, width);
+  add_uniform(f, T_FNEG, T_FNUDGE, width);
   add(f, T_FLDEXP, width, 0, width, 32, 0);
   for (Rounding rounding = ROUND_EVEN; rounding <= ROUND_ZERO; rounding++)
     add(f, T_FROUND, width, rounding, width, 0, 0);

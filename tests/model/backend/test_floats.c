@@ -172,7 +172,8 @@ static void arithmetic_and_comparisons(void **state) {
   (void)state;
   for (uint32_t width = 16; width <= 128; width *= 2) {
     for (CoreOp op = T_FISNAN; op <= T_FLDEXP; op++)
-      check(op, op <= T_FLT ? 1 : width, 0, width, NULL);
+      if (op != T_FNUDGE) // MPFR has no such thing; tests/smt compares it with its circuit
+        check(op, op <= T_FLT ? 1 : width, 0, width, NULL);
     for (Rounding rounding = ROUND_AWAY; rounding <= ROUND_ZERO; rounding++)
       check(T_FROUND, width, rounding, width, NULL);
   }

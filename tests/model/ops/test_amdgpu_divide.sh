@@ -25,9 +25,11 @@ sed 's/^body:/machineFunctionInfo:\n  mode: {fp32-input-denormals: false, fp32-o
   $f32 >"$tmp/flushed.mir"
 divide "$tmp/flushed.mir" 0x3f800000 0xff000000 0x80000000
 divide "$tmp/flushed.mir" 0x3f800000 0x1 0x7f800000
-run 3 lowproof prove --json --timeout 1 --llc llc-22 "$tmp/flushed.mir"
-json_is .verdict tested
-out_has "amdgcn.div.fmas"
+
+# llc's sequence is wrong only with a reciprocal that is not correctly rounded.
+run 3 lowproof prove --json --llc llc-22 "$tmp/flushed.mir"
+json_is .verdict unsupported
+out_has "wrong if the error of rcp.f32 at 0x3fffffff is"
 
 # With a constant divisor the probe meets such a tie at once. It must not become a refutation.
 sed 's/^\( *%b:_(s64) =\).*/\1 G_FCONSTANT double 98.0/' lowerings/fdiv64/before.mir >"$tmp/by-98.mir"
