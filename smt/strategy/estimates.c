@@ -4,7 +4,12 @@
 #include "model/term/build.h"
 #include "model/term/primitives.h"
 
-enum { MAX_ERROR_BITS = 2, MAX_DESCRIBED = 3, SINGLE_PLACES_IN_A_HALF = 1 << 13 };
+enum {
+  MAX_ERROR_BITS = 2,
+  MAX_LESSENED = 16,
+  MAX_DESCRIBED = 3,
+  SINGLE_PLACES_IN_A_HALF = 1 << 13
+};
 
 // The application that decides the steps of a nudge, or 0.
 static Term source_of(Graph *g, Arena *arena, Term nudge) {
@@ -16,10 +21,35 @@ static Term source_of(Graph *g, Arena *arena, Term nudge) {
   return source;
 }
 
-const char *describe_errors(Graph *g, Term goal, const Witness *witness) {
+// Tries no error first, and then ever larger ones of either sign, while the goal holds.
+static void lessen_error(Graph *g, Evaluator *evaluator, Term goal, Node source, Witness *witness) {
+  Bits operand = evaluator_value(evaluator, source.arg[0]);
+  operand = bits_from_limbs(g->arena, operand.width, operand.limbs);
+  uint64_t top = word64_top(source.width);
+  for (uint32_t i = 0; i < 2 * source.width; i++) {
+    uint64_t size = UINT64_C(1) << i / 2 >> 1, value = i < 2 ? i : top | (i % 2 ? size : -size);
+    Witness *other = witness_copy(g->arena, witness);
+    witness_set_point(other, source.aux, operand, bits_from_u64(g->arena, source.width, value));
+    evaluator_run(evaluator, other);
+    if (!bits_is_zero(evaluator_value(evaluator, goal))) {
+      *witness = *other;
+      return;
+    }
+  }
+  evaluator_run(evaluator, witness);
+}
+
+const char *describe_errors(Graph *g, Term goal, const Witness *found) {
   Arena *arena = g->arena;
   Evaluator *evaluator = evaluator_new(arena, g, &goal, 1);
+  Witness *witness = witness_copy(arena, found);
   evaluator_run(evaluator, witness);
+  unsigned lessened = 0;
+  EACH (t, evaluator_layout(evaluator)->cone) {
+    Term source = source_of(g, arena, *t);
+    if (source && lessened++ < MAX_LESSENED)
+      lessen_error(g, evaluator, goal, term_node(g, source), witness);
+  }
   const char *text = NULL;
   unsigned described = 0;
   EACH (t, evaluator_layout(evaluator)->cone) {

@@ -10,7 +10,7 @@ static bool proves(Graph *g, Term goal, uint32_t steps) {
 static void answers_match_running_all_inputs(void **state) {
   Workbench *w = *state;
   Graph *g = w->g;
-  unsigned seen[2] = {0};
+  unsigned seen[SOLVER_FAULT + 1] = {0};
   for (unsigned round = 0; round < 1000; round++) {
     Term precondition = t_and(g, random_term(w, 3, 1, 2), random_term(w, 3, 1, 3));
     Term a = random_term(w, 3, 4, 3),

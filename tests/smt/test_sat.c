@@ -99,7 +99,7 @@ static void cancellation_agrees_with_the_evaluator(void **state) {
 
 static void answers_match_running_all_inputs(void **state) {
   Workbench *w = *state;
-  unsigned seen[2] = {0};
+  unsigned seen[SOLVER_FAULT + 1] = {0};
   for (unsigned round = 0; round < 400; round++) {
     Term a = random_term(w, 3, 5, 3), b = random_term(w, 3, 5, 3);
     Term goal = t_and(w->g, t_eq(w->g, a, b), random_term(w, 3, 1, 3));
