@@ -30,6 +30,6 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Beyond the libraries: a compiler to test, clang for proofs that run every input, and libFuzzer.
 # A campaign does without AFL++.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "llvm-22, clang, libclang-rt-dev")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "afl++")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "afl++, lld-22, qemu-user")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, cvc5, z3")
 include(CPack)

@@ -93,6 +93,7 @@ static void copy_result(Arena *arena, Result *result) {
   copy_text(arena, &result->method);
   copy_text(arena, &result->reason);
   copy_text(arena, &result->kind);
+  copy_text(arena, &result->execution);
   copy_strings(arena, &result->assumes);
   copy_bindings(arena, &result->worst.at);
   if (!result->counterexample)

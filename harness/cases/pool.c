@@ -6,6 +6,7 @@
 #include "harness/cases/base.h"
 #include "harness/cases/blame.h"
 #include "harness/cases/decide.h"
+#include "harness/execute/confirm.h"
 
 #include <glib.h>
 #include <pthread.h>
@@ -80,6 +81,7 @@ static void conclude(Pool *pool, Place place, Twins *twins, Solver *solver) {
     item.result.seconds = 0;
   } else {
     case_decide(arena, solver, &item);
+    confirm_result(arena, item.before, item.after, &item.options, &item.result);
   }
   blame_case(arena, solver, pool->request, &item);
   Result own = item.result;

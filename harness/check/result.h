@@ -62,6 +62,9 @@ typedef struct {
   uint64_t tested;                // inputs that agreed, for VERDICT_TESTED
   Counterexample *counterexample; // for VERDICT_REFUTED
   bool doubtful; // VERDICT_UNSUPPORTED for a difference that was found but cannot be trusted
+  // Of a refutation of assembly: "natively" or "under QEMU" if a real run shows the difference, and
+  // what that run gave or why there is none. Each may be NULL.
+  const char *executed, *execution;
   Audit audit;
   WorstError worst;
   double seconds;

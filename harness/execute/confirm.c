@@ -1,7 +1,9 @@
 #include "harness/execute/confirm.h"
 
 #include "harness/execute/relocate.h"
+#include "harness/execute/starts.h"
 #include "harness/run/assemble.h"
+#include "model/code/piece.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -10,7 +12,7 @@ typedef struct {
   Arena *arena;
   const Function *source;
   const Convention *convention;
-  const Counterexample *original, *run; // the second has the addresses of the sandbox
+  const Counterexample *run; // with the addresses of the sandbox
   Sandbox sandbox;
   Image image;
 } Trial;
@@ -50,7 +52,7 @@ static bool fill_image(Trial *t) {
   return image_enter(t->convention, t->image, arguments);
 }
 
-// Where the pieces or a preserved register have the output of this name.
+// Where the pieces have the output of this name. Of a call, only registers are looked at.
 static bool find_among(const Trial *t, const Placement *placement, Pieces pieces, const char *name,
                        uint64_t *at, uint32_t *width) {
   const Processor *p = t->convention->processor;
@@ -144,10 +146,10 @@ static const char *judge(const Trial *t, bool *confirmed) {
       return text;
     other = other ?: text;
   }
-  return other    ? arena_printf(t->arena, "a run %s gave %s", t->sandbox.where, other)
-         : callee ? arena_printf(t->arena, "the difference does not show before the call to %s",
-                                 callee)
-                  : "the difference is not one that a run shows";
+  return other ? arena_printf(t->arena, "a run %s gave %s", t->sandbox.where, other)
+         : callee
+             ? arena_printf(t->arena, "the difference does not show before the call to %s", callee)
+             : "the difference is not one that a run shows";
 }
 
 static const char *execute(Trial *t, bool *confirmed) {
@@ -184,7 +186,8 @@ void confirm_result(Arena *arena, const Function *before, const Function *after,
     return;
   Relocated moved = relocated(arena, before, t.convention, result->counterexample);
   Result failure;
-  t.run = moved.image_size ? check_run(arena, before, after, options, moved.settings, &failure) : NULL;
+  t.run =
+      moved.image_size ? check_run(arena, before, after, options, moved.settings, &failure) : NULL;
   if (!t.run || !still_refutes(t.run)) {
     result->execution = "it rests on addresses that a process cannot have";
     return;

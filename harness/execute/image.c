@@ -31,8 +31,7 @@ uint64_t convention_stack(const Convention *convention) {
   return IMAGE_ADDRESS + IMAGE_STACK - (p->link.width ? 0 : p->address_width / 8);
 }
 
-uint64_t convention_pointer(const Convention *convention, uint32_t index) {
-  (void)convention;
+uint64_t convention_pointer(uint32_t index) {
   return IMAGE_ADDRESS + IMAGE_STACK + ARGUMENT_BYTES + index * HIDDEN_BYTES;
 }
 
@@ -55,8 +54,8 @@ void image_write(Image image, uint64_t at, Bits bits) {
 uint64_t image_spot(const Convention *convention, Spot spot) {
   if (spot.medium == IN_REGISTER)
     return image_field(spot.field);
-  uint64_t base = spot.medium == ON_STACK ? convention_stack(convention)
-                                          : convention_pointer(spot.pointer);
+  uint64_t base =
+      spot.medium == ON_STACK ? convention_stack(convention) : convention_pointer(spot.pointer);
   return 8 * (base + (uint64_t)spot.offset - IMAGE_ADDRESS);
 }
 

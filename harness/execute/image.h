@@ -14,7 +14,7 @@ typedef struct {
 Convention *convention_of(Arena *arena, const Function *source, const CheckOptions *options);
 // The stack pointer as the function finds it, and where a hidden pointer leads.
 uint64_t convention_stack(const Convention *convention);
-uint64_t convention_pointer(const Convention *convention, uint32_t index);
+uint64_t convention_pointer(uint32_t index);
 
 // `at` counts bits from the start of the image.
 Bits image_read(Arena *arena, const uint8_t *image, uint64_t at, uint32_t width);

@@ -64,7 +64,8 @@ static uint32_t lay_out(Map *map) {
     region->moved_first = next;
     next += region->last - region->first + 1;
   }
-  return next - IMAGE_ADDRESS / PAGE > MAX_WORLD / PAGE ? 0 : (uint32_t)(next * PAGE - IMAGE_ADDRESS);
+  return next - IMAGE_ADDRESS / PAGE > MAX_WORLD / PAGE ? 0
+                                                        : (uint32_t)(next * PAGE - IMAGE_ADDRESS);
 }
 
 static uint64_t moved(const Map *map, uint64_t address) {
@@ -114,7 +115,7 @@ static Binding moved_point(const Map *map, Binding point) {
 
 Relocated relocated(Arena *arena, const Function *source, const Convention *convention,
                     const Counterexample *counterexample) {
-  Map map = {arena};
+  Map map = {.arena = arena};
   const Bindings bytes[] = {counterexample->memory, counterexample->expected};
   uint64_t address;
   EACH (input, counterexample->inputs)

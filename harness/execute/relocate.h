@@ -1,5 +1,6 @@
 // A counterexample may use any address, and a process only a few. This moves what it has in memory
-// into the world of an image. Which numbers are addresses is a guess, so the result must be replayed.
+// into the world of an image. Which numbers are addresses is a guess, so the result must be
+// replayed.
 #pragma once
 
 #include "harness/execute/image.h"

@@ -9,7 +9,6 @@
 
 #include <glib.h>
 #include <inttypes.h>
-#include <sys/resource.h>
 
 enum { STACK_BYTES = 1 << 20, MAX_DATA_BYTES = 1 << 20, TOOL_SECONDS = 60, RUN_SECONDS = 1 };
 
@@ -21,23 +20,26 @@ typedef struct {
   const char *failure;
 } Writer;
 
-static void write_moves(Writer *w, bool loads) {
+static const char *moves(Writer *w, bool loads) {
   const Processor *p = w->sandbox->processor;
+  Strings lines = {0};
   for (uint32_t i = 0; i < p->units.count; i++) {
     const char *move = w->start->move(w->sandbox->arena, p->units.items[i].name + 1,
                                       p->units.items[i].width, loads, IMAGE_UNITS + i * UNIT_BYTES);
     if (move)
-      g_string_append_printf(w->text, "%s\n", move);
+      PUSH(w->sandbox->arena, lines, move);
   }
+  return words_join(w->sandbox->arena, lines, "\n");
 }
 
 static void write_template(Writer *w, const char *template, uint32_t number) {
   g_autoptr(GString) text = g_string_new(template);
-  const char *const words[][2] = {{"NUMBER", arena_printf(w->sandbox->arena, "%u", number)},
-                                  {"SIZE", arena_printf(w->sandbox->arena, "%u", w->sandbox->image_size)},
-                                  {"IMAGE", "lowproof.image"},
-                                  {"ENTRY", "lowproof.entry"},
-                                  {"ENDING", "lowproof.ending"}};
+  const char *const words[][2] = {
+      {"NUMBER", arena_printf(w->sandbox->arena, "%u", number)},
+      {"SIZE", arena_printf(w->sandbox->arena, "%u", w->sandbox->image_size)},
+      {"IMAGE", "lowproof.image"},
+      {"ENTRY", "lowproof.entry"},
+      {"ENDING", "lowproof.ending"}};
   for (size_t i = 0; i < COUNT_OF(words); i++)
     g_string_replace(text, words[i][0], words[i][1], 0);
   g_string_append_printf(w->text, "%s\n", text->str);
@@ -90,8 +92,8 @@ static const Fixup *fixup_at(const Global *data, uint64_t offset) {
 }
 
 static void write_fixup(Writer *w, const Fixup *fixup) {
-  g_string_append_printf(w->text, ".%.0ubyte (\"%s\" + %" PRId64, fixup->size == 1 ? 0 : fixup->size,
-                         fixup->symbol, fixup->addend);
+  g_string_append_printf(w->text, ".%.0ubyte (\"%s\" + %" PRId64,
+                         fixup->size == 1 ? 0 : fixup->size, fixup->symbol, fixup->addend);
   if (fixup->minus)
     g_string_append_printf(w->text, " - \"%s\"", fixup->minus);
   g_string_append_printf(w->text, fixup->shift ? ") >> %u\n" : ")\n", fixup->shift);
@@ -218,7 +220,8 @@ const char *sandbox_build(Sandbox *sandbox) {
     write_symbols(&w, *function);
   if (w.failure || !(sandbox->folder = scratch_new(sandbox->arena, &w.failure)))
     return w.failure;
-  PUSH(sandbox->arena, sandbox->command, arena_printf(sandbox->arena, "%s/program", sandbox->folder));
+  PUSH(sandbox->arena, sandbox->command,
+       arena_printf(sandbox->arena, "%s/program", sandbox->folder));
   return link_program(sandbox, start, text->str);
 }
 

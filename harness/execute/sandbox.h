@@ -1,5 +1,5 @@
-// Runs machine code for real: under QEMU, or on the host for x86-64. The functions are linked with a
-// start file that loads every register from an image, calls one, and writes the image back. Only
+// Runs machine code for real: under QEMU, or on the host for x86-64. The functions are linked with
+// a start file that loads every register from an image, calls one, and writes the image back. Only
 // code whose every instruction has a meaning is run, and none of those calls the system.
 #pragma once
 

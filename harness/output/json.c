@@ -52,6 +52,10 @@ static void add_audit_and_error(json_t *object, const Result *result) {
     json_object_set_new(
         object, "audit",
         json_string(result->audit == AUDIT_CONFIRMED ? "confirmed" : "unconfirmed"));
+  if (result->executed)
+    json_object_set_new(object, "executed", json_string(result->executed));
+  if (result->execution)
+    json_object_set_new(object, "execution", json_from_text(result->execution));
   if (!result->worst.inputs)
     return;
   json_object_set_new(object, "max_ulp", json_real(result->worst.ulp));

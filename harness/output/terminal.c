@@ -312,6 +312,8 @@ void print_case(FILE *out, const Case *item, bool known) {
              detail(arena, result, known));
   if (result->audit)
     print_line(out, "  audit     %sconfirmed", result->audit == AUDIT_CONFIRMED ? "" : "un");
+  if (result->execution)
+    print_line(out, "  executed  %s: %s", result->executed ?: "no", result->execution);
   if (result->worst.inputs)
     print_worst_error(out, arena, &result->worst);
   EACH (assumption, result->assumes)

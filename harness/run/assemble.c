@@ -36,7 +36,7 @@ static const char *both_spellings(Arena *arena, const char *features) {
   return words_join(arena, all, ",");
 }
 
-static Strings assembler_words(Arena *arena, const AssemblySource *source, TargetName target) {
+Strings assembler_flags(Arena *arena, TargetName target, const char *file_features) {
   const char *triple = target.triple;
   if (starts_with(triple, "aarch64") || starts_with(triple, "arm64"))
     target = (TargetName){.features = "+all"};
@@ -44,9 +44,8 @@ static Strings assembler_words(Arena *arena, const AssemblySource *source, Targe
     target = (TargetName){0};
   else if (starts_with(triple, "riscv"))
     target.features = both_spellings(
-        arena, joined(arena, "+zicsr,+zifencei", joined(arena, source->features, target.features)));
-  Strings words = WORDS(arena, "-show-inst", "-show-encoding", "-no-warn",
-                        arena_printf(arena, "-triple=%s", triple));
+        arena, joined(arena, "+zicsr,+zifencei", joined(arena, file_features, target.features)));
+  Strings words = WORDS(arena, "-no-warn", arena_printf(arena, "-triple=%s", triple));
   target.triple = NULL;
   words_append(arena, &words, target_name_flags(arena, target));
   return words;
@@ -61,7 +60,7 @@ static Module *assemble(Arena *arena, const AssemblySource *source, Strings argu
   }
   // The listing is many times the size of what is kept of it.
   Arena *scratch = arena_new();
-  Process process = {.words = WORDS(scratch, program),
+  Process process = {.words = WORDS(scratch, program, "-show-inst", "-show-encoding"),
                      .input = source->marked,
                      .environment = WORDS(scratch, "LLVM_DISABLE_SYMBOLIZATION=1"),
                      .cpu_seconds = ASSEMBLER_SECONDS,
@@ -88,7 +87,7 @@ Module *read_assembly(Arena *arena, const char *path, const char *text, TargetNa
     return NULL;
   AssemblySource source = assembly_source(arena, path, text, target.triple);
   if (!ir || !ir->functions.count)
-    return assemble(arena, &source, assembler_words(arena, &source, target), ir, error);
+    return assemble(arena, &source, assembler_flags(arena, target, source.features), ir, error);
 
   // The text is read once for each set of features, which is nearly always once.
   g_autoptr(GHashTable) readings =
@@ -96,7 +95,8 @@ Module *read_assembly(Arena *arena, const char *path, const char *text, TargetNa
   Module *module = NEW(arena, Module, 1);
   *module = (Module){.path = path, .triple = target.triple};
   EACH (function, ir->functions) {
-    Strings words = assembler_words(arena, &source, function_target(arena, function, target));
+    Strings words =
+        assembler_flags(arena, function_target(arena, function, target), source.features);
     const char *key = words_join(arena, words, " ");
     GHashTable *functions = g_hash_table_lookup(readings, key);
     if (!functions) {

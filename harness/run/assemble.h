@@ -14,3 +14,6 @@ Module *read_assembly(Arena *arena, const char *path, const char *text, TargetNa
 
 // The processor and features with which llc compiles this function of IR, given those of its flags.
 TargetName function_target(Arena *arena, const Function *function, TargetName flags);
+
+// For llvm-mc to take all that llc may emit for this target. `file_features` may be NULL.
+Strings assembler_flags(Arena *arena, TargetName target, const char *file_features);

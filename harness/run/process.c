@@ -213,6 +213,7 @@ ProcessResult process_run(Arena *arena, const Process *process) {
   if (launch.failure)
     return not_started(arena, name, launch.failure);
   result.output = arena_copy(arena, printed->str, printed->len + 1);
+  result.output_size = printed->len;
   result.errors = arena_copy(arena, logged->str, logged->len + 1);
   return result;
 }

@@ -31,6 +31,7 @@ typedef struct {
   const char *output; // standard output; never NULL
   const char *errors; // standard error, of which only the last megabytes are kept; never NULL
   double cpu_seconds;
+  size_t output_size; // for output that is not text
 } ProcessResult;
 
 // Runs the child to its end. The result lives in the arena.

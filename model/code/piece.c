@@ -77,7 +77,7 @@ Term passage_piece(Run *run, const Passage *passage, const Piece *piece) {
   return piece->extension == EXTEND_NONE ? t_zext(run->p->g, bits, piece->width) : bits;
 }
 
-static const char *spot_name(const Processor *p, Spot spot) {
+const char *spot_name(const Processor *p, Spot spot) {
   Arena *arena = p->g->arena;
   if (spot.medium == ON_STACK)
     return arena_printf(arena, "stack[%" PRId64 "]", spot.offset);
