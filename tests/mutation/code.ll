@@ -117,19 +117,20 @@ other:
 
 define i32 @f_loop(ptr %p, i32 %n) nounwind {
 entry:
-  %count = and i32 %n, 15
-  %none = icmp eq i32 %count, 0
+  %few = and i32 %n, 15
+  %count = zext i32 %few to i64
+  %none = icmp eq i64 %count, 0
   br i1 %none, label %done, label %loop
 loop:
-  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
   %hash = phi i32 [ 17, %entry ], [ %mixed, %loop ]
-  %at = getelementptr i8, ptr %p, i32 %i
+  %at = getelementptr i8, ptr %p, i64 %i
   %byte = load i8, ptr %at
   %wide = zext i8 %byte to i32
   %up = shl i32 %hash, 3
   %mixed = xor i32 %up, %wide
-  %next = add i32 %i, 1
-  %more = icmp ult i32 %next, %count
+  %next = add i64 %i, 1
+  %more = icmp ne i64 %next, %count
   br i1 %more, label %loop, label %done
 done:
   %r = phi i32 [ -1, %entry ], [ %mixed, %loop ]

@@ -78,7 +78,7 @@ static const char *by_table(Arena *arena, const char *triple, const char *text, 
                             uint64_t *random) {
   Strings options = {0};
   for (size_t i = 0; i < COUNT_OF(edits); i++) {
-    if (edits[i].kind != kind || !starts_with(triple, edits[i].triple))
+    if (edits[i].kind != kind || !g_str_has_prefix(triple, edits[i].triple))
       continue;
     Places places = places_of(arena, text, edits[i].pattern, edits[i].replacement);
     Place place = places.count ? any_of(places, random) : (Place){0};
