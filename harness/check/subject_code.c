@@ -1,5 +1,6 @@
 // The subject for an IR function and its machine code.
 #include "harness/check/subject.h"
+#include "model/exec/builtins.h"
 #include "smt/code/code.h"
 
 Subject *subject_of_code(Arena *arena, const Function *before, const Function *after,
@@ -10,8 +11,9 @@ Subject *subject_of_code(Arena *arena, const Function *before, const Function *a
   for (bool again = !reason; again;) {
     Subject *subject = subject_begun(arena, options, plan);
     Graph *g = subject->g;
-    subject->before = machine_new(g, &subject->setting, before, after, NULL);
-    subject->after = machine_new(g, &subject->setting, after, before, subject->before);
+    const Function *source = function_with_builtins(arena, &subject->setting, before, after);
+    subject->before = machine_new(g, &subject->setting, source, after, NULL);
+    subject->after = machine_new(g, &subject->setting, after, source, subject->before);
     subject->before->pins = subject->after->pins = plan.pins;
     CodePlan how = {plan.trips, plan.only_trips, plan.solver, plan.deadline, plan.cuts_loops};
     subject->query = code_query(plan.guide, how, subject->before, subject->after, &again);

@@ -72,6 +72,20 @@ static bool ends_in_epilog(const Run *run) {
   return run->own.placement->never_returns && run->own.placement->results.count;
 }
 
+// A table may hold addresses in 32 bits, for a code model in which they fit.
+static bool offset_in_low_code(Processor *p, Term address, int64_t *offset) {
+  Graph *g = p->g;
+  Term probe = address, zero = t_zero(g, p->address_width);
+  term_substitute(g, &probe, 1, &p->code, &zero, 1);
+  if (!term_is_zero(g, split_constant(g, probe, offset)))
+    return false;
+  Term whole = t_add_const(g, p->code, *offset), low = t_zext(g, whole, 32);
+  if (address != t_sext(g, low, p->address_width) && address != t_zext(g, low, p->address_width))
+    return false;
+  machine_assume(p->m, "the code lies in the first 2 GB");
+  return true;
+}
+
 static void go_to_offset(Walk *w, Arrival arrival, int64_t offset) {
   const Shape *shape = w->run->shape;
   uint32_t block = shape_block_at(shape, offset);
@@ -103,7 +117,8 @@ static bool jump_by_table(Walk *w, Arrival arrival, Term address, const Lookup *
   for (uint32_t i = 0; i < count; i++) {
     Term target = address;
     term_substitute(g, &target, 1, &lookup->leaf, &lookup->entries.items[i], 1);
-    if (target == address || !offset_in_code(p, target, &offsets[i]))
+    if (target == address ||
+        (!offset_in_code(p, target, &offsets[i]) && !offset_in_low_code(p, target, &offsets[i])))
       return false;
   }
   for (uint32_t i = 0; i < count; i++) {

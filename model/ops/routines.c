@@ -351,6 +351,11 @@ bool routine_find(Machine *m, const char *name, Routine *routine) {
   return false;
 }
 
+const char *routine_opcode(const Routine *routine) {
+  const RoutineRow *row = routine->row;
+  return row->meaning == generic && row->types[1] == '=' ? row->detail : NULL;
+}
+
 RoutineOutcome routine_run(Machine *m, const Routine *routine, const Value *arguments) {
   const char *types = routine->row->types;
   Widths widths = widths_of(m->setting->triple);

@@ -30,3 +30,11 @@ typedef struct {
 bool routine_find(Machine *m, const char *name, Routine *routine);
 // `arguments` is parallel to the signature's parameters, and as wide as they are.
 RoutineOutcome routine_run(Machine *m, const Routine *routine, const Value *arguments);
+// The generic opcode that gives its one result from its arguments, or NULL.
+const char *routine_opcode(const Routine *routine);
+
+// The last operand of the operations memcmp and bcmp: nothing but the sign of the result is used,
+// and the code may have made this call after all.
+enum { COMPARE_SIGN_ONLY = 1, COMPARE_GUESSED = 2 };
+// The effect of sqrt on errno.
+void domain_error(Machine *m, Term x);

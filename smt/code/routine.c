@@ -56,6 +56,13 @@ static void copy(Processor *p, const RoutineOutcome *outcome) {
                outcome->bulk.length, &access, &access);
 }
 
+static void set_errno(Machine *m, Value argument) {
+  uint32_t first_event = m->events.count;
+  Term position = m->positions[STREAM_EFFECTS];
+  domain_error(m, bits_of(m->g, argument));
+  m->positions[STREAM_EFFECTS] = position_after(m, first_event, position, m->path);
+}
+
 bool answer_routine(Run *run, const char *name, bool is_tail) {
   Processor *p = run->p;
   Machine *m = p->m;
@@ -69,6 +76,8 @@ bool answer_routine(Run *run, const char *name, bool is_tail) {
   RoutineOutcome outcome = routine_run(m, routine, arguments);
   if (m->failure)
     return true;
+  if (function_property(p->source, arena_printf(m->arena, "errno-%s", name)))
+    set_errno(m, arguments[0]);
   // The routine's own frame is there while it writes.
   stack_forget_unused(p);
   if (outcome.is_bulk)

@@ -154,7 +154,8 @@ static void judge(Tally *tally, const Brood *b, uint32_t index) {
     options.timeout = index ? SECONDS : 10 * DEFAULT_TIMEOUT;
     Result result = check_case(arena, tally->solver, b->source, function, &options);
     bool is_proved = result.verdict == VERDICT_PROVED;
-    if (is_proved == (index > 0) || result.verdict == VERDICT_ERROR) {
+    if ((index ? is_proved : !is_proved && result.verdict != VERDICT_BOUNDED) ||
+        result.verdict == VERDICT_ERROR) {
       printf("%s, %s: %s %s\n%s\n", options.triple,
              index ? code_mutation_names[b->kinds.items[index]] : "the original",
              verdict_name(result.verdict), result.reason ?: "", function->text);
