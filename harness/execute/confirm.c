@@ -178,8 +178,8 @@ static bool still_refutes(const Counterexample *run) {
 
 void confirm_result(Arena *arena, const Function *before, const Function *after,
                     const CheckOptions *options, Result *result) {
-  if (result->verdict != VERDICT_REFUTED || !result->counterexample || !after->is_assembly ||
-      !start_for(options->triple))
+  if (result->verdict != VERDICT_REFUTED || !result->counterexample || !after ||
+      !after->is_assembly || !start_for(options->triple))
     return;
   Trial t = {arena, before, .convention = convention_of(arena, before, options)};
   if (!t.convention)

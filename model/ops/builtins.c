@@ -45,7 +45,8 @@ static void compare_memory(Step *s) {
   if (!(manner & COMPARE_SIGN_ONLY)) {
     Term any = machine_choice(s->m, width), fits = t_not(g, t_is_zero(g, any));
     fits = ordered ? t_and(g, fits, t_eq(g, t_sign(g, any), less)) : fits;
-    unequal = t_ite(g, fits, any, unequal);
+    // Left whole, so that the choice can be guessed to be what the code gives.
+    unequal = term_intern(g, T_ITE, width, 0, fits, any, unequal);
   }
   s->out[0].at[0] = (Element){.bits = t_ite(g, t_eq(g, x.bits, y.bits), t_zero(g, width), unequal),
                               .poison = t_or(g, x.poison, y.poison)};

@@ -197,10 +197,26 @@ static void match(Matcher *m, Term t, uint32_t low, Term target) {
   m->depth--;
 }
 
+static bool is_matchable(const Matcher *m, const Obligation *o) {
+  return !o->is_rule && !o->is_implied && !m->open[o->actual.bits] && m->open[o->expected.bits];
+}
+
+// Machine code may give one value of `before` in several places, such as each of its returns.
+static Term actual_anywhere(const Matcher *m, const Query *q, const Obligation *first) {
+  enum { REACH = 256 };
+  Term actual = first->actual.bits;
+  const Obligation *end = q->obligations.items + q->obligations.count;
+  for (const Obligation *o = first + 1; o < end && o < first + REACH; o++)
+    if (o->expected.bits == first->expected.bits && o->guard != first->guard &&
+        is_matchable(m, o) && !m->open[o->guard])
+      actual = t_ite(m->g, o->guard, o->actual.bits, actual);
+  return actual;
+}
+
 static void match_outputs(Matcher *m, const Query *q) {
   EACH (o, q->obligations)
-    if (!o->is_rule && !o->is_implied && !m->open[o->actual.bits])
-      match(m, o->expected.bits, 0, o->actual.bits);
+    if (is_matchable(m, o))
+      match(m, o->expected.bits, 0, actual_anywhere(m, q, o));
 }
 
 static void match_hints(Matcher *m, const Query *q) {
