@@ -12,8 +12,6 @@ static Machine *run_side(Subject *subject, const Function *function, const Funct
   if (function->malformed.message) {
     m->malformed = true;
     machine_fail(m, "%s", function->malformed.message);
-  } else if (function->is_ir && function->big_endian) {
-    machine_fail(m, "a big-endian target");
   } else {
     plan_run(&subject->plan, m);
     if (!m->failure && m->side == ROLE_BEFORE)

@@ -1,12 +1,11 @@
 // Promises that two accesses do not overlap. A scheduler uses them within a block and between two
 // calls, and there an overlap is undefined behaviour. Elsewhere a scope may have ended, or memory
 // been reused for another type, so an overlap is only a doubt.
-#include "model/facts/origins.h"
 #include "model/facts/promises.h"
+#include "model/memory/alias.h"
+#include "model/memory/object.h"
 #include "model/program/facts.h"
 #include "model/state/ledger.h"
-
-#include <stdlib.h>
 
 enum { MAX_PAIRS = 4096, MAX_ACCESSES = 2048 };
 
@@ -43,28 +42,13 @@ static const char *find_word(const char *list, const char *start, size_t length)
   return NULL;
 }
 
-// A tag's text is its path from the base type down to the root, as words `TYPE+OFFSET`, and its
-// number is how many of those come before the type that is accessed.
-static Relation within(const Fact *outer, const Fact *inner) {
-  const char *found = find_word(outer->text, inner->text, strcspn(inner->text, "+") + 1);
-  if (!found)
-    return APART;
-  uint64_t depth = 0;
-  for (const char *word = outer->text; word != found; word = next_word(word))
-    depth++;
-  bool same_member = strtoull(strchr(found, '+') + 1, NULL, 10) ==
-                     strtoull(strchr(inner->text, '+') + 1, NULL, 10);
-  return same_member || !inner->number || depth >= outer->number ? MAY_OVERLAP : APART;
-}
-
-static Relation by_type(const Fact *a, const Fact *b) {
+// Within an era, model/memory has already kept types apart.
+static Relation by_type(const Fact *a, const Fact *b, bool is_kept_apart) {
   if (!a || !b)
     return MAY_OVERLAP;
-  const char *root = strrchr(a->text, ' '), *other_root = strrchr(b->text, ' ');
-  if (!root || !other_root || !strchr(root, '+') || !strchr(other_root, '+'))
+  if (!type_is_understood(a) || !type_is_understood(b))
     return strcmp(a->text, b->text) ? PERHAPS_APART : MAY_OVERLAP;
-  return !strcmp(root, other_root) && within(a, b) == APART && within(b, a) == APART ? APART
-                                                                                     : MAY_OVERLAP;
+  return !is_kept_apart && types_are_apart(a, b) ? PERHAPS_APART : MAY_OVERLAP;
 }
 
 // Each is a list of words `DOMAIN/SCOPE/`. All the scopes of some domain must be in `outside`.
@@ -86,7 +70,8 @@ static Relation by_origin(const Aliasing *aliasing, uint32_t own, uint32_t other
     return PERHAPS_APART;
   if (!aliasing->noalias[own] || own == other)
     return MAY_OVERLAP;
-  return other == ORIGIN_MIXED || (other == ORIGIN_OUTSIDE && aliasing->origins.escapes[own])
+  return other == ORIGIN_MIXED ||
+                 (other == ORIGIN_OUTSIDE && !is_confined(&aliasing->origins.all.items[own]))
              ? PERHAPS_APART
              : APART;
 }
@@ -94,8 +79,11 @@ static Relation by_origin(const Aliasing *aliasing, uint32_t own, uint32_t other
 static Relation stronger(Relation a, Relation b) { return a > b ? a : b; }
 
 static Relation relation_of(const Aliasing *aliasing, const Touch *a, const Touch *b) {
-  Relation local = stronger(by_type(a->type, b->type), stronger(by_scope(a->scopes, b->outside),
-                                                                by_scope(b->scopes, a->outside)));
+  Relation local =
+      stronger(by_type(a->type, b->type,
+                       !aliasing->m->calls || !aliasing->m->counterpart ||
+                           aliasing->m->counterpart->is_assembly),
+               stronger(by_scope(a->scopes, b->outside), by_scope(b->scopes, a->outside)));
   if (a->invariant || b->invariant)
     local = APART;
   if (local == APART && (a->stretch != b->stretch || a->guard != b->guard))
@@ -180,7 +168,7 @@ static void doubt_uses(const Aliasing *aliasing, const Fact *fact, uint32_t orig
 
 static void take_arguments(Aliasing *aliasing) {
   Machine *m = aliasing->m;
-  bool *readonly = NEW(m->arena, bool, ORIGIN_ARGUMENT + m->function->arguments.count);
+  bool *readonly = NEW(m->arena, bool, aliasing->origins.all.count);
   EACH (fact, m->function->facts) {
     if (fact->owner != OF_FUNCTION || fact->slot == SLOT_WHOLE)
       continue;
@@ -225,9 +213,8 @@ void aliasing_rely(Machine *before) {
   const Function *function = before->function;
   if (!function->is_ir)
     return;
-  Aliasing aliasing = {before, origins_of(before->arena, function),
-                       .noalias =
-                           NEW(before->arena, bool, ORIGIN_ARGUMENT + function->arguments.count)};
+  Aliasing aliasing = {before, *origins_in(before),
+                       .noalias = NEW(before->arena, bool, origins_in(before)->all.count)};
   uint32_t stretch = 0;
   EACH (executed, before->trace) {
     stretch += executed->instruction->signature || !strcmp(executed->instruction->opcode, "MARK") ||

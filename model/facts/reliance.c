@@ -72,9 +72,6 @@ void facts_rely(Machine *before) {
   Term path = before->path;
   before->path = t_bool(before->g, true);
   before->approximate |= before->setting->loose_floats && has_floats(before);
-  EACH (global, before->function->globals)
-    if (global->align > 4096)
-      machine_doubt(before, before->path, "the alignment of a global");
   aliasing_rely(before);
   EACH (fact, before->function->facts)
     if (fact->owner != OF_INSTRUCTION)

@@ -1,10 +1,5 @@
 #include "model/isa/frame.h"
 
-Term bytes_within(Graph *g, bool big_endian, Term value, uint64_t offset, uint32_t size) {
-  uint32_t low = big_endian ? term_width(g, value) / 8 - (uint32_t)offset - size : (uint32_t)offset;
-  return t_extract(g, value, 8 * low, 8 * size);
-}
-
 Frame frame_copy(Frame *frame) {
   frame->borrowed = true;
   return *frame;

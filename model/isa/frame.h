@@ -2,7 +2,7 @@
 // the ABI's hidden pointers. A byte that nothing wrote is an arbitrary choice.
 #pragma once
 
-#include "model/state/machine.h"
+#include "model/memory/address.h"
 
 // Some bytes at an offset from the root of an area, as one integer in the target's byte order.
 typedef struct {
@@ -25,9 +25,3 @@ void frame_write(Machine *m, Frame *frame, uint32_t area, int64_t offset, Term v
 void frame_forget(Machine *m, Frame *frame, uint32_t area, int64_t low, int64_t high);
 // `chosen` where the condition holds, and `other` elsewhere.
 Frame frame_merge(Machine *m, Term condition, Frame chosen, Frame other);
-
-// Of an integer in memory: `size` bytes from `offset` on, and two integers one after the other.
-Term bytes_within(Graph *g, bool big_endian, Term value, uint64_t offset, uint32_t size);
-static inline Term bytes_joined(Graph *g, bool big_endian, Term first, Term second) {
-  return big_endian ? t_concat(g, first, second) : t_concat(g, second, first);
-}

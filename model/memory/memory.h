@@ -1,46 +1,8 @@
-// Memory as bytes: addresses, the rules for an access, and the chain of writes.
+// The contents of memory. A `const Memory *` never changes, so a copy of it is a checkpoint. The
+// reads and writes here check nothing; the rules for an access are in access.h.
 #pragma once
 
-#include "model/state/machine.h"
-
-Address address_of(Graph *g, uint32_t space, Term term);
-Address address_add(Graph *g, Address address, uint64_t offset);
-Term address_equal(Graph *g, Address a, Address b);
-
-// The address of a stack slot or pool constant of the running function.
-Term stack_address(Machine *m, uint32_t index, uint32_t width);
-Term pool_address(Machine *m, uint32_t index, uint32_t width);
-
-// Whether adding `offset`, unsigned or signed, to a pointer wraps.
-Term pointer_wraps(Machine *m, Type type, Term pointer, Term offset, bool offset_is_signed);
-// LLVM IR has no object at null in address space 0, so a counterexample must not put one there.
-void doubt_null(Machine *m, Type type, Term pointer);
-
-// Starts an access of `length` bytes, of any width: checks the pointer, notes the bytes as touched
-// and returns where they are. The reads and writes below check nothing.
-Address memory_access(Machine *m, Type type, Element pointer, Term length, uint64_t align,
-                      bool store);
-// Whether the access covers the address. With `block`, so does the rest of its aligned block.
-Term access_covers(Graph *g, const Access *access, Address address, bool block);
-// Whether it is plain, without terms, that `before` allows all of this access of `after`.
-bool access_plainly_allowed(const Machine *after, const Access *access);
-
-typedef enum { WRITE_BYTE, WRITE_FILL, WRITE_COPY, WRITE_UNKNOWN, WRITE_JOIN } WriteKind;
-
-// Memory is the chain of these, newest first, over a free function.
-struct Memory {
-  WriteKind kind;
-  Term guard;
-  Address address, source; // `source` is for WRITE_COPY
-  Element byte;            // for WRITE_BYTE and WRITE_FILL
-  Term length;             // for WRITE_FILL and WRITE_COPY
-  Term epoch;              // for WRITE_UNKNOWN: which effect let others change all memory
-  bool may_poison;         // for WRITE_UNKNOWN
-  const Memory *older;
-  const Memory *other; // for WRITE_JOIN: in place of `older` where the guard is false
-  uint64_t *visit;     // for WRITE_JOIN: the last read that came by, and what it found
-  Element *found;
-};
+#include "model/memory/address.h"
 
 // How much of memory an observer sees.
 typedef enum {
@@ -49,21 +11,47 @@ typedef enum {
   SIGHT_CALLER, // after the return: not the function's own stack objects
 } Sight;
 
-// A byte of the memory that `chain` describes, on a path where `known` holds.
-Element memory_read(Machine *m, const Memory *chain, Address address, Term known);
-// Adds a write on the current path. The caller leaves `guard` and `older` empty.
-void memory_write(Machine *m, Memory write);
-// `chosen` where the condition holds, and `other` elsewhere.
-const Memory *memory_join(Machine *m, Term condition, const Memory *chosen, const Memory *other);
+// A byte, on a path where `known` holds.
+Element memory_read(Machine *m, const Memory *memory, Address address, Term known);
+
+// These change the machine's memory, on its current path.
+void memory_store(Machine *m, Address address, const Element *bytes, uint32_t count);
+void memory_fill(Machine *m, Address target, Term length, Element byte);
+void memory_copy(Machine *m, Address target, Address source, Term length);
+// The bytes become undefined.
+void memory_discard(Machine *m, Address target, uint64_t length);
 // Others may have changed any byte that is not private. The same number, of POSITION_WIDTH bits,
 // gives the same contents on both sides.
 void memory_forget(Machine *m, Term number);
 // The same for all that SIGHT_ALL compares.
 void memory_forget_all(Machine *m, Term number);
+// Others may now take over what the function has accessed so far.
+void memory_release(Machine *m);
+
+// `chosen` where the condition holds, and `other` elsewhere.
+const Memory *memory_join(Machine *m, Term condition, const Memory *chosen, const Memory *other);
+// The number with which memory was last forgotten, and how many releases have followed.
+Term memory_era(Graph *g, const Memory *memory);
+Term memory_releases(Graph *g, const Memory *memory);
+
+// A byte that `after` may have got wrong, where the guard holds.
+typedef struct {
+  Term guard;
+  Address address;
+  Element expected, actual;
+  Term covered; // if these are the bytes as they were stored: a later store hides that they differ
+  bool is_anywhere; // the address is an input that stands for any in a range
+} WrongByte;
+
+// The two look alike where neither `unrelated` nor any difference shows.
+typedef struct {
+  LIST(WrongByte) bytes;
+  Term unrelated; // they lie over different unknown contents
+  Term dead;      // an object is outside its lifetime in `actual` only
+} Differences;
+
+// If the two machines are one, it lists all the bytes that were written.
+Differences memory_differences(Machine *before, Machine *after, Term guard, const Memory *expected,
+                               const Memory *actual, Sight sight);
 // Whether it is plain, without a solver, that the two look alike.
 bool memory_same(Machine *m, const Memory *before, const Memory *after, Sight sight);
-
-typedef LIST(const Memory *) Writes;
-// Appends the writes that may still show in shared memory, and returns a term that says which
-// unknown contents lie beneath them.
-Term memory_changes(Machine *m, const Memory *memory, Writes *writes);

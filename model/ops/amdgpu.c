@@ -1,5 +1,6 @@
 // AMDGPU: its registers, address spaces and mode, and the integer operations that its legalizer
 // and combiners emit.
+#include "model/memory/object.h"
 #include "model/ops/control.h"
 #include "model/ops/integer.h"
 #include "model/ops/load_store.h"
@@ -68,14 +69,27 @@ static bool is_global(uint32_t space) {
   return space == FLAT || space == GLOBAL || space == CONSTANT || space > 9;
 }
 
+// A flat pointer reaches LDS and scratch through their apertures. They are memories of their own
+// only in a function that has no flat access.
 static uint32_t memory_of(Machine *m, uint32_t space, Term *address) {
-  if (space == CONSTANT_32BIT && term_width(m->g, *address) == 32)
+  Graph *g = m->g;
+  if (term_width(g, *address) == 32 && space == CONSTANT_32BIT)
     *address = widen_constant_pointer(m, *address);
+  if (term_width(g, *address) == 32 && (space == LOCAL || space == PRIVATE) &&
+      space_is_accessed(m, FLAT)) {
+    Term base = machine_input(m, space == LOCAL ? "$src_shared_base" : "$src_private_base", 64);
+    *address = t_concat(g, t_extract(g, base, 32, 32), *address);
+    return FLAT;
+  }
   return is_global(space) || space == CONSTANT_32BIT ? FLAT : space;
 }
 
 static const CallMask masks[] = {
     {"csr_amdgpu", {{"$sgpr", 30, 105}, {"$vgpr", 40, 255}}, .is_rough = true}, {NULL}};
+
+static uint32_t segment_of(uint32_t space) {
+  return space != FLAT && (is_global(space) || space == CONSTANT_32BIT) ? GLOBAL : space;
+}
 
 static const char *const architectures[] = {"amdgcn", NULL};
 
@@ -85,7 +99,9 @@ const Target amdgpu_target = {.name = "amdgpu",
                               .locate = locate,
                               .reserved = "$sgpr32 $sp_reg $mode $exec $flat_scr $private_rsrc_reg",
                               .masks = masks,
-                              .memory_of = memory_of};
+                              .memory_of = memory_of,
+                              .segment_of = segment_of,
+                              .constant_spaces = 1 << CONSTANT | 1 << CONSTANT_32BIT};
 
 // A segment's null pointer is all ones. Where a segment lies in flat memory is not modelled.
 static Term cast_address(Step *s) {

@@ -1,33 +1,22 @@
 // memcpy, memmove, memset and bzero.
-#include "model/memory/memory.h"
+#include "model/memory/access.h"
 #include "model/ops/load_store.h"
 #include "model/state/events.h"
 
 // Up to this length the bytes are written one by one, as an inline expansion writes them.
 enum { MAX_UNROLLED_BYTES = 1024 };
 
-static void write_each_byte(Machine *m, Memory range, uint32_t length) {
-  Graph *g = m->g;
-  const Memory *old = m->memory;
-  for (uint32_t i = 0; i < length; i++) {
-    Element byte = range.kind == WRITE_FILL
-                       ? range.byte
-                       : memory_read(m, old, address_add(g, range.source, i), m->path);
-    memory_write(m, (Memory){.address = address_add(g, range.address, i), .byte = byte});
-  }
-}
-
 // The two ranges of a memcpy are the same or apart.
-static void forbid_overlap(Machine *m, Memory range) {
+static void forbid_overlap(Machine *m, Address target, Address source, Term length) {
   Graph *g = m->g;
-  if (range.address.space != range.source.space)
+  if (target.space != source.space)
     return;
-  Term ahead = t_sub(g, range.address.term, range.source.term);
-  Term close = t_or(g, t_ult(g, ahead, range.length), t_ult(g, t_neg(g, ahead), range.length));
-  machine_undefined(m, t_and(g, close, t_not(g, t_is_zero(g, ahead))), "memcpy that overlaps");
-  uint64_t length;
-  if (term_as_u64(g, range.length, &length) && length <= MAX_UNROLLED_BYTES)
-    PUSH(m->arena, m->copies, {m->path, range.address, range.source, length});
+  Term to = address_plain(g, target), from = address_plain(g, source);
+  machine_undefined(m, t_and(g, ranges_overlap(g, to, length, from, length), t_ne(g, to, from)),
+                    "memcpy that overlaps");
+  uint64_t size;
+  if (term_as_u64(g, length, &size) && size && size <= MAX_UNROLLED_BYTES)
+    PUSH(m->arena, m->copies, {m->path, target, source, size});
 }
 
 void bulk_write(Machine *m, Bulk kind, Value target, Value source, Element length,
@@ -36,20 +25,25 @@ void bulk_write(Machine *m, Bulk kind, Value target, Value source, Element lengt
   if (store->is_volatile || (load && load->is_volatile))
     machine_fail(m, "a volatile memory intrinsic");
   machine_require(m, length.poison, "a length that is poison");
-  Memory range = {.kind = kind == BULK_FILL ? WRITE_FILL : WRITE_COPY};
-  range.address = memory_access(m, target.type, target.at[0], length.bits, store->align, true);
-  range.length = t_zext(g, length.bits, term_width(g, range.address.term));
-  if (kind == BULK_FILL)
-    range.byte = value_slice(g, source, 0, 8);
-  else
-    range.source = memory_access(m, source.type, source.at[0], length.bits, load->align, false);
+  Address to = memory_access(m, target.type, target.at[0], length.bits, store, true), from = {0};
+  Term count = t_zext(g, length.bits, term_width(g, to.term));
+  if (kind != BULK_FILL)
+    from = memory_access(m, source.type, source.at[0], length.bits, load, false);
   if (kind == BULK_COPY)
-    forbid_overlap(m, range);
+    forbid_overlap(m, to, from, count);
+  Element filling = kind == BULK_FILL ? value_slice(g, source, 0, 8) : (Element){0};
   uint64_t size;
-  if (term_as_u64(g, length.bits, &size) && size <= MAX_UNROLLED_BYTES)
-    write_each_byte(m, range, (uint32_t)size);
-  else
-    memory_write(m, range);
+  if (term_as_u64(g, length.bits, &size) && size <= MAX_UNROLLED_BYTES) {
+    Element *bytes = NEW(m->arena, Element, size);
+    for (uint64_t i = 0; i < size; i++)
+      bytes[i] =
+          filling.bits ? filling : memory_read(m, m->memory, address_add(g, from, i), m->path);
+    memory_store(m, to, bytes, (uint32_t)size);
+  } else if (filling.bits) {
+    memory_fill(m, to, count, filling);
+  } else {
+    memory_copy(m, to, from, count);
+  }
 }
 
 static void transfer(Step *s) {

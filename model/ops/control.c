@@ -2,6 +2,7 @@
 #include "model/ops/control.h"
 
 #include "model/memory/memory.h"
+#include "model/memory/object.h"
 #include "model/ops/linkage.h"
 #include "model/state/events.h"
 
@@ -60,14 +61,7 @@ static void trap(Step *s) {
     s->m->path = t_bool(s->g, false);
 }
 
-// A slot's contents are kept outside its lifetime too, so the markers must stay where they are.
-static void mark_lifetime(Step *s) {
-  bool on_slot = s->instruction->uses.count && operand(s, 0)->kind == OPERAND_STACK;
-  const char *slot = on_slot ? s->m->function->stack.items[operand(s, 0)->index].name : "";
-  event_effect(s->m, arena_printf(s->m->arena, "%s %s", s->operation->opcode, slot), 0,
-               (Value){.count = 0}, false);
-  machine_doubt(s->m, t_bool(s->g, true), "the lifetime of a stack slot");
-}
+static void lifetime(Step *s) { mark_lifetime(s->m, parameter(s)); }
 
 static uint32_t operand_count(const Instruction *instruction) {
   return instruction->uses.count + instruction->implicit_uses.count;
@@ -188,8 +182,8 @@ static const Operation operations[] = {
     {WHOLE("G_BRCOND", "=x*", branch_if, 0)},
     {WHOLE("G_TRAP", "=*", trap, NEVER_RETURNS)},
     {WHOLE("G_DEBUGTRAP", "=*", trap, 0)},
-    {WHOLE("LIFETIME_START", "=*", mark_lifetime, 0)},
-    {WHOLE("LIFETIME_END", "=*", mark_lifetime, 0)},
+    {WHOLE("LIFETIME_START", "=*", lifetime, true)},
+    {WHOLE("LIFETIME_END", "=*", lifetime, false)},
     {WHOLE("G_UBSANTRAP", "=#", trap, NEVER_RETURNS)},
     {WHOLE("G_PREFETCH", "=*", do_nothing, 0)},
     {WHOLE("ADJCALLSTACKDOWN", "=*", do_nothing, 0)},

@@ -1,7 +1,7 @@
 // Loads and stores: plain, extending, truncating, volatile, atomic and indexed.
 #include "model/ops/load_store.h"
 
-#include "model/memory/memory.h"
+#include "model/memory/access.h"
 #include "model/state/events.h"
 #include "model/state/spread.h"
 
@@ -11,19 +11,32 @@ static uint32_t byte_size(Type type) { return (type_size(type) + 7) / 8; }
 
 static Address begin(Machine *m, Value pointer, const MemoryOperand *access, bool store) {
   return memory_access(m, pointer.type, pointer.at[0], t_const(m->g, 64, byte_size(access->type)),
-                       access->align, store);
+                       access, store);
 }
 
 // What others wrote meanwhile is a difference to memory, so that by default there is none.
 static Term interference(Graph *g, Term position, Address address) {
   return term_apply(g, "interference", false, 8,
-                    t_concat(g, position, t_zext(g, address.term, 64)));
+                    t_concat(g, position, t_zext(g, address_plain(g, address), 64)));
+}
+
+Value lanes_reversed(Graph *g, Value value) {
+  Value reversed = {value.type, value.count, NEW(g->arena, Element, value.count)};
+  for (uint32_t i = 0; i < value.count; i++)
+    reversed.at[i] = value.at[value.count - 1 - i];
+  return reversed;
+}
+
+// Big-endian, the first byte is the most significant, and so is the first element of a vector.
+static Value in_byte_order(const Machine *m, Value value) {
+  return m->function->big_endian ? lanes_reversed(m->g, value) : value;
 }
 
 // A value that is not whole bytes was stored with zero padding.
 static Value from_bytes(Machine *m, Value bytes, Type type) {
   Graph *g = m->g;
-  Value value = value_cast(g, bytes, type);
+  bytes = in_byte_order(m, bytes);
+  Value value = in_byte_order(m, value_cast(g, bytes, type));
   uint32_t padding = 8 * bytes.count - type_size(type);
   if (!padding)
     return value;
@@ -34,13 +47,15 @@ static Value from_bytes(Machine *m, Value bytes, Type type) {
   return checked;
 }
 
-static Value to_bytes(Graph *g, Value value) {
+static Value to_bytes(Machine *m, Value value, Type type) {
+  Graph *g = m->g;
   uint32_t width = value_width(g, value), size = (width + 7) / 8;
-  Value padded[2] = {value};
+  Value padded[2] = {m->function->big_endian ? lanes_reversed(g, value_cast(g, value, type))
+                                             : value};
   if (width % 8)
     padded[1] = value_of(g, t_zero(g, 8 * size - width));
-  return value_cast(g, width % 8 ? value_join(g, padded, 2) : value,
-                    (Type){.bits = 8, .lanes = size});
+  return in_byte_order(m, value_cast(g, width % 8 ? value_join(g, padded, 2) : padded[0],
+                                     (Type){.bits = 8, .lanes = size}));
 }
 
 static Value read_bytes(Machine *m, Address address, const MemoryOperand *access) {
@@ -59,11 +74,6 @@ static Value read_bytes(Machine *m, Address address, const MemoryOperand *access
   return bytes;
 }
 
-static void write_bytes(Machine *m, Address address, Value bytes) {
-  for (uint32_t i = 0; i < bytes.count; i++)
-    memory_write(m, (Memory){.address = address_add(m->g, address, i), .byte = bytes.at[i]});
-}
-
 static Term atomic_event(Machine *m, const char *kind, const MemoryOperand *access, Address address,
                          Value data) {
   const char *tag = arena_printf(
@@ -74,7 +84,10 @@ static Term atomic_event(Machine *m, const char *kind, const MemoryOperand *acce
       access->failure_ordering ? access->failure_ordering : "");
   if (access->ordering && !strcmp(access->ordering, "unordered"))
     machine_doubt(m, t_bool(m->g, true), "an unordered atomic, which may be merged or dropped");
-  return event_effect(m, tag, address.term, data, true);
+  Term position = event_effect(m, tag, address.term, data, true);
+  if (access->ordering && (strstr(access->ordering, "rel") || !strcmp(access->ordering, "seq_cst")))
+    memory_release(m);
+  return position;
 }
 
 void acquire(Machine *m, const char *ordering, Term position) {
@@ -93,7 +106,7 @@ Value load_value(Machine *m, Value pointer, const MemoryOperand *access) {
 // Atomic stores that another thread sees are compared at the event.
 void store_value(Machine *m, Value pointer, const MemoryOperand *access, Value value) {
   Address address = begin(m, pointer, access, true);
-  Value bytes = to_bytes(m->g, value);
+  Value bytes = to_bytes(m, value, access->type);
   if (type_size(access->type) % 8 && m->side == ROLE_BEFORE)
     machine_doubt(m,
                   t_bool(m->g, depends_on_role(m->g, value.at[value.count - 1].bits, ROLE_BEFORE)),
@@ -102,14 +115,14 @@ void store_value(Machine *m, Value pointer, const MemoryOperand *access, Value v
     atomic_event(m, "store", access, address, value);
   else if (access->is_volatile)
     event_volatile(m, address, bytes.count, bytes.at, NULL);
-  write_bytes(m, address, bytes);
+  memory_store(m, address, bytes.at, bytes.count);
 }
 
 Value atomic_read(Machine *m, Value pointer, const MemoryOperand *access, Address *address) {
   MemoryOperand ordered = *access;
   ordered.ordering = "monotonic";
   *address = begin(m, pointer, access, true);
-  return value_cast(m->g, read_bytes(m, *address, &ordered), access->type);
+  return from_bytes(m, read_bytes(m, *address, &ordered), access->type);
 }
 
 // The old value is arbitrary, so equal new values mean the same operation, however it is spelled.
@@ -117,7 +130,8 @@ void atomic_write(Machine *m, const MemoryOperand *access, Address address, Valu
                   Term stores) {
   Value data[] = {value, value_of(m->g, stores)};
   Term position = atomic_event(m, "update", access, address, value_join(m->g, data, 2));
-  write_bytes(m, address, to_bytes(m->g, value));
+  Value bytes = to_bytes(m, value, access->type);
+  memory_store(m, address, bytes.at, bytes.count);
   acquire(m, access->ordering, position);
 }
 

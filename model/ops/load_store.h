@@ -4,6 +4,9 @@
 #include "model/ops/ops.h"
 
 // `access.type` is the type in memory, which the value has too. An atomic load is an event.
+// The elements in the opposite order.
+Value lanes_reversed(Graph *g, Value value);
+
 Value load_value(Machine *m, Value pointer, const MemoryOperand *access);
 void store_value(Machine *m, Value pointer, const MemoryOperand *access, Value value);
 

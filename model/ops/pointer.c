@@ -1,20 +1,8 @@
 // Pointers: where they come from, and arithmetic on them.
 #include "model/ops/pointer.h"
 
-#include "model/memory/memory.h"
-
-// The combiners know a global's alignment, and that it is not null. We do not, so a counterexample
-// must put it on a page of its own.
-static Term global_address(Machine *m, const char *name, uint32_t width) {
-  Graph *g = m->g;
-  Term address = machine_input(m, arena_printf(m->arena, "@%s", name), width);
-  Term odd = t_or(g, t_is_zero(g, address), t_not(g, t_is_zero(g, t_zext(g, address, 12))));
-  EACH (input, m->inputs)
-    if (input->name[0] == '@' && input->bits != address && term_width(g, input->bits) == width)
-      odd = t_or(g, odd, t_eq(g, input->bits, address));
-  machine_doubt(m, odd, "the address of a global");
-  return address;
-}
+#include "model/memory/access.h"
+#include "model/memory/object.h"
 
 Term symbol_address(Step *s, uint32_t index, uint32_t width) {
   const Operand *symbol = index < s->instruction->uses.count ? operand(s, index) : NULL;
@@ -52,10 +40,11 @@ static Term add(Step *s) {
   if (has_flag(s, FLAG_NUSW | FLAG_INBOUNDS))
     violate_if(s, pointer_wraps(s->m, type, base, offset, true));
   if (has_flag(s, FLAG_INBOUNDS)) {
-    machine_assume(s->m, "inbounds is checked only for wrapping");
+    violate_if(s, pointer_leaves_object(s->m, type, base, offset));
     doubt_null(s->m, type, base);
     doubt_null(s->m, type, t_add(g, base, offset));
   }
+  pointer_derives(s->m, base, t_add(g, base, offset));
   return is_fat(s) ? replace_low(g, s->x[0], t_add(g, base, offset)) : t_add(g, base, offset);
 }
 

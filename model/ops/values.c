@@ -1,5 +1,5 @@
 // Making, choosing, splitting and joining values, without computing on them.
-#include "model/ops/ops.h"
+#include "model/ops/load_store.h"
 #include "model/state/spread.h"
 
 static bool has_operands(Step *s, uint32_t count) {
@@ -16,6 +16,15 @@ static void copy(Step *s) {
     machine_fail(s->m, "%s between registers of different sizes", s->instruction->opcode);
   else
     s->out[0] = type.bits ? value_cast(s->g, s->in[0], type) : s->in[0];
+}
+
+// It keeps the order of bytes in memory, where big-endian the first element is the most
+// significant.
+static void bitcast(Step *s) {
+  copy(s);
+  if (s->m->function->big_endian && !s->m->failure)
+    s->out[0] =
+        lanes_reversed(s->g, value_cast(s->g, lanes_reversed(s->g, s->in[0]), s->out[0].type));
 }
 
 // Tests give constants of other widths than their registers, which the legalizer sign-extends.
@@ -114,7 +123,7 @@ static void insert(Step *s) {
 
 static const Operation operations[] = {
     {WHOLE("COPY", "*=*", copy, 0)},
-    {WHOLE("G_BITCAST", "t=a", copy, 0)},
+    {WHOLE("G_BITCAST", "t=a", bitcast, 0)},
     {WHOLE("G_CONSTANT_FOLD_BARRIER", "i=i", copy, 0)},
     {ELEMENTWISE("G_CONSTANT", "a=C", constant, 0)},
     {ELEMENTWISE("G_FCONSTANT", "f=F", constant, 0)},

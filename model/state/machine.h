@@ -81,10 +81,11 @@ enum { PRIVATE_SPACE = 1 << 24 };
 
 // The contents of all memory, which never change; see model/memory. NULL is what it holds on entry.
 typedef struct Memory Memory;
+typedef struct MemoryWorld MemoryWorld;
 
 // What the two sides of a case have in common, and neither decides.
 typedef struct {
-  uint64_t reads; // of memory so far, to tell one from the next
+  MemoryWorld *memory; // made when first needed
 } World;
 
 typedef struct {
@@ -93,6 +94,10 @@ typedef struct {
   Term length; // as wide as the address
   uint64_t align;
   bool store;
+  Term provenance;    // in IR beside IR, the argument or object of its pointer; 0 if not known
+  uint32_t alias;     // what `before` promises of it
+  Term era, releases; // of the memory then
+  Term position;      // of the first effect of a volatile access; else 0
 } Access;
 
 // A memcpy of a known length. Its two ranges are the same or apart, or the input does not count.
@@ -101,13 +106,6 @@ typedef struct {
   Address target, source;
   uint64_t length;
 } Copy;
-
-// A constant, or a stack slot that only `after` has. No other pointer reaches it.
-typedef struct {
-  Term address;
-  uint64_t size, align;
-  Term contents; // of a constant; else 0
-} PrivateObject;
 
 typedef enum {
   STREAM_USES,    // the operands of returns and their kin
@@ -128,6 +126,7 @@ typedef struct {
   Value data;   // may be empty
   uint32_t reg; // where the data came from, or NO_REGISTER
   bool sees_memory;
+  bool sees_private; // at a loop's cut, private objects too
   const Memory *memory;
 } Event;
 enum { POSITION_WIDTH = 32 };
@@ -189,7 +188,6 @@ struct Machine {
   Term memory_scope; // if set, `memory` counts only where this holds
   LIST(Access) accesses;
   LIST(Copy) copies;
-  LIST(PrivateObject) objects;
   LIST(Event) events;
   Term positions[STREAM_COUNT];
   Term resource_state; // changes whenever images and buffers may have

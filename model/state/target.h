@@ -42,6 +42,10 @@ typedef struct Target {
   const CallMask *masks; // the C convention's is first; ends with one that has no names
   // Optional. The address space whose memory `*address` reaches; may widen the address to suit.
   uint32_t (*memory_of)(Machine *m, uint32_t address_space, uint32_t *address);
+  // Optional. Where address spaces share a memory, pointers into two with different numbers, other
+  // than 0, cannot reach the same byte.
+  uint32_t (*segment_of)(uint32_t address_space);
+  uint32_t constant_spaces; // a bit for each address space in which nothing changes
   // Optional. The register for the `index`th argument or result of a library call among those of
   // its kind: integers, for which `float_bits` is 0, or floats. NULL if such a float goes as an
   // integer.

@@ -98,6 +98,8 @@ static void append_obligations(Query *q, const Query *more) {
     PUSH(q->g->arena, q->obligations, *obligation);
     q->obligations.items[q->obligations.count - 1].output += q->outputs;
   }
+  EACH (doubt, more->doubts)
+    PUSH(q->g->arena, q->doubts, *doubt);
   q->outputs += more->outputs;
   q->failure = q->failure ? q->failure : more->failure;
 }
@@ -113,6 +115,7 @@ static Query *ask(Pairing *pairing, Surroundings entry) {
   Query *q = query_of(before, after), rest = *q;
   q->obligations.items = NULL;
   q->obligations.count = q->obligations.capacity = q->outputs = 0;
+  rest.doubts.count = 0;
   q->has_effects = true;
   EACH (output, pairing->run.outputs)
     query_add_output(q,

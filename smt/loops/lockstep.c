@@ -144,8 +144,8 @@ static void observe_entry(const Cut *c, const Value *entering) {
         element_of(c->g, c->side == BEFORE ? *choice : twin_choice(c->g, *choice));
   const char *tag = arena_printf(m->arena, "the state on entry to %s", c->name);
   Term position = event_effect(m, tag, 0, value_join(c->g, parts, COUNT_OF(parts)), true);
-  memory_write(m, (Memory){.kind = WRITE_UNKNOWN, .epoch = position, .may_poison = true});
-  resources_change(m, t_bool(c->g, true));
+  m->events.items[m->events.count - 1].sees_private = true;
+  memory_forget_all(m, position);
 }
 
 static Term any_bits(const Cut *c, const char *name, uint32_t width, bool uniform) {
@@ -286,9 +286,6 @@ static void check_frame(const Cut *c, const Machine *entry) {
     machine_fail(m, "a loop that uses physical registers");
   if (memcmp(m->mode, entry->mode, sizeof m->mode) != 0)
     machine_fail(m, "a loop that changes the mode");
-  for (const Memory *write = m->memory; write != entry->memory; write = write->older)
-    if (write->kind != WRITE_UNKNOWN && write->address.space >= PRIVATE_SPACE)
-      machine_fail(m, "a loop that writes to a stack slot of its own");
 }
 
 static void begin_pair(const Cut *c, Edge entry) {

@@ -135,7 +135,7 @@ static void compare_event(Query *q, Machine *before, Machine *after, const Event
     actual = actual.count ? value_ite(g, same, other->data, actual) : other->data;
     if (event->sees_memory)
       query_compare_memory(q, before, after, t_and(g, event->guard, same), event->memory,
-                           other->memory, SIGHT_SHARED);
+                           other->memory, event->sees_private ? SIGHT_ALL : SIGHT_SHARED);
   }
   Term by_routine = after->exits[EXIT_BY_ROUTINE];
   if (event->stream == STREAM_USES && *event->tag && !term_is_zero(g, by_routine)) {
@@ -363,6 +363,8 @@ Query *query_of(Machine *before, Machine *after) {
   }
   if (q->obligations.count)
     mark_implied(q, first_event, settled);
+  EACH (access, before->accesses)
+    q->has_effects |= access->store;
   for (int stream = 0; stream < STREAM_COUNT; stream++)
     query_add_rule(q, stream == STREAM_USES ? "an extra returned operand" : "an extra effect",
                    t_ult(g, before->positions[stream], after->positions[stream]), false);

@@ -1,18 +1,9 @@
-// The obligations on memory. Two memories are equal if they lie over the same unknown contents, and
-// agree at each address that either has written. A range of unknown length stands for its bytes by
-// one arbitrary address.
+// The obligations on memory: on its contents, and on the bytes that `after` touches. A range of
+// unknown length stands for its bytes by one arbitrary address.
+#include "model/memory/access.h"
 #include "smt/refine/query.h"
 
-enum { MAX_LISTED_BYTES = 1024 };
-
-static bool is_short(const Graph *g, const Access *access, uint64_t *length) {
-  return term_as_u64(g, access->length, length) && *length <= MAX_LISTED_BYTES;
-}
-
-static Address any_address(Machine *m, Address like) {
-  const char *name = arena_printf(m->arena, "address-in-memory%u", like.space);
-  return address_of(m->g, like.space, machine_input(m, name, term_width(m->g, like.term)));
-}
+enum { MAX_LISTED_BYTES = 1024, WORD_BYTES = 8 };
 
 // Choices of `before` come ahead of that address, so they must not depend on it.
 static void forbid_choices(Query *q, uint32_t first) {
@@ -21,69 +12,83 @@ static void forbid_choices(Query *q, uint32_t first) {
       q->failure = "undefined bits beside a memory range of unknown length";
 }
 
-void query_compare_memory(Query *q, Machine *before, Machine *after, Term guard,
-                          const Memory *expected, const Memory *actual, Sight sight) {
-  (void)sight;
-  Graph *g = q->g;
-  Writes writes = {0};
-  Term beneath = memory_changes(before, expected, &writes);
-  uint32_t own = writes.count;
-  query_add_rule(q, "memory that other effects have changed",
-                 t_and(g, guard, t_ne(g, beneath, memory_changes(after, actual, &writes))), false);
-  for (uint32_t i = writes.count; i--;) {
-    const Memory *write = writes.items[i];
-    bool listed = write->kind == WRITE_BYTE, repeated = false;
-    for (uint32_t k = 0; i >= own && listed && k < own; k++)
-      repeated |= writes.items[k]->address.term == write->address.term &&
-                  writes.items[k]->address.space == write->address.space &&
-                  writes.items[k]->guard == write->guard;
-    if (repeated)
-      continue;
-    uint32_t first = q->obligations.count;
-    Address at = listed ? write->address : any_address(before, write->address);
-    Obligation byte = {.name = arena_printf(g->arena, "memory%u", at.space),
-                       .guard = t_and(g, guard, write->guard),
-                       .reg = NO_REGISTER,
-                       .address = at.term};
-    if (!listed)
-      byte.guard =
-          t_and(g, byte.guard, t_ult(g, t_sub(g, at.term, write->address.term), write->length));
-    query_add_output(q, byte, value_scalar(g, memory_read(before, expected, at, write->guard)),
-                     value_scalar(g, memory_read(after, actual, at, write->guard)));
-    if (!listed)
-      forbid_choices(q, first);
-  }
+// How many differences from the first on are the bytes of one word, which is then one question.
+static uint32_t word_length(const Graph *g, const WrongByte *first, uint32_t available) {
+  uint32_t count = 1;
+  while (count < available && count < WORD_BYTES && first[count].guard == first->guard &&
+         !first[count].is_anywhere && first[count].expected.poison == first->expected.poison &&
+         same_base(first[count].address, first->address) &&
+         address_distance(g, first[count].address, first->address) == count)
+    count++;
+  return count;
 }
 
-static Term is_allowed(Graph *g, const Machine *before, Address address, bool store) {
-  Term allowed = t_bool(g, false);
-  EACH (access, before->accesses)
-    if (access->store || !store)
-      allowed = t_or(g, allowed, access_covers(g, access, address, !store));
-  return allowed;
+static void add_word(Query *q, const Machine *after, const WrongByte *first, uint32_t count) {
+  Graph *g = q->g;
+  Element expected = first->expected, actual = first->actual;
+  for (const WrongByte *next = first + 1; next < first + count; next++) {
+    expected.bits =
+        bytes_joined(g, after->function->big_endian, expected.bits, next->expected.bits);
+    actual.bits = bytes_joined(g, after->function->big_endian, actual.bits, next->actual.bits);
+  }
+  uint32_t space = first->address.space, listed = q->obligations.count;
+  Obligation word = {.name = space < PRIVATE_SPACE ? arena_printf(g->arena, "memory%u", space)
+                                                   : "a stack slot",
+                     .guard = first->guard,
+                     .reg = NO_REGISTER,
+                     .address = first->address.term};
+  query_add_output(q, word, value_scalar(g, expected), value_scalar(g, actual));
+  if (first->is_anywhere)
+    forbid_choices(q, listed);
+}
+
+void query_compare_memory(Query *q, Machine *before, Machine *after, Term guard,
+                          const Memory *expected, const Memory *actual, Sight sight) {
+  Graph *g = q->g;
+  Differences found = memory_differences(before, after, guard, expected, actual, sight);
+  query_add_rule(q, "memory that other effects have changed", found.unrelated, false);
+  query_add_rule(q, "undefined: a stack slot outside its lifetime", found.dead, true);
+  for (uint32_t at = 0, count; at < found.bytes.count; at += count) {
+    const WrongByte *first = &found.bytes.items[at];
+    count = after->function->is_assembly ? word_length(g, first, found.bytes.count - at) : 1;
+    add_word(q, after, first, count);
+  }
+  EACH (byte, found.bytes)
+    if (byte->covered)
+      PUSH(g->arena, q->doubts, {byte->covered, "a store that a later one covers"});
+}
+
+static Term strays(Machine *before, Machine *after, const Access *access, bool *is_anywhere) {
+  Graph *g = after->g;
+  uint32_t width = term_width(g, access->length);
+  Term one = t_const(g, width, 1), any = t_bool(g, false);
+  Term outside = t_not(g, access_allowed(after, access, access->address, access->length));
+  uint64_t length;
+  *is_anywhere = !term_as_u64(g, access->length, &length) || length > MAX_LISTED_BYTES;
+  if (*is_anywhere) {
+    const char *name = arena_printf(g->arena, "address-in-memory%u", access->address.space);
+    Address byte = address_of(g, access->address.space, machine_input(before, name, width));
+    any = t_and(g, t_ult(g, t_sub(g, byte.term, access->address.term), access->length),
+                t_not(g, access_allowed(after, access, byte, one)));
+  }
+  for (uint64_t i = 0; !*is_anywhere && i < length && !term_is_zero(g, outside); i++)
+    any = t_or(g, any,
+               t_not(g, access_allowed(after, access, address_add(g, access->address, i), one)));
+  return t_and(g, access->guard, t_and(g, outside, any));
 }
 
 void query_bound_accesses(Query *q, Machine *before, Machine *after) {
-  Graph *g = q->g;
   EACH (access, after->accesses) {
-    uint64_t length;
-    if (access_plainly_allowed(after, access))
+    if (q->g->fault || access_plainly_allowed(after, access))
       continue;
-    bool listed = is_short(g, access, &length);
     uint32_t first = q->obligations.count;
-    Term strays = t_bool(g, false);
-    for (uint64_t i = 0; i < (listed ? length : 1); i++) {
-      Address at =
-          listed ? address_add(g, access->address, i) : any_address(before, access->address);
-      Term touched = listed ? access->guard : access_covers(g, access, at, false);
-      strays =
-          t_or(g, strays, t_and(g, touched, t_not(g, is_allowed(g, before, at, access->store))));
-    }
+    bool is_anywhere;
     query_add_rule(q,
                    access->store ? "a store to a byte that before does not store to"
                                  : "a load of a byte that before does not allow",
-                   strays, false);
-    if (!listed)
+                   strays(before, after, access, &is_anywhere), false);
+    if (is_anywhere)
       forbid_choices(q, first);
   }
+  footprint_caveats(before, after, &q->excuses, &q->doubts);
 }

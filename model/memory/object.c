@@ -1,0 +1,159 @@
+#include "model/memory/access.h"
+#include "model/memory/layers.h"
+
+// Returns whether it has `inbounds`.
+static bool survey(MemoryWorld *world, const Function *function) {
+  uint32_t flags = 0;
+  EACH (block, function->blocks)
+    EACH (instruction, block->instructions) {
+      flags |= instruction->flags;
+      EACH (access, instruction->memory)
+        world->spaces |= access->address_space < 32 ? UINT32_C(1) << access->address_space : 0;
+    }
+  return flags & FLAG_INBOUNDS;
+}
+
+MemoryWorld *world_of(const Machine *m) {
+  if (m->world->memory)
+    return m->world->memory;
+  MemoryWorld *world = m->world->memory = NEW(m->arena, MemoryWorld, 1);
+  const Function *before = m->reference ? m->reference->function : m->function;
+  const Function *after = m->reference ? m->function : m->counterpart;
+  world->functions[0] = before;
+  world->functions[1] = after;
+  bool has_inbounds[2] = {false};
+  for (int side = 0; side < 2 && world->functions[side]; side++) {
+    world->origins[side] = origins_of(m->arena, world->functions[side]);
+    has_inbounds[side] = survey(world, world->functions[side]);
+  }
+  world->has_code = before->is_assembly || (after && after->is_assembly);
+  world->has_bounds = !world->has_code && (has_inbounds[1] || (before->is_ir && has_inbounds[0]));
+  world->places = NEW(m->arena, ObjectPlace, before->stack.count);
+  for (int side = 0; side < 2; side++)
+    world->by_origin[side] = NEW(m->arena, uint32_t, world->origins[side].all.count);
+  return world;
+}
+
+const Origins *origins_in(const Machine *m) { return &world_of(m)->origins[side_index(m)]; }
+
+bool space_is_accessed(const Machine *m, uint32_t space) {
+  return world_of(m)->spaces >> space & 1;
+}
+
+Address shared_address(Machine *m, uint32_t space, Term pointer) {
+  const Target *target = m->setting->target;
+  if (target && target->memory_of)
+    space = target->memory_of(m, space, &pointer);
+  return address_of(m->g, space, pointer);
+}
+
+Object *object_named(const Machine *m, const char *name, uint32_t width) {
+  EACH (object, world_of(m)->objects)
+    if (!strcmp(object->name, name) && term_width(m->g, object->pointer) == width)
+      return object;
+  return NULL;
+}
+
+Object *object_add(Machine *m, Object object, uint32_t space) {
+  MemoryWorld *world = world_of(m);
+  Term zero = t_zero(m->g, term_width(m->g, object.pointer));
+  object.start = object.is_private ? address_of(m->g, PRIVATE_SPACE + world->objects.count, zero)
+                                   : shared_address(m, space, object.pointer);
+  world->has_private |= object.is_private;
+  PUSH(m->arena, world->objects, object);
+  return &world->objects.items[world->objects.count - 1];
+}
+
+void object_has_origin(const Machine *m, const Object *object, uint32_t origin) {
+  MemoryWorld *world = world_of(m);
+  world->by_origin[side_index(m)][origin] = (uint32_t)(object - world->objects.items) + 1;
+}
+
+const Object *object_with_origin(const Machine *m, uint32_t origin) {
+  const MemoryWorld *world = world_of(m);
+  uint32_t number = world->by_origin[side_index(m)][origin];
+  return number ? &world->objects.items[number - 1] : NULL;
+}
+
+const Object *object_around(const Machine *m, Address address, uint64_t size) {
+  EACH (object, world_of(m)->objects)
+    if (!object->is_private && address_within(m->g, address, size, object->start, object->size))
+      return object;
+  return NULL;
+}
+
+Term object_input(Machine *m, const Object *object) {
+  Graph *g = m->g;
+  uint32_t known = m->inputs.count;
+  if (object->is_placed)
+    return object->pointer;
+  machine_input(m, object->name, term_width(g, object->pointer));
+  const Global *data = object->data[0] ? object->data[0] : object->data[1];
+  if (m->inputs.count == known || (object->is_private && !object->is_compared))
+    return object->pointer;
+  uint64_t align = object->align[object->align[1] > object->align[0] && !data];
+  Term wrong = is_misaligned(g, object->pointer, align);
+  if (object->size)
+    wrong = t_or(g, wrong, range_wraps(g, object->pointer, t_const(g, 64, object->size + 1)));
+  m->possible = t_and(g, m->possible, t_not(g, wrong));
+  return object->pointer;
+}
+
+void add_own_object(Machine *m, const char *name, Term address, uint64_t size, uint32_t space) {
+  object_add(m,
+             (Object){OBJECT_STACK, name, address, .size = size, .align = {1, 1},
+                      .on_side = {true, true}, .is_placed = true},
+             space);
+}
+
+Term pool_address(Machine *m, uint32_t index, uint32_t width) {
+  Graph *g = m->g;
+  PoolConstant constant = m->function->pool.items[index];
+  if (!constant.value.width) {
+    machine_fail(m, "a pool constant of this kind");
+    return t_zero(g, width);
+  }
+  const char *name =
+      arena_printf(m->arena, "%s.%%const.%u", m->reference ? "after" : "before", index);
+  Object *object = object_named(m, name, width);
+  if (!object)
+    object = object_add(m,
+                        (Object){OBJECT_POOL, name, term_leaf(g, m->side, name, width),
+                                 .size = (constant.value.width + 7) / 8,
+                                 .align = {constant.align, constant.align}, .is_private = true,
+                                 .may_be_lost = true, .contents = term_constant(g, constant.value)},
+                        0);
+  object->on_side[side_index(m)] = true;
+  return object->pointer;
+}
+
+Term in_own_object(Machine *m, Address byte) {
+  Graph *g = m->g;
+  Term inside = t_bool(g, false);
+  EACH (object, world_of(m)->objects)
+    if (object->kind == OBJECT_STACK && object->start.space == byte.space)
+      inside = t_or(g, inside,
+                    t_below(g, t_sub(g, address_plain(g, byte), address_plain(g, object->start)),
+                            object->size));
+  return inside;
+}
+
+// A compiler knows that objects are apart, and the model only that accesses to them are.
+void doubt_objects(Machine *m, Caveats *doubts) {
+  enum { MAX_PAIRS = 1024 };
+  Graph *g = m->g;
+  const MemoryWorld *world = world_of(m);
+  uint32_t pairs = 0;
+  EACH (a, world->objects)
+    for (const Object *b = world->objects.items; b < a && pairs < MAX_PAIRS; b++) {
+      uint32_t width = term_width(g, a->pointer);
+      if ((a->is_private && !a->is_compared) || (b->is_private && !b->is_compared) ||
+          term_width(g, b->pointer) != width || same_base(a->start, b->start))
+        continue;
+      pairs++;
+      PUSH(m->arena, *doubts,
+           {ranges_overlap(g, a->pointer, t_const(g, width, a->size + !a->size), b->pointer,
+                           t_const(g, width, b->size + !b->size)),
+            "objects that overlap"});
+    }
+}
