@@ -52,9 +52,7 @@ static void describe(Processor *p) {
   processor_add_units(p, "$x", 31, 64);
   processor_add_units(p, "$sp", 0, 64);
   processor_add_units(p, "$q", 32, 128);
-  static const char *const flags[] = {"$v", "$c", "$z", "$n"};
-  for (size_t i = 0; i < COUNT_OF(flags); i++)
-    processor_add_units(p, flags[i], 0, 1);
+  facts->arm.unit = arm_add_flag_units(p, "$");
   processor_add_units(p, "$tpidr", 0, 64);
   p->stack_pointer = unit_field(p, A64_SP);
   p->link = unit_field(p, A64_LR);

@@ -1,7 +1,7 @@
 // What the files of AArch64 share: the register file, the platform, flags and relocations.
 #pragma once
 
-#include "model/isa/act.h"
+#include "model/isa/arm/arm.h"
 
 #include <sys/param.h>
 
@@ -17,20 +17,10 @@ enum {
   A64_THREAD_POINTER,
 };
 
-// The four flags, and the conditions that combine them, each as a single comparison.
 typedef struct {
-  Term n, z, c, v;
-  Term higher, at_least, greater;
-  // If `x` is set, the carry is that of `x + y` or `x - y`, which span a whole chain of carries.
-  CoreOp op;
-  Term x, y;
-} A64Flags;
-
-typedef struct {
+  ArmFacts arm;
   bool apple, windows;
   bool has_floats, has_vectors;
-  // Those that were set so far. Four equal flags imply equal conditions, on whatever path.
-  LIST(A64Flags) flags;
 } A64Facts;
 
 static inline A64Facts *a64_facts(const Processor *p) { return p->facts; }
@@ -40,19 +30,10 @@ static inline bool a64_is_signed(const Act *a) { return a->instruction->opcode[0
 
 void a64_place(Processor *p, const Signature *signature, bool is_call, Placement *placement);
 
-A64Flags a64_flags(Act *a);
-void a64_set_flags(Act *a, A64Flags flags);
-// From the four bits, with N highest.
-A64Flags a64_flags_of_bits(Graph *g, Term nzcv);
-// Those of T_ADD or T_SUB, of a logical operation's result, and of a float comparison.
-A64Flags a64_flags_of_sum(Graph *g, CoreOp op, Term x, Term y);
-A64Flags a64_flags_of_logic(Graph *g, Term result);
-A64Flags a64_flags_of_floats(Graph *g, Term x, Term y);
-// Whether the condition code in that operand holds.
-Term a64_condition(Act *a, uint32_t index);
+ArmFlags a64_flags_of_logic(Graph *g, Term result);
 // The end of a conditional comparison, whose operands 2 and 3 are the other flags and the
 // condition.
-void a64_set_flags_if(Act *a, A64Flags flags);
+void a64_set_flags_if(Act *a, ArmFlags flags);
 
 // `base` plus the 12 bits that a symbolic operand gives an addition, or an access of `size` bytes.
 Term a64_add_relocated(Act *a, Term base, uint32_t index, uint32_t size);

@@ -121,11 +121,9 @@ static Term combine_floats(Act *a, Term old, Term x) {
                                         "G_FMINIMUM"};
   Graph *g = a->g;
   bool brain = chosen(a, 1);
-  Value in[] = {value_of(g, t_concat(g, old, brain ? t_zero(g, 16) : 0)),
-                value_of(g, t_concat(g, x, brain ? t_zero(g, 16) : 0))};
-  Term number =
-      f_number(g, operation_call(a->m, opcodes[chosen(a, 2)], 0, in[0].type, in, 2).at[0].bits);
-  number = with_nan(g, number, f_quiet(g, t_zero(g, in[0].type.bits)));
+  Term low = brain ? t_zero(g, 16) : 0;
+  Term number = arm_number(a, opcodes[chosen(a, 2)], t_concat(g, old, low), t_concat(g, x, low));
+  number = with_nan(g, number, f_quiet(g, t_zero(g, term_width(g, number))));
   return brain ? a64_to_bfloat(g, number) : number;
 }
 

@@ -14,7 +14,7 @@ static void branch_if(Act *a, Term condition) {
 }
 
 static void branch(Act *a) { branch_if(a, t_bool(a->g, true)); }
-static void branch_on_flags(Act *a) { branch_if(a, a64_condition(a, 0)); }
+static void branch_on_flags(Act *a) { branch_if(a, arm_condition(a, 0)); }
 
 static void branch_on_zero(Act *a) {
   Term x = get(a, 0);
@@ -118,7 +118,7 @@ static void read_system_register(Act *a) {
 
 static void write_system_register(Act *a) {
   if (number_at(a, 0) == NZCV)
-    a64_set_flags(a, a64_flags_of_bits(a->g, t_extract(a->g, get(a, 1), FLAGS_SHIFT, 4)));
+    arm_set_flags(a, arm_flags_of_bits(a->g, t_extract(a->g, get(a, 1), FLAGS_SHIFT, 4)));
   else
     act_refuse(a, "this system register");
 }

@@ -4,21 +4,11 @@
 #include "model/ops/floats.h"
 #include "model/ops/neon.h"
 
-Term a64_converted_nan(Graph *g, Term x, uint32_t width) {
-  uint32_t from = float_fraction_bits(term_width(g, x)), to = float_fraction_bits(width);
-  Term fraction = to > from ? t_concat(g, f_fraction(g, x), t_zero(g, to - from))
-                            : t_extract(g, x, from - to, to);
-  return f_quiet(g, f_with_sign(g, t_zext(g, fraction, width), t_sign(g, x)));
-}
-
-static Term format_lane(const Lane *l) {
-  return with_nan(l->g, t_convert(l->g, T_FCONVERT, l->x, l->width),
-                  a64_converted_nan(l->g, l->x, l->width));
-}
+static Term format_lane(const Lane *l) { return arm_converted(l->g, l->x, l->width); }
 
 static Term to_odd_lane(const Lane *l) {
   return with_nan(l->g, f_round_to_odd(l->g, l->x, l->width),
-                  a64_converted_nan(l->g, l->x, l->width));
+                  arm_converted_nan(l->g, l->x, l->width));
 }
 
 static uint32_t fraction_bits(const Lane *l) { return l->y ? (uint32_t)number_at(l->a, 2) : 0; }

@@ -4,44 +4,19 @@
 #include "model/ops/floats.h"
 #include "model/ops/neon.h"
 
-Term a64_nan(Graph *g, Term x, Term y, Term z) {
-  Term operands[] = {z, y, x}, nan = t_zero(g, term_width(g, x));
-  for (int signalling = 0; signalling < 2; signalling++)
-    for (size_t i = 0; i < COUNT_OF(operands); i++)
-      if (operands[i])
-        nan = t_ite(g, (signalling ? f_is_signalling : f_is_nan)(g, operands[i]), operands[i], nan);
-  return f_quiet(g, nan);
-}
-
 enum { NEGATES_FIRST = FORM_END, NEGATES_RESULT = FORM_END << 1, ABSOLUTE = FORM_END << 2 };
-
-static Term negated_if(Graph *g, bool negates, Term x) {
-  return negates ? t_unary(g, T_FNEG, x) : x;
-}
 
 // The generic opcode gives the number. Its choice of a NaN gives way to the hardware's.
 static Term generic_lane(const Lane *l) {
   Graph *g = l->g;
-  Value in[] = {value_of(g, l->x), l->y ? value_of(g, l->y) : (Value){.count = 0}};
-  Term number =
-      operation_call(l->a->m, l->a->row->generic, 0, in[0].type, in, l->y ? 2 : 1).at[0].bits;
-  Term nan = a64_nan(g, negated_if(g, l->parameter & NEGATES_FIRST, l->x), l->y, 0);
-  Term result = with_nan(g, f_number(g, number), nan);
+  Term nan = arm_nan(g, negated_if(g, l->parameter & NEGATES_FIRST, l->x), l->y, 0);
+  Term result = with_nan(g, arm_number(l->a, l->a->row->generic, l->x, l->y), nan);
   return l->parameter & ABSOLUTE ? t_unary(g, T_FABS, result)
                                  : negated_if(g, l->parameter & NEGATES_RESULT, result);
 }
 
-// Zero times infinity gives the default NaN even if the addend is a quiet one.
-static Term fused(Graph *g, Term x, Term y, Term addend) {
-  uint32_t width = term_width(g, x);
-  Term invalid =
-      t_and(g, neon_is_zero_times_infinity(g, x, y), t_not(g, f_is_signalling(g, addend)));
-  return with_nan(g, term_make(g, T_FMA, width, 0, x, y, addend),
-                  t_ite(g, invalid, f_quiet(g, t_zero(g, width)), a64_nan(g, addend, x, y)));
-}
-
 static Term fused_lane(const Lane *l) {
-  return fused(l->g, negated_if(l->g, l->parameter & NEGATES_FIRST, l->x), l->y, l->old);
+  return arm_fused(l->g, negated_if(l->g, l->parameter & NEGATES_FIRST, l->x), l->y, l->old);
 }
 
 static Term sign_lane(const Lane *l) {
@@ -87,15 +62,15 @@ static void across(Act *a) {
 static void multiply_add(Act *a) {
   bool negated = matched(a, 0, "N");
   put(a, 0,
-      fused(a->g, negated_if(a->g, negated != matched(a, 1, "SUB"), get(a, 1)), get(a, 2),
-            negated_if(a->g, negated, get(a, 3))));
+      arm_fused(a->g, negated_if(a->g, negated != matched(a, 1, "SUB"), get(a, 1)), get(a, 2),
+                negated_if(a->g, negated, get(a, 3))));
 }
 
 static Term single_of_half(Graph *g, Term x, bool brain) {
   if (brain)
     return t_concat(g, x, t_zero(g, 16));
   // A signalling NaN keeps its rank among the operands.
-  Term nan = with_bits(g, a64_converted_nan(g, x, 32), 22, t_extract(g, x, 9, 1));
+  Term nan = with_bits(g, arm_converted_nan(g, x, 32), 22, t_extract(g, x, 9, 1));
   return with_nan(g, t_convert(g, T_FCONVERT, x, 32), nan);
 }
 
@@ -110,8 +85,8 @@ static void accumulate_long(Act *a) {
     Term x = negated_if(g, subtracts, lane_of(g, get(a, 2), from, 16));
     Term y = lane_of(g, get(a, 3), operand_total(a) > 4 ? (uint32_t)number_at(a, 4) : from, 16);
     result = t_concat(g,
-                      fused(g, single_of_half(g, x, brain), single_of_half(g, y, brain),
-                            lane_of(g, get(a, 1), i, 32)),
+                      arm_fused(g, single_of_half(g, x, brain), single_of_half(g, y, brain),
+                                lane_of(g, get(a, 1), i, 32)),
                       result);
   }
   put(a, 0, result);
@@ -132,8 +107,8 @@ static void complex_arithmetic(Act *a) {
     Term first = lane_of(g, get(a, 1), i, shape.bits);
     result = t_concat(
         g,
-        adds ? with_nan(g, t_binary(g, T_FADD, first, y), a64_nan(g, first, y, 0))
-             : fused(g, lane_of(g, get(a, 2), (i & ~1U) + turns % 2, shape.bits), y, first),
+        adds ? with_nan(g, t_binary(g, T_FADD, first, y), arm_nan(g, first, y, 0))
+             : arm_fused(g, lane_of(g, get(a, 2), (i & ~1U) + turns % 2, shape.bits), y, first),
         result);
   }
   put(a, 0, result);
@@ -141,8 +116,8 @@ static void complex_arithmetic(Act *a) {
 
 static void compare_to_flags(Act *a) {
   Term y = matched(a, 3, "r") ? get(a, 1) : t_zero(a->g, width_at(a, 0));
-  A64Flags flags = a64_flags_of_floats(a->g, get(a, 0), y);
-  (matched(a, 0, "CC") ? a64_set_flags_if : a64_set_flags)(a, flags);
+  ArmFlags flags = arm_flags_of_floats(a->g, get(a, 0), y);
+  (matched(a, 0, "CC") ? a64_set_flags_if : arm_set_flags)(a, flags);
 }
 
 #define UNARY "{Hr,Sr,Dr,v}*"

@@ -47,7 +47,7 @@ static void add_or_subtract(Act *a) {
     y = shifted_register(a, 2);
   put(a, 0, t_binary(g, op, x, y));
   if (matched(a, 0, "S"))
-    a64_set_flags(a, a64_flags_of_sum(g, op, x, y));
+    arm_set_flags(a, arm_flags_of_sum(g, op, x, y));
 }
 
 // A run of ones, rotated within an element, which is repeated. The code is N:immr:imms.
@@ -70,7 +70,7 @@ static void logic(Act *a) {
   Term result = t_binary(g, (CoreOp)a->row->parameter, get(a, 1), inverts ? t_not(g, y) : y);
   put(a, 0, result);
   if (matched(a, 1, "S"))
-    a64_set_flags(a, a64_flags_of_logic(g, result));
+    arm_set_flags(a, a64_flags_of_logic(g, result));
 }
 
 static void shift_by_register(Act *a) {
@@ -102,17 +102,7 @@ static void extract_from_pair(Act *a) {
 }
 
 static void divide(Act *a) {
-  Graph *g = a->g;
-  Term divisor = get(a, 2),
-       quotient = t_binary(g, a64_is_signed(a) ? T_SDIV : T_UDIV, get(a, 1), divisor);
-  put(a, 0, t_ite(g, t_is_zero(g, divisor), t_zero(g, width_at(a, 0)), quotient));
-}
-
-// What a quotient is for a divisor of zero does not matter once it is multiplied by that divisor.
-// Without that case, the rewriter sees a remainder.
-static Term factor(Graph *g, Term x, Term other) {
-  Node n = term_node(g, x);
-  return n.op == T_ITE && n.arg[0] == t_is_zero(g, other) ? n.arg[2] : x;
+  put(a, 0, arm_quotient(a->g, a64_is_signed(a), get(a, 1), get(a, 2)));
 }
 
 static void multiply_add(Act *a) {
@@ -120,7 +110,7 @@ static void multiply_add(Act *a) {
   uint32_t width = width_at(a, 0);
   Term x = extend(g, a64_is_signed(a), get(a, 1), width);
   Term y = extend(g, a64_is_signed(a), get(a, 2), width);
-  put(a, 0, t_binary(g, chosen(a, 1) ? T_SUB : T_ADD, get(a, 3), t_mul(g, factor(g, x, y), y)));
+  put(a, 0, t_binary(g, chosen(a, 1) ? T_SUB : T_ADD, get(a, 3), arm_product(g, x, y)));
 }
 
 static void apply_generic(Act *a) {

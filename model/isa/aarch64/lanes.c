@@ -31,13 +31,6 @@ Value a64_vector(Act *a, uint32_t index, Shape shape) {
 
 void a64_put_vector(Act *a, Value vector) { put(a, 0, value_whole(a->g, vector).bits); }
 
-Term a64_repeat(Graph *g, Term element, uint32_t count) {
-  Term vector = 0;
-  while (count--)
-    vector = t_concat(g, element, vector);
-  return vector;
-}
-
 // The shape of the sources that are not WIDE. A narrowing opcode ends with that of its result.
 static Shape source_shape(Act *a, int form, uint32_t source) {
   if (!(form & NARROW))

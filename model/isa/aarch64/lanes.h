@@ -12,7 +12,6 @@ typedef struct {
 Shape a64_shape(Act *a, uint32_t scalar);
 Value a64_vector(Act *a, uint32_t index, Shape shape);
 void a64_put_vector(Act *a, Value vector);
-Term a64_repeat(Graph *g, Term element, uint32_t count);
 
 // The form of an instruction, in its row's parameter. Bits from FORM_END on are the meaning's.
 enum {
@@ -36,10 +35,5 @@ void a64_each_lane(Act *a, Term (*meaning)(const Lane *));
 // The same for adjacent pairs of the elements of one or two sources.
 void a64_each_pair(Act *a, Term (*meaning)(const Lane *));
 
-// The NaN that an operation gives: the first signalling operand, the first quiet one, or the
-// default. The list ends at the first 0.
-Term a64_nan(Graph *g, Term x, Term y, Term z);
-// A NaN in another format, which keeps its sign and the top of its payload.
-Term a64_converted_nan(Graph *g, Term x, uint32_t width);
 // A single, rounded to nearest.
 Term a64_to_bfloat(Graph *g, Term x);

@@ -65,7 +65,7 @@ static void replicate(Act *a) {
   Term address = get(a, list + 1);
   for (uint32_t r = 0; r < count; r++)
     put_field(a, member_at(a, list, r),
-              a64_repeat(a->g, load(a, t_add_const(a->g, address, r * size), size), shape.count));
+              arm_repeat(a->g, load(a, t_add_const(a->g, address, r * size), size), shape.count));
   write_back(a, list + 1, address, count * size);
 }
 

@@ -80,7 +80,7 @@ static void sum_of_products(Act *a) {
                 a64_vector(a, 3, (Shape){width_at(a, 3) / 8, 8})};
   if (operand_total(a) > 4) {
     Term group = lane_of(a->g, get(a, 3), (uint32_t)number_at(a, 4), 32);
-    in[2] = value_cast(a->g, value_of(a->g, a64_repeat(a->g, group, count)), in[1].type);
+    in[2] = value_cast(a->g, value_of(a->g, arm_repeat(a->g, group, count)), in[1].type);
   }
   if (a->row->parameter) {
     Value first = in[1];

@@ -1,6 +1,5 @@
 // Advanced SIMD logic, immediates, and moves of elements within and between registers.
 #include "model/isa/aarch64/lanes.h"
-#include "model/ops/floats.h"
 #include "model/ops/neon.h"
 #include "model/term/pieces.h"
 
@@ -56,7 +55,7 @@ static void xor_then_rotate(Act *a) {
 static Term shifted_immediate(Act *a, uint32_t index) {
   uint64_t code = (uint64_t)number_at(a, index + 1), shift = code & 31;
   uint64_t value = (uint64_t)number_at(a, index) << shift | (code >> 8 ? (1U << shift) - 1 : 0);
-  return a64_repeat(a->g, t_const(a->g, matched(a, 2, "i16") ? 16 : 32, value),
+  return arm_repeat(a->g, t_const(a->g, matched(a, 2, "i16") ? 16 : 32, value),
                     matched_number(a, 1));
 }
 
@@ -72,23 +71,19 @@ static void logic_with_immediate(Act *a) {
 }
 
 static void move_byte(Act *a) {
-  put(a, 0, a64_repeat(a->g, t_const(a->g, 8, (uint64_t)number_at(a, 1)), matched_number(a, 0)));
+  put(a, 0, arm_repeat(a->g, t_const(a->g, 8, (uint64_t)number_at(a, 1)), matched_number(a, 0)));
 }
 
 static void move_byte_mask(Act *a) {
   uint64_t value = 0;
   for (uint32_t i = 0; i < 8; i++)
     value |= (number_at(a, 1) >> i & 1 ? UINT64_C(0xff) : 0) << 8 * i;
-  put(a, 0, a64_repeat(a->g, t_const(a->g, 64, value), 1 + chosen(a, 0)));
+  put(a, 0, arm_repeat(a->g, t_const(a->g, 64, value), 1 + chosen(a, 0)));
 }
 
-// A sign, three bits of exponent and four of fraction.
 static void move_float_immediate(Act *a) {
   Shape shape = a64_shape(a, 0);
-  int64_t code = number_at(a, 1);
-  double magnitude = (double)((16 + (code & 15)) << ((code >> 4 & 7) ^ 4)) / 128;
-  Term value = f_const(a->g, shape.bits, code & 128 ? -magnitude : magnitude);
-  put(a, 0, a64_repeat(a->g, value, shape.count));
+  put(a, 0, arm_repeat(a->g, arm_float_immediate(a->g, shape.bits, number_at(a, 1)), shape.count));
 }
 
 static void move_register(Act *a) {
@@ -106,7 +101,7 @@ static Term element_at(Act *a, uint32_t index, uint32_t bits) {
 
 static void duplicate(Act *a) {
   Shape shape = a64_shape(a, 0);
-  put(a, 0, a64_repeat(a->g, element_at(a, 1, shape.bits), shape.count));
+  put(a, 0, arm_repeat(a->g, element_at(a, 1, shape.bits), shape.count));
 }
 
 static void insert(Act *a) {
