@@ -185,6 +185,8 @@ static void depart(Walk *w, Departure departure) {
       halt(w, leaving, AT_RETURN, (Departure){0});
       break;
     }
+  if (departure.otherwise)
+    w->here.state = *departure.otherwise;
   run_resume(run, w->path, &w->here);
   narrow(w, &w->here, t_not(g, departure.condition));
 }

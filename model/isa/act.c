@@ -166,8 +166,7 @@ Term act_access(Act *a, Term address, uint32_t bytes, Term value, Manner manner)
 }
 
 static Term access_as(Act *a, Term address, uint32_t bytes, Term value, Manner manner) {
-  bool may_be_atomic = a->p->atomics && a->p->atomics->sites.count;
-  return (may_be_atomic ? plain_access : act_access)(a, address, bytes, value, manner);
+  return (a->p->atomics.sites.count ? plain_access : act_access)(a, address, bytes, value, manner);
 }
 
 Term load_as(Act *a, Term address, uint32_t bytes, Manner manner) {
@@ -185,12 +184,24 @@ static void depart(Act *a, Departure departure) {
 }
 
 void jump_if(Act *a, Term condition, Term address) {
-  depart(a, (Departure){GO_JUMP, condition, address, NULL});
+  depart(a, (Departure){GO_JUMP, condition, .address = address});
 }
 
 void call_to(Act *a, Term address) { depart(a, (Departure){GO_CALL, .address = address}); }
 void return_to(Act *a, Term address) { depart(a, (Departure){GO_RETURN, .address = address}); }
 void end_program(Act *a) { depart(a, (Departure){.way = GO_END}); }
+
+void depart_only_if(Act *a, Term condition, State otherwise) {
+  Processor *p = a->p;
+  if (!p->departures.count)
+    return;
+  Departure *last = &p->departures.items[p->departures.count - 1];
+  last->condition = t_and(a->g, last->condition, condition);
+  if (p->bus)
+    p->state = state_merge(p, last->condition, p->state, otherwise);
+  else
+    last->otherwise = arena_copy(a->g->arena, &otherwise, sizeof otherwise);
+}
 
 void trap_as(Act *a, const char *opcodes, Term code) {
   depart(a, (Departure){GO_TRAP, .address = code, .trap = opcodes});

@@ -79,6 +79,9 @@ void jump_if(Act *a, Term condition, Term address);
 // The return address is saved, and the stack as it was after the callee has returned.
 void call_to(Act *a, Term address);
 void return_to(Act *a, Term address);
+// Makes the change of control that was just asked for conditional. Where it does not happen, the
+// code goes on in the other state, without what the instruction wrote.
+void depart_only_if(Act *a, Term condition, State otherwise);
 // `opcodes` is as in Departure; `code` is the operand of G_UBSANTRAP, or 0.
 void trap_as(Act *a, const char *opcodes, Term code);
 // The end of a kernel or a shader.

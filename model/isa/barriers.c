@@ -21,7 +21,7 @@ static Fence fence_here(Processor *p, uint32_t set) {
 }
 
 void note_fence(Processor *p, uint32_t set) {
-  PUSH(p->m->arena, atomics_of(p)->fences,
+  PUSH(p->m->arena, p->atomics.fences,
        fence_here(p, set | (set & WRITE_READ ? AFTER_SEQUENTIAL : 0)));
 }
 
@@ -43,7 +43,7 @@ static Term is_fenced(Processor *p, Fence place, bool ahead, Term exempt) {
   Term all = t_bool(g, true);
   for (uint32_t bit = 1; bit <= place.set; bit *= 2) {
     Term any = t_bool(g, !(place.set & bit));
-    EACH (fence, atomics_of(p)->fences)
+    EACH (fence, p->atomics.fences)
       if (fence->set & bit && (ahead || fence->accesses >= place.accesses))
         any = t_or(
             g, any,
@@ -54,7 +54,8 @@ static Term is_fenced(Processor *p, Fence place, bool ahead, Term exempt) {
   return all;
 }
 
-static void order(Processor *p, const AtomicSite *site, bool writes, uint32_t strength) {
+static void order(Processor *p, const AtomicSite *site, uint32_t first_access, bool writes,
+                  uint32_t strength) {
   Machine *m = p->m;
   const MemoryOperand *access = site->access;
   const char *name =
@@ -71,29 +72,29 @@ static void order(Processor *p, const AtomicSite *site, bool writes, uint32_t st
     ahead |= AFTER_SEQUENTIAL;
   if (sequential && writes && p->mapping.fences_stores && !(marked && strength & RELEASES))
     after |= WRITE_READ;
+  Fence needed = {m->path, site->position, first_access, ahead & ~p->mapping.implicit};
   processor_demand(
-      p, is_fenced(p, fence_here(p, ahead & ~p->mapping.implicit), true, site->address),
+      p, is_fenced(p, needed, true, site->address),
       arena_printf(m->arena, "an atomic that is %s, but may pass earlier accesses", name));
   Fence debt = fence_here(p, after & ~p->mapping.implicit);
   debt.position = t_add_const(p->g, site->position, 1);
-  debt.accesses++; // its own
   if (debt.set)
-    PUSH(m->arena, atomics_of(p)->debts, debt);
+    PUSH(m->arena, p->atomics.debts, debt);
 }
 
-void order_site(Processor *p, const AtomicSite *site, uint32_t strength,
+void order_site(Processor *p, const AtomicSite *site, uint32_t first_access, uint32_t strength,
                 uint32_t failure_strength) {
   Term path = p->m->path;
   p->m->path = t_and(p->g, path, site->writes);
-  order(p, site, true, strength);
+  order(p, site, first_access, true, strength);
   p->m->path = t_and(p->g, path, t_not(p->g, site->writes));
-  order(p, site, false, failure_strength);
+  order(p, site, first_access, false, failure_strength);
   p->m->path = path;
 }
 
 void atomics_close(Processor *p) {
   Term path = p->m->path;
-  EACH (debt, atomics_of(p)->debts) {
+  EACH (debt, p->atomics.debts) {
     p->m->path = debt->guard;
     processor_demand(p, is_fenced(p, *debt, false, 0),
                      "an atomic that later accesses may pass, against its ordering");
@@ -105,7 +106,7 @@ void atomics_close(Processor *p) {
 static Term is_owed(Processor *p) {
   Graph *g = p->g;
   Term owed = t_bool(g, false);
-  EACH (debt, atomics_of(p)->debts)
+  EACH (debt, p->atomics.debts)
     owed = t_or(g, owed,
                 t_and(g, t_and(g, debt->guard, adjacent(p, *debt, fence_here(p, 0), 0)),
                       t_not(g, is_fenced(p, *debt, false, 0))));
@@ -120,7 +121,7 @@ void barrier(Act *a, uint32_t set) {
   Term path = m->path, here = m->path = t_and(g, path, a->condition), owed = is_owed(p);
   Term position = m->positions[STREAM_EFFECTS], onward = position;
   note_fence(p, set);
-  EACH (site, atomics_of(p)->sites) {
+  EACH (site, p->atomics.sites) {
     if (site->kind != SITE_FENCE || fence_needs(p, site->instruction) & ~set)
       continue;
     m->path = here;

@@ -32,6 +32,7 @@ typedef struct {
   int parameter;       // for a function that serves several rows
   const char *generic; // likewise: the generic opcode that it applies
   uint32_t transfer;   // a set of Transfer
+  bool may_fail;       // it is a store-conditional
 } Row;
 
 // The start of a row. Further fields follow by name.

@@ -13,10 +13,6 @@ typedef LIST(Candidate) Candidates;
 
 enum { WRITERS = 1 << SITE_STORE | 1 << SITE_UPDATE, ANY_ACCESS = (1 << SITE_FENCE) - 1 };
 
-Atomics *atomics_of(Processor *p) {
-  return p->atomics = p->atomics ? p->atomics : NEW(p->m->arena, Atomics, 1);
-}
-
 Term site_is_next(Processor *p, const AtomicSite *site) {
   Term here = t_eq(p->g, site->position, p->m->positions[STREAM_EFFECTS]);
   return site->guard == p->m->path ? here : t_and(p->g, here, site->guard);
@@ -54,7 +50,7 @@ static Candidates candidates_for(Act *a, Term address, uint32_t size, uint32_t k
   Processor *p = a->p;
   Graph *g = a->g;
   Candidates all = {0};
-  EACH (site, atomics_of(p)->sites) {
+  EACH (site, p->atomics.sites) {
     if (!(kinds >> site->kind & 1) || size_of(site) > size ||
         (size_of(site) < size && (kinds != ANY_ACCESS || strength & LIBRARY)) ||
         (site->access->align < size_of(site) && !(strength & LIBRARY)) ||
@@ -99,7 +95,7 @@ static void commit(Act *a, const Candidate *c, Term condition, Term value, uint3
     return;
   m->path = t_and(g, path, condition);
   m->positions[STREAM_EFFECTS] = site->position;
-  order_site(p, site, strength, failure_strength);
+  uint32_t first_access = m->accesses.count;
   Term part = t_zext(g, t_binary(g, T_LSHR, value, c->shift), 8 * size_of(site));
   processor_demand(
       p, t_eq(g, value, site->kind == SITE_LOAD ? c->old : with_part(g, c->old, c->shift, part)),
@@ -117,6 +113,8 @@ static void commit(Act *a, const Candidate *c, Term condition, Term value, uint3
     atomic_read(m, pointer, site->access, &address);
     atomic_write(m, site->access, address, stored, site->writes);
   }
+  p->atomics.accesses += m->accesses.count - first_access;
+  order_site(p, site, first_access, strength, failure_strength);
   m->positions[STREAM_EFFECTS] = t_ite(g, condition, t_add_const(g, site->position, 1), position);
   m->path = path;
 }
@@ -159,7 +157,7 @@ void ordered_store(Act *a, Term address, Term value, uint32_t strength) {
 
 // A loop that updates part of a word may start with a plain load of it all, to guess from.
 static bool is_first_guess(Act *a, Term address, uint32_t size) {
-  EACH (site, atomics_of(a->p)->sites)
+  EACH (site, a->p->atomics.sites)
     if (site->kind == SITE_UPDATE && size_of(site) < size && size <= a->p->mapping.widest &&
         block_around(a->g, site, size) == address && term_is_ones(a->g, site_is_next(a->p, site)))
       return true;
@@ -171,7 +169,7 @@ static bool is_plain_in_ir(Act *a, Term address, bool store) {
   int count = 0;
   EACH (access, a->m->reference->accesses)
     count += access->address.term == address && access->store == store;
-  EACH (site, atomics_of(a->p)->sites)
+  EACH (site, a->p->atomics.sites)
     count -= site->address == address && (site->kind != SITE_LOAD) == store;
   return count > 0;
 }
@@ -186,7 +184,7 @@ Term plain_access(Act *a, Term address, uint32_t size, Term value, Manner manner
     bool is_there = c->site->address == address;
     if (size > a->p->mapping.widest || (!is_there && (is_plain || area_is_private(a->p, address))))
       continue;
-    if (is_plain || (!is_there && a->m->reference->accesses.count > atomics_of(a->p)->sites.count))
+    if (is_plain || (!is_there && a->m->reference->accesses.count > a->p->atomics.sites.count))
       machine_doubt(a->m, c->condition, "an access that may or may not be the atomic one");
     if (size > a->p->address_width / 8 && a->p->mapping.wide_assumption)
       machine_assume(a->m, a->p->mapping.wide_assumption);
@@ -231,7 +229,7 @@ Term ordered_update(Act *a, Term address, Term operand, Combine *combine, uint32
 // Whether no other thread gets in the way.
 static Term luck(Act *a) {
   Term steady = machine_choice(a->m, 1);
-  PUSH(a->g->arena, a->p->disturbances, t_and(a->g, a->m->path, t_not(a->g, steady)));
+  PUSH(a->g->arena, a->p->atomics.disturbances, t_and(a->g, a->m->path, t_not(a->g, steady)));
   return steady;
 }
 
@@ -274,7 +272,7 @@ Term ordered_swap_if(Act *a, Term address, Term expected, Term value, uint32_t s
 static void reserve(Act *a, Reservation reservation) {
   reservation.guard = t_and(a->g, a->m->path, a->condition);
   reservation.position = a->m->positions[STREAM_EFFECTS];
-  PUSH(a->g->arena, atomics_of(a->p)->reservations, reservation);
+  PUSH(a->g->arena, a->p->atomics.reservations, reservation);
 }
 
 void drop_reservation(Act *a) { reserve(a, (Reservation){0}); }
@@ -284,16 +282,19 @@ void drop_reservation(Act *a) { reserve(a, (Reservation){0}); }
 Term load_reserved(Act *a, Term address, uint32_t size, uint32_t strength) {
   Graph *g = a->g;
   Term steady = a->p->bus ? t_bool(g, true) : luck(a), result = t_zero(g, 8 * size);
+  Candidates candidates =
+      a->p->bus ? (Candidates){0} : updated_by(a, address, size, strength, false);
+  EACH (c, candidates)
+    steady = c->site->luck ? t_ite(g, c->condition, c->site->luck, steady) : steady;
   reserve(a, (Reservation){.address = address, .steady = steady, size, strength});
   if (a->p->bus)
     return load_as(a, address, size, aligned_as(size, strength));
-  Candidates candidates = updated_by(a, address, size, strength, false);
   EACH (c, candidates) {
     bool whole = size <= a->p->mapping.widest_reserved;
     Term other = machine_choice(a->m, 8 * size), last = steady;
     if (whole && c->site->kind == SITE_SWAP_IF)
       other = with_part(g, other, c->shift, c->site->expected);
-    if (whole && c->site->kind == SITE_LOAD)
+    if (whole && (c->site->kind == SITE_LOAD || c->site->luck))
       last = t_bool(g, true);
     if (whole)
       commit(a, c, t_and(g, last, t_not(g, c->site->writes)), c->old, strength, strength);
@@ -313,14 +314,15 @@ static Term given_path(Graph *g, Term value, Term path, Term old, unsigned depth
   return value;
 }
 
-// Returns whether it succeeds, where this is the latest reservation.
-static Term store_on(Act *a, Reservation r, Term address, Term value, uint32_t strength) {
+// Where this is the latest reservation. It narrows the condition to where the store succeeds.
+static void store_on(Act *a, Reservation r, Term address, Term value, uint32_t strength) {
   enum { DEPTH = 4 };
   Graph *g = a->g;
   if (a->p->bus) {
     store(a, address, value);
-    return r.steady;
+    return;
   }
+  a->condition = t_and(g, a->condition, r.steady);
   demand_here(
       a,
       t_and(g, t_eq(g, r.address, address), t_eq(g, r.position, a->m->positions[STREAM_EFFECTS])),
@@ -331,8 +333,7 @@ static Term store_on(Act *a, Reservation r, Term address, Term value, uint32_t s
   value = replaced(g, value, r.steady, t_bool(g, true));
   Candidates candidates = updated_by(a, address, r.size, strength, true);
   EACH (c, candidates)
-    commit(a, c, r.steady, given_path(g, value, path, c->old, DEPTH), strength, strength);
-  return r.steady;
+    commit(a, c, t_bool(g, true), given_path(g, value, path, c->old, DEPTH), strength, strength);
 }
 
 // Whether it is plain that the path has passed the place with this guard.
@@ -346,7 +347,7 @@ static bool has_passed(Graph *g, Term path, Term guard, unsigned depth) {
 Term store_conditional(Act *a, Term address, Term value, uint32_t strength) {
   enum { DEPTH = 4 };
   Graph *g = a->g;
-  const Atomics *atomics = atomics_of(a->p);
+  const Atomics *atomics = &a->p->atomics;
   Term open = t_bool(g, true), succeeds = t_bool(g, false), held = succeeds;
   for (uint32_t i = atomics->reservations.count; i-- && !term_is_zero(g, open);) {
     Reservation r = atomics->reservations.items[i];
@@ -357,8 +358,8 @@ Term store_conditional(Act *a, Term address, Term value, uint32_t strength) {
     if (!r.address || 8 * r.size != term_width(g, value) || term_is_zero(g, under.condition))
       continue;
     held = t_or(g, held, under.condition);
-    succeeds =
-        t_or(g, succeeds, t_and(g, under.condition, store_on(&under, r, address, value, strength)));
+    store_on(&under, r, address, value, strength);
+    succeeds = t_or(g, succeeds, under.condition);
   }
   demand_here(a, held, "a store-conditional without its reservation");
   drop_reservation(a);

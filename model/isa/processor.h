@@ -5,6 +5,7 @@
 #include "model/isa/abi.h"
 #include "model/isa/area.h"
 #include "model/isa/frame.h"
+#include "model/isa/sites.h"
 
 typedef struct {
   const char *name; // $x0: also the input that it holds on entry
@@ -28,6 +29,7 @@ typedef struct {
   Term condition;   // within the path on which the instruction ran
   Term address;     // for a trap, its code or 0; 0 for GO_END
   const char *trap; // the generic opcodes that the trap may stand for, with spaces between them
+  const State *otherwise; // if set, the state in which the code goes on where it is not taken
 } Departure;
 
 // Memory that takes the place of all other, for running single instructions. A load has no value.
@@ -35,17 +37,6 @@ typedef struct {
   Term (*access)(Processor *p, Term condition, Term address, uint32_t size, Term value,
                  Manner manner);
 } Bus;
-
-// What the ABI's mapping of atomics rests on. Zeroed, the target has none.
-typedef struct {
-  uint32_t widest, widest_reserved; // in bytes, the plain and reserved accesses that are atomic
-  const char *wide_assumption;      // on which a plain one wider than an address is, or NULL
-  uint32_t implicit;                // the set of Barrier that holds without a fence
-  // A sequentially consistent access that is not SEQUENTIAL needs a fence ahead of it if it loads,
-  // or after it if it stores.
-  bool fences_loads, fences_stores;
-} AtomicMapping;
-typedef struct Atomics Atomics;
 
 struct Processor {
   Machine *m;
@@ -77,9 +68,8 @@ struct Processor {
   Caveats faults;         // where a demand is not met
   FrameAccesses accesses; // to the stack
   Lookups lookups;
-  Atomics *atomics;   // or NULL
-  Terms disturbances; // where another thread makes an attempt at an atomic fail
-  Operands written;   // by the running instruction, for the trace
+  Atomics atomics;
+  Operands written; // by the running instruction, for the trace
   LIST(Value) results;
 };
 

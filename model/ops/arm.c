@@ -30,7 +30,17 @@ static bool locate(const Machine *m, const char *name, RegisterParts *parts) {
 
 static const CallMask masks[] = {{"csr_aapcs", {{"$r", 4, 11}, {"$q", 4, 7}}}, {NULL}};
 
-static const char *const architectures[] = {"thumb", "thumbv8.1m.main", "armv8.1m.main", NULL};
+static const char *const architectures[] = {"thumb",
+                                            "thumbv8.1m.main",
+                                            "thumbebv8.1m.main",
+                                            "armebv8.1m.main",
+                                            "thumbv8m.main",
+                                            "thumbv8m.base",
+                                            "thumbv7em",
+                                            "thumbv7m",
+                                            "thumbv6m",
+                                            "armv8.1m.main",
+                                            NULL};
 
 const Target arm_target = {.name = "arm",
                            .architectures = architectures,

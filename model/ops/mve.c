@@ -195,7 +195,7 @@ static void intrinsic(Step *s) {
   char *suffix = strstr(name, ".predicated");
   if (suffix)
     *suffix = 0;
-  Mve v = {s->m, s->g, mve_find(name)};
+  Mve v = {s->m, s->g, .operation = mve_find(name)};
   if (!v.operation || !s->instruction->defs.count || !fits_register(s->out[0].type)) {
     machine_fail(s->m, "%s", s->instruction->opcode);
     return;

@@ -175,8 +175,7 @@ static bool run_site(Pairing *pairing, Site *site) {
   return has_effect;
 }
 
-// What the code does must not rest on a choice that the IR makes later, in answer to it.
-static Term without_choices(Graph *g, Term t) {
+Term as_code_sees(Graph *g, Term t) {
   Terms from = {0}, to = {0}, cone = term_cone(g, g->arena, &t, 1);
   EACH (below, cone)
     if (term_op(g, *below) == T_LEAF &&
@@ -204,7 +203,7 @@ static Value *results_of(Pairing *pairing, const Site *site) {
   Graph *g = pairing->g;
   Value *results = NEW(g->arena, Value, site->instruction->defs.count);
   for (uint32_t i = 0; i < site->instruction->defs.count; i++)
-    results[i] = value_of(g, without_choices(g, value_whole(g, site->results[i]).bits));
+    results[i] = value_of(g, as_code_sees(g, value_whole(g, site->results[i]).bits));
   return results;
 }
 

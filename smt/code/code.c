@@ -1,6 +1,7 @@
 // Sets the two sides up, runs them, and puts the question.
 #include "model/base/clock.h"
 #include "model/facts/settle.h"
+#include "model/isa/atomics.h"
 #include "smt/code/pairing.h"
 
 enum { MAX_ROUNDS = 4 };
@@ -164,6 +165,7 @@ Query *code_query(Guide *guide, CodePlan plan, Machine *before, Machine *after, 
     *again = plan.cuts_loops && guide->shape->added > edges && ++guide->rounds <= MAX_ROUNDS;
     return NULL;
   }
+  atomics_close(pairing->run.p);
   expect_same_data(pairing);
   facts_rely(before);
   facts_settle(before, after);

@@ -53,7 +53,7 @@ static bool bring_back(Pairing *pairing, Strand *strand, const Arrival *start) {
         next = arrival;
     if (next)
       frontier_step(pairing, strand, (uint32_t)(next - strand->code.items));
-    else if (!retry_pass_any(pairing, strand))
+    else
       break;
   }
   Arrivals back = {0};

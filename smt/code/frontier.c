@@ -5,7 +5,8 @@
 enum { MAX_CERTAIN_LAPS = 300, MAX_APPROACH = 200, MAX_IDLE_STEPS = 24, MAX_IDLE_FORKS = 3 };
 
 bool is_held(const Pairing *pairing, const Arrival *arrival) {
-  return arrival_at_header(&pairing->run, arrival) && !arrival->is_released;
+  return arrival_at_header(&pairing->run, arrival) && !arrival->is_released &&
+         !owes_atomic(pairing, arrival);
 }
 
 void frontier_set(Strand *strand, Arrivals code) {
@@ -83,7 +84,7 @@ void frontier_step(Pairing *pairing, Strand *strand, uint32_t index) {
   Arrival arrival = strand->code.items[index];
   Arrivals onward = {0}, code = arrivals_without(&pairing->run, strand->code, index);
   keep_time(pairing);
-  if (!gives_up(pairing, path, &arrival))
+  if (!gives_up(pairing, path, &arrival) && !run_retries(pairing, path, arrival, &onward))
     run_advance(&pairing->run, path, arrival, &onward);
   onward = possible_ones(pairing, path, onward, usual_reach(pairing));
   EACH (next, onward)
@@ -94,10 +95,9 @@ void frontier_step(Pairing *pairing, Strand *strand, uint32_t index) {
 void frontier_approach(Pairing *pairing, Strand *strand) {
   for (uint32_t steps = 0; steps < MAX_APPROACH && !has_failed(pairing); steps++) {
     int64_t next = frontier_next(pairing, strand);
-    if (next >= 0)
-      frontier_step(pairing, strand, (uint32_t)next);
-    else if (!retry_pass_any(pairing, strand))
+    if (next < 0)
       return;
+    frontier_step(pairing, strand, (uint32_t)next);
   }
 }
 
@@ -134,7 +134,7 @@ void frontier_force(Pairing *pairing, Strand *strand, const char *callee) {
     int64_t next = earliest(pairing, strand->code, true);
     if (next < 0 && !run_a_routine(pairing, strand, callee))
       return;
-    if (next >= 0 && !retry_pass(pairing, strand, (uint32_t)next))
+    if (next >= 0)
       frontier_step(pairing, strand, (uint32_t)next);
   }
 }
@@ -213,7 +213,8 @@ static Following follow(Pairing *pairing, Term path, Arms arms, Following f) {
       if (i != at)
         PUSH(pairing->g->arena, next.fits, f.fits.items[i]);
     Arrivals onward = {0};
-    run_advance(&pairing->run, path, f.code.items[at], &onward);
+    if (!run_retries(pairing, path, f.code.items[at], &onward))
+      run_advance(&pairing->run, path, f.code.items[at], &onward);
     forks += onward.count > 1;
     bool tells_apart = share_out(pairing, path, arms, f.fits.items[at], onward, &next);
     f = next;

@@ -117,10 +117,6 @@ void frontier_force(Pairing *pairing, Strand *strand, const char *callee);
 void frontier_prune(Pairing *pairing, Strand *strand, Reach reach);
 void frontier_set(Strand *strand, Arrivals code);
 
-// retry.c. Takes an arrival that is held at a retry loop through it, or returns false.
-bool retry_pass(Pairing *pairing, Strand *strand, uint32_t index);
-bool retry_pass_any(Pairing *pairing, Strand *strand);
-
 // join.c. Joins what waits at a block into at most `limit` strands, and empties the list.
 Strands strands_take(Pairing *pairing, uint32_t block, uint32_t limit);
 
@@ -133,11 +129,23 @@ bool answer_unshared_call(Run *run, Term address, bool is_tail);
 void pair_call(Pairing *pairing, Strand *strand, const Instruction *call);
 void pair_trap(Pairing *pairing, Strand *strand, const Instruction *trap);
 void pair_return(Pairing *pairing, Strand *strand, const Instruction *instruction);
+// What the code does must not rest on a choice that the IR makes later, in answer to it.
+Term as_code_sees(Graph *g, Term t);
 // On the code's current path.
 void expect_surroundings(Pairing *pairing, Surroundings expected, Sight sight, const char *where);
 
 // routine.c. Returns false if the library has no such routine.
 bool answer_routine(Run *run, const char *name, bool is_tail);
+
+// atomics.c. Runs an instruction of the IR and returns true, if it is an atomic or a fence.
+bool run_atomic(Pairing *pairing, const Instruction *instruction);
+// atomic_routines.c. As answer_routine().
+bool answer_atomic(Run *run, const char *name, bool is_tail);
+// retry.c
+// Whether the IR has made an atomic access that the code has yet to make.
+bool owes_atomic(const Pairing *pairing, const Arrival *arrival);
+// If a loop that retries that access starts here, runs all of it as run_advance() runs a block.
+bool run_retries(Pairing *pairing, Term path, Arrival arrival, Arrivals *onward);
 
 // data.c
 void expect_same_data(Pairing *pairing);

@@ -1,164 +1,230 @@
-// Loops that only the code has, which try an atomic again until no other thread gets in the way.
-//
-// An attempt that fails has no effect, so the last one stands for the whole loop. It starts with
-// anything in the places that the failed ones may have changed. That there is a last one rests on
-// fairness: without disturbance, no two attempts in a row may fail.
+// The loops in which the code tries an atomic until it succeeds. A trip that goes round again must
+// have no effect, so the last trip stands for the whole loop. It starts with arbitrary values in
+// all that earlier trips change. Two trips that no other thread disturbs must be enough.
 #include "smt/code/pairing.h"
 
-enum { MAX_STEPS = 60, MAX_ROUNDS = 6 };
+enum { MAX_ROUNDS = 8, WORD = 64 };
 
 typedef struct {
-  Arrivals exits;
-  Arrival again;
-  Term fails; // where it comes round again, within the strand's path
-} Lap;
+  Pairing *pairing;
+  Term path;
+} Retry;
 
-static bool is_inside(const Pairing *pairing, const Arrival *start, const Arrival *arrival) {
-  const Shape *shape = pairing->run.shape;
-  uint32_t rank = shape->rank[arrival->block];
-  return !arrival->halt && rank > shape->rank[start->block] && rank <= shape->last[start->block];
+typedef struct {
+  Arrivals back, out;
+} Trip;
+
+// The start of a trip, and the parts of its state that are arbitrary where `is_later` holds.
+typedef struct {
+  Arrival arrival;
+  Term is_later;
+  Bitfields fields;
+  LIST(Slot) slots;
+} Start;
+
+static bool run_loop(const Retry *r, Arrival arrival, Arrivals *onward, bool is_outermost);
+
+static const AtomicSite *site_owed(const Pairing *pairing, const Arrival *arrival) {
+  EACH (site, pairing->run.p->atomics.sites)
+    if (site->access &&
+        !term_is_zero(pairing->g, t_eq(pairing->g, site->position, arrival->surroundings.position)))
+      return site;
+  return NULL;
 }
 
-// Returns false if it does not come to an end.
-static bool run_lap(Pairing *pairing, Strand within, Arrival start, Lap *lap) {
-  Graph *g = pairing->g;
-  start.trail = NULL;
-  start.laps = 0;
-  within.code = (Arrivals){&start, 1, 1};
-  frontier_step(pairing, &within, 0);
-  for (uint32_t steps = 0;; steps++) {
-    const Arrival *next = NULL;
-    EACH (arrival, within.code)
-      if (is_inside(pairing, &start, arrival) &&
-          (!next || arrival_precedes(&pairing->run, arrival, next)))
-        next = arrival;
-    if (steps > MAX_STEPS || has_failed(pairing))
-      return false;
-    if (!next)
-      break;
-    uint32_t index = (uint32_t)(next - within.code.items);
-    if (!retry_pass(pairing, &within, index))
-      frontier_step(pairing, &within, index);
-  }
-  *lap = (Lap){.fails = t_bool(g, false)};
-  EACH (arrival, within.code)
-    if (arrivals_coincide(arrival, &start)) {
-      lap->again = *arrival;
-      lap->fails = trail_all(g, arrival->trail);
-    } else {
-      PUSH(g->arena, lap->exits, *arrival);
-    }
-  return true;
-}
-
-// A callee may keep only the low half of a register. The other half is named for the loop, so that
-// forgetting it again changes nothing.
-static Term forgotten(Processor *p, uint32_t unit, Term old, Term new, uint32_t loop) {
-  Graph *g = p->g;
-  Unit named = p->units.items[unit];
-  uint32_t half = named.width / 2;
-  old = old == AS_ON_ENTRY ? machine_input(p->m, named.name, named.width) : old;
-  if (!half || new == AS_ON_ENTRY || new == CLOBBERED ||
-      t_zext(g, old, half) != t_zext(g, new, half))
-    return CLOBBERED;
-  const char *name = arena_printf(g->arena, "retry%u.%s", loop, named.name);
-  return t_concat(g, term_leaf(g, ROLE_AFTER, name, named.width - half), t_zext(g, old, half));
-}
-
-// Makes arbitrary in `start` what differs in `again`. Returns whether anything did.
-static bool forget_changes(Pairing *pairing, Arrival *start, Arrival again, uint32_t loop) {
-  Processor *p = pairing->run.p;
-  State wider = state_copy(p, &start->state);
-  bool changed = false;
-  for (uint32_t unit = 0; unit < p->units.count; unit++)
-    if (wider.units[unit] != CLOBBERED && wider.units[unit] != again.state.units[unit]) {
-      wider.units[unit] = forgotten(p, unit, wider.units[unit], again.state.units[unit], loop);
-      changed |= wider.units[unit] != start->state.units[unit];
-    }
-  EACH (slot, start->state.frame.slots)
-    if (frame_read(p->m, &again.state.frame, slot->area, slot->offset, slot->size) != slot->value) {
-      frame_forget(p->m, &wider.frame, slot->area, slot->offset, slot->offset + slot->size);
-      changed = true;
-    }
-  start->state = state_copy(p, &wider);
-  return changed;
-}
-
-static bool has_no_effect(Pairing *pairing, const Strand *within, const Arrival *start,
-                          const Lap *lap, uint32_t first_access) {
-  Graph *g = pairing->g;
-  const Machine *m = pairing->after;
-  Surroundings now = start->surroundings, then = lap->again.surroundings;
-  Term effect = t_ne(g, now.position, then.position);
-  for (uint32_t i = first_access; i < m->accesses.count; i++)
-    if (m->accesses.items[i].store)
-      effect = t_or(g, effect, m->accesses.items[i].guard);
-  return !memcmp(now.mode, then.mode, sizeof now.mode) &&
-         is_excluded(pairing, ground_of(pairing, within), lap->fails, effect, REACH_FAR);
-}
-
-static bool ends_if_fair(Pairing *pairing, Strand within, const Lap *lap, uint32_t first) {
-  Graph *g = pairing->g;
-  Checkpoint checkpoint = checkpoint_of(pairing);
-  Lap second;
-  within.trail = trail_add(g, within.trail, lap->fails);
-  bool ends = run_lap(pairing, within, lap->again, &second);
-  Term twice = ends ? t_and(g, lap->fails, second.fails) : t_bool(g, true);
-  const Terms *disturbances = &pairing->run.p->disturbances;
-  for (uint32_t i = first; i < disturbances->count; i++)
-    twice = t_and(g, twice, t_not(g, disturbances->items[i]));
-  ends =
-      ends && is_excluded(pairing, (Ground){path_of(pairing, &within), pairing->before->undefined},
-                          0, twice, REACH_FAR);
-  checkpoint_restore(pairing, &checkpoint);
-  return ends;
-}
-
-static bool run_last_attempt(Pairing *pairing, const Strand *within, Arrival start, Lap *lap) {
-  Checkpoint checkpoint = checkpoint_of(pairing);
-  uint32_t disturbances = pairing->run.p->disturbances.count, loop = pairing->g->nodes.count;
-  for (uint32_t round = 0; round < MAX_ROUNDS; round++) {
-    if (!run_lap(pairing, *within, start, lap) || term_is_zero(pairing->g, lap->fails) ||
-        pairing->run.p->disturbances.count == disturbances)
-      break;
-    if (!forget_changes(pairing, &start, lap->again, loop)) {
-      if (has_no_effect(pairing, within, &start, lap, checkpoint.after.accesses.count) &&
-          ends_if_fair(pairing, *within, lap, disturbances))
-        return true;
-      break;
-    }
-    checkpoint_restore(pairing, &checkpoint);
-  }
-  checkpoint_restore(pairing, &checkpoint);
-  return false;
-}
-
-bool retry_pass(Pairing *pairing, Strand *strand, uint32_t index) {
-  Graph *g = pairing->g;
-  Machine *m = pairing->after;
-  Arrival start = strand->code.items[index];
-  Term own = trail_all(g, start.trail);
-  Strand within = *strand;
-  Lap lap;
-  within.trail = trail_add(g, within.trail, own);
-  if (!pairing->plan.cuts_loops || !is_held(pairing, &start) || start.laps ||
-      start.surroundings.position == strand->surroundings.position ||
-      !run_last_attempt(pairing, &within, start, &lap))
-    return false;
-  m->possible = t_and(g, m->possible, t_not(g, t_and(g, path_of(pairing, &within), lap.fails)));
-  machine_assume(m, "an atomic that is tried again succeeds in the end");
-  Arrivals code = arrivals_without(&pairing->run, strand->code, index);
-  EACH (exit, lap.exits) {
-    exit->trail = trail_add(g, start.trail, trail_all(g, exit->trail));
-    code = arrivals_with(&pairing->run, code, *exit);
-  }
-  frontier_set(strand, code);
-  return true;
-}
-
-bool retry_pass_any(Pairing *pairing, Strand *strand) {
-  for (uint32_t i = 0; i < strand->code.count; i++)
-    if (retry_pass(pairing, strand, i))
+bool owes_atomic(const Pairing *pairing, const Arrival *arrival) {
+  EACH (site, pairing->run.p->atomics.sites)
+    if (site->access && site->position == arrival->surroundings.position)
       return true;
   return false;
+}
+
+static bool is_within(const Shape *shape, uint32_t header, uint32_t block) {
+  return shape->rank[header] <= shape->rank[block] && shape->rank[block] <= shape->last[header];
+}
+
+static Trip run_trip(const Retry *r, Arrival start) {
+  Run *run = &r->pairing->run;
+  Trip trip = {0};
+  Arrivals waiting = {0}, onward = {0};
+  run_advance(run, r->path, start, &onward);
+  while (!has_failed(r->pairing)) {
+    EACH (next, onward) {
+      Arrivals *list = next->halt || !is_within(run->shape, start.block, next->block) ? &trip.out
+                       : next->block == loop->header              ? &trip.back
+                                                                  : &waiting;
+      *list = arrivals_with(run, *list, *next);
+    }
+    if (!waiting.count)
+      break;
+    Arrival *first = waiting.items;
+    EACH (other, waiting)
+      first = arrival_precedes(run, other, first) ? other : first;
+    Arrival arrival = *first;
+    *first = waiting.items[--waiting.count];
+    onward = (Arrivals){0};
+    if (!arrival_at_header(run, &arrival))
+      run_advance(run, r->path, arrival, &onward);
+    else if (!run_loop(r, arrival, &onward, false))
+      machine_fail(r->pairing->after, "a loop within one that retries an atomic");
+  }
+  return trip;
+}
+
+static Term field_in(Processor *p, State *state, Bitfield field) {
+  p->state = *state;
+  return processor_read(p, field);
+}
+
+static bool has_field(Bitfields fields, Bitfield field) {
+  EACH (known, fields)
+    if (known->unit == field.unit && known->low == field.low)
+      return true;
+  return false;
+}
+
+static bool loosen_registers(Processor *p, Start *start, State *later) {
+  State *state = &start->arrival.state;
+  uint32_t count = start->fields.count;
+  for (uint32_t unit = 0; unit < p->units.count; unit++)
+    for (uint32_t low = 0, width = p->units.items[unit].width; low < width; low += WORD) {
+      Bitfield field = {unit, low, width - low < WORD ? width - low : WORD, .rest = REST_KEPT};
+      if (state->units[unit] == later->units[unit] || has_field(start->fields, field))
+        continue;
+      Term changed = field_in(p, later, field), first = field_in(p, state, field);
+      if (changed == first)
+        continue;
+      processor_write(p, field,
+                      t_ite(p->g, start->is_later, machine_choice(p->m, field.width), first));
+      *state = p->state;
+      PUSH(p->g->arena, start->fields, field);
+    }
+  return start->fields.count > count;
+}
+
+static bool loosen_slot(Machine *m, Start *start, Frame *later, Slot slot) {
+  Frame *frame = &start->arrival.state.frame;
+  EACH (known, start->slots)
+    if (known->area == slot.area && known->offset <= slot.offset &&
+        slot.offset + slot.size <= known->offset + known->size)
+      return false;
+  Term first = frame_read(m, frame, slot.area, slot.offset, slot.size);
+  if (first == frame_read(m, later, slot.area, slot.offset, slot.size))
+    return false;
+  frame_write(m, frame, slot.area, slot.offset,
+              t_ite(m->g, start->is_later, machine_choice(m, 8 * slot.size), first));
+  PUSH(m->arena, start->slots, slot);
+  return true;
+}
+
+// Returns whether the trip has changed anything that was not yet arbitrary.
+static bool loosen(Processor *p, Start *start, State later) {
+  Frame frames[] = {frame_copy(&later.frame), frame_copy(&start->arrival.state.frame)};
+  later = state_copy(p, &later);
+  start->arrival.state = state_copy(p, &start->arrival.state);
+  bool any = loosen_registers(p, start, &later);
+  for (size_t i = 0; i < COUNT_OF(frames); i++)
+    EACH (slot, frames[i].slots)
+      any |= loosen_slot(p->m, start, &later.frame, *slot);
+  return any;
+}
+
+static Term any_since(Graph *g, Caveats caveats, uint32_t first) {
+  return caveats_any(g, (Caveats){caveats.items + first, caveats.count - first, 0});
+}
+
+// Where a second trip goes round too, although nothing has disturbed either.
+static Term is_stuck(const Retry *r, Arrival back, uint32_t first_disturbance) {
+  Pairing *pairing = r->pairing;
+  Graph *g = pairing->g;
+  Checkpoint checkpoint = checkpoint_of(pairing);
+  Trip trip = run_trip(r, back);
+  Term stuck = trip.back.count ? trail_all(g, trip.back.items->trail) : t_bool(g, false);
+  Terms disturbances = pairing->run.p->atomics.disturbances;
+  for (uint32_t i = first_disturbance; i < disturbances.count; i++)
+    stuck = t_and(g, stuck, t_not(g, disturbances.items[i]));
+  if (!has_failed(pairing))
+    checkpoint_restore(pairing, &checkpoint);
+  return stuck;
+}
+
+// The paths that go round again are left out of the proof, unless something is wrong with them.
+static void drop_retry(const Retry *r, Arrival start, Arrival back, const Checkpoint *before) {
+  Graph *g = r->pairing->g;
+  Processor *p = r->pairing->run.p;
+  Term stuck = is_stuck(r, back, before->processor.atomics.disturbances.count);
+  run_resume(&r->pairing->run, r->path, &back);
+  processor_demand(p, t_eq(g, back.surroundings.position, start.surroundings.position),
+                   "an atomic that is tried again after it has taken effect");
+  processor_demand(p, t_not(g, stuck), "an atomic that is tried for ever");
+  Term wrong = t_or(g, any_since(g, p->faults, before->processor.faults.count),
+                    any_since(g, p->m->undefined, before->after.undefined.count));
+  processor_given(p, t_or(g, t_not(g, p->m->path), wrong));
+}
+
+static bool only_attempts(const Pairing *pairing, const Checkpoint *before) {
+  const Atomics *now = &pairing->run.p->atomics, *then = &before->processor.atomics;
+  return now->disturbances.count > then->disturbances.count &&
+         pairing->run.outputs.count == before->outputs &&
+         pairing->after->accesses.count - before->after.accesses.count ==
+             now->accesses - then->accesses;
+}
+
+static void leave(const Retry *r, Arrival start, Arrival out, bool is_outermost, Arrivals *onward) {
+  Graph *g = r->pairing->g;
+  Term next = t_add_const(g, start.surroundings.position, 1);
+  if (is_outermost) {
+    run_resume(&r->pairing->run, r->path, &out);
+    processor_demand(r->pairing->run.p, t_eq(g, out.surroundings.position, next),
+                     "a loop that ends before its atomic has taken effect");
+    out.surroundings.position = next;
+  }
+  out.laps = start.laps;
+  PUSH(g->arena, *onward, out);
+}
+
+static bool run_loop(const Retry *r, Arrival arrival, Arrivals *onward, bool is_outermost) {
+  Pairing *pairing = r->pairing;
+  Processor *p = pairing->run.p;
+  Checkpoint entry = checkpoint_of(pairing);
+  Start start = {arrival, .is_later = machine_choice(p->m, 1)};
+  for (uint32_t round = 0; round < MAX_ROUNDS && !has_failed(pairing); round++) {
+    Checkpoint before = checkpoint_of(pairing);
+    Trip trip = run_trip(r, start.arrival);
+    if (has_failed(pairing) || !only_attempts(pairing, &before))
+      break;
+    Checkpoint after = checkpoint_of(pairing);
+    checkpoint_restore(pairing, &before);
+    if (trip.back.count && loosen(p, &start, trip.back.items->state))
+      continue;
+    checkpoint_restore(pairing, &after);
+    if (trip.back.count)
+      drop_retry(r, arrival, trip.back.items[0], &before);
+    run_resume(&pairing->run, r->path, &arrival);
+    machine_assume(p->m, "an atomic that is tried again succeeds in the end");
+    machine_doubt(p->m, start.is_later, "a state that retrying an atomic may not reach");
+    EACH (out, trip.out)
+      leave(r, arrival, *out, is_outermost, onward);
+    return true;
+  }
+  if (!has_failed(pairing))
+    checkpoint_restore(pairing, &entry);
+  return has_failed(pairing);
+}
+
+// A loop of the IR may repeat a compare-exchange. Only the innermost of the code's then retries it.
+bool run_retries(Pairing *pairing, Term path, Arrival arrival, Arrivals *onward) {
+  const AtomicSite *site = site_owed(pairing, &arrival);
+  if (!site || !arrival_at_header(&pairing->run, &arrival))
+    return false;
+  const Shape *shape = pairing->run.shape;
+  Retry r = {pairing, path};
+  bool may_be_in_ir = pairing->flow.loops.count && site->kind == SITE_SWAP_IF;
+  for (uint32_t block = 0; may_be_in_ir && block < shape->graph.blocks.count; block++)
+    if (block != arrival.block && shape->is_header[block] && is_within(shape, arrival.block, block))
+      return false;
+  run_resume(&pairing->run, path, &arrival);
+  machine_doubt(pairing->after, t_bool(pairing->g, pairing->flow.loops.count),
+                "a loop that may be the IR's or may retry an atomic");
+  return run_loop(&r, arrival, onward, true);
 }

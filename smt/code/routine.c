@@ -68,7 +68,7 @@ bool answer_routine(Run *run, const char *name, bool is_tail) {
   Machine *m = p->m;
   Routine *routine = NEW(m->arena, Routine, 1);
   if (!routine_find(m, name, routine))
-    return false;
+    return answer_atomic(run, name, is_tail);
   Passage passage = passage_call(run, &routine->signature, is_tail);
   const Value *arguments = m->failure ? NULL : passage_arguments(run, &passage);
   if (m->failure)

@@ -46,7 +46,8 @@ static void run_plainly(Pairing *pairing, const Instruction *instruction) {
   Term position = m->positions[STREAM_EFFECTS], path = m->path;
   EACH (used, instruction->uses)
     renew_undef(pairing, used);
-  execute_instruction(pairing->e, instruction);
+  if (!run_atomic(pairing, instruction))
+    execute_instruction(pairing->e, instruction);
   m->positions[STREAM_EFFECTS] = position_after(m, first_event, position, path);
   if (!is_proof(pairing) || m->failure)
     return;

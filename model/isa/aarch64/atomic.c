@@ -153,7 +153,7 @@ static const Row rows[] = {
     {ROW("LDIAPP{W,X}", load_pair_acquiring, 0)},
     {ROW("STILP{W,X}", store_pair_releasing, 0)},
     {ROW("LD{,A}X{R,P}" SIZES, load_exclusive, 0)},
-    {ROW("ST{,L}X{R,P}" SIZES, store_exclusive, 0)},
+    {ROW("ST{,L}X{R,P}" SIZES, store_exclusive, 0), .may_fail = true},
     {ROW("CLREX", drop_reservation, 0)},
     {ROW("CAS" ORDERS SIZES, swap_if, 0)},
     {ROW("CASP" ORDERS "{W,X}", swap_pair_if, 0)},

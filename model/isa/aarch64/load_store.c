@@ -49,7 +49,7 @@ static void transfer(Act *a) {
   if (pre)
     put(a, 0, moved);
   // A pair of general registers may be one atomic access.
-  uint32_t together = matched(a, 1, "X") && a->p->atomics ? count : 1;
+  uint32_t together = matched(a, 1, "X") && a->p->atomics.sites.count ? count : 1;
   for (uint32_t i = 0; i < count; i += together)
     (a->instruction->opcode[0] == 'S' ? store_registers : load_registers)(
         a, t_add_const(a->g, address, i * size), first + i, together, size);

@@ -80,7 +80,7 @@ static void store_order_fence(Act *a) { barrier(a, FULL_BARRIER & ~WRITE_READ); 
 
 static const Row rows[] = {
     {ROW("{LR}" FORMS, reserve, 0)},
-    {ROW("{SC}" FORMS, store_if_reserved, 0)},
+    {ROW("{SC}" FORMS, store_if_reserved, 0), .may_fail = true},
     {ROW("AMO{SWAP,ADD,AND,OR,XOR,MIN,MAX,MINU,MAXU}" FORMS, update, 0)},
     {ROW("AMO{CAS}" FORMS, swap_if, 0)},
     {ROW("{L}{B,H,W,D}{,_AQ,_RL,_AQRL}", load_acquiring, 0)},

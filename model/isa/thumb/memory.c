@@ -155,7 +155,7 @@ static const Row rows[] = {
     {ROW("V{LDR,STR}_P0_off", predicate, 0)},
     {ROW("t2{LDA,STL}{,B,H}", ordered, 0)},
     {ROW("t2LD{R,A}EX{,B,H}", load_exclusive, 0)},
-    {ROW("t2ST{R,L}EX{,B,H}", store_exclusive, 0)},
+    {ROW("t2ST{R,L}EX{,B,H}", store_exclusive, 0), .may_fail = true},
     {ROW("t2CLREX", drop_reservation, 0)},
     {ROW("t2{DMB,DSB}", memory_barrier, 0)},
 };

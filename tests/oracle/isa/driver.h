@@ -39,9 +39,10 @@ typedef struct {
   uint64_t code_address, data_address;
 
   // Samples, as assembly. <a|b|> stands for each alternative in turn, <-8..7> for a number picked
-  // at random, <0..60*4> for a multiple of 4, and TARGET for a label. Lines that the assembler
-  // refuses, and opcodes without a row, are dropped. A line may be several instructions with `;`
-  // between them, of which only the last may jump.
+  // at random, <0..60*4> for a multiple of 4, and TARGET for a label, or TARGET_BEHIND for one that
+  // a jump reaches backward. Lines that the assembler refuses, and opcodes without a row, are
+  // dropped. A line may be several instructions with `;` between them, of which only the last may
+  // jump.
   const char *const *templates;
   // More samples: this many encodings are disassembled. The function returns the length.
   uint32_t encodings;

@@ -35,9 +35,12 @@ static bool assemble(const Bench *bench, Arena *arena, const char *text, const c
 static bool compile_code(const Bench *bench, Arena *arena, const Program *program,
                          Samples samples) {
   g_autoptr(GString) text = g_string_new(".section .samples,\"ax\"\n");
-  for (uint32_t i = 0; i < samples.count; i++)
+  for (uint32_t i = 0; i < samples.count; i++) {
+    if (strstr(samples.items[i].line, "TARGET_BEHIND"))
+      g_string_append_printf(text, ".Ltaken%u_BEHIND: %s oracle_taken\n", i, bench->oracle->jump);
     g_string_append_printf(text, ".org %u\n%s", i * SAMPLE_BYTES,
                            sample_text(bench, arena, samples.items[i].line, i));
+  }
   g_string_append_printf(text,
                          ".section .state,\"aw\"\n.globl oracle_state\noracle_state: .zero %u\n",
                          bench->image_size);

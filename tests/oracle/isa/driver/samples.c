@@ -131,6 +131,7 @@ Samples samples_of(Bench *bench) {
   g_autoptr(GString) text = g_string_new(".text\n");
   for (uint32_t i = 0; i < lines.count; i++)
     g_string_append(text, sample_text(bench, arena, lines.items[i], i));
+  g_string_replace(text, "_BEHIND", "", 0);
   Diagnostic error = {0};
   const Module *module =
       read_assembly(arena, "samples.s", text->str, target_of(bench->oracle), NULL, &error);
