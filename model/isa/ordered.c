@@ -286,7 +286,7 @@ Term load_reserved(Act *a, Term address, uint32_t size, uint32_t strength) {
       a->p->bus ? (Candidates){0} : updated_by(a, address, size, strength, false);
   EACH (c, candidates)
     steady = c->site->luck ? t_ite(g, c->condition, c->site->luck, steady) : steady;
-  reserve(a, (Reservation){.address = address, .steady = steady, size, strength});
+  reserve(a, (Reservation){.address = address, .steady = steady, .size = size, strength});
   if (a->p->bus)
     return load_as(a, address, size, aligned_as(size, strength));
   EACH (c, candidates) {
@@ -299,6 +299,8 @@ Term load_reserved(Act *a, Term address, uint32_t size, uint32_t strength) {
     if (whole)
       commit(a, c, t_and(g, last, t_not(g, c->site->writes)), c->old, strength, strength);
     result = t_ite(g, c->condition, t_ite(g, last, c->old, other), result);
+    if (!whole && WRITERS >> c->site->kind & 1)
+      a->p->atomics.reservations.items[a->p->atomics.reservations.count - 1].unchecked = result;
   }
   return result;
 }
@@ -322,11 +324,15 @@ static void store_on(Act *a, Reservation r, Term address, Term value, uint32_t s
     store(a, address, value);
     return;
   }
-  a->condition = t_and(g, a->condition, r.steady);
+  // A failed comparison ends so, and is no more than an attempt.
+  bool only_checks = value == r.unchecked && a->m->path != r.guard;
+  a->condition = t_and(g, a->condition, only_checks ? luck(a) : r.steady);
   demand_here(
       a,
       t_and(g, t_eq(g, r.address, address), t_eq(g, r.position, a->m->positions[STREAM_EFFECTS])),
       "a store-conditional without its reservation");
+  if (only_checks)
+    return;
   bool marked = (strength | r.strength) & SEQUENTIAL;
   strength = (r.strength & ACQUIRES) | (strength & RELEASES) | (marked ? SEQUENTIAL : 0);
   Term path = replaced(g, a->m->path, r.steady, t_bool(g, true));

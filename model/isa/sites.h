@@ -39,6 +39,7 @@ typedef struct {
 typedef struct {
   Term guard, position, address; // the address is 0 if the reservation is dropped
   Term steady;                   // nothing breaks it
+  Term unchecked; // what was read, if it takes a store of the same to show that it was read at once
   uint32_t size, strength;
 } Reservation;
 

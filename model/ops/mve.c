@@ -86,7 +86,15 @@ Term mve_apply_float(Mve *v, const char *opcode, uint32_t width, Term x, Term y,
                           mve_float_input(v, z));
   if (!v->is_hardware)
     return result;
-  return t_binary(g, T_FNAN, mve_float_input(v, f_number(g, result)), f_quiet(g, t_zero(g, width)));
+  Term number = mve_float_input(v, f_number(g, result));
+  if (v->flushes && width == 32) { // it flushes before it rounds, so the least normal may be lost
+    Term least = t_binary(g, T_FEQ, t_unary(g, T_FABS, number), f_power_of_two(g, 32, -126));
+    Term lost = t_and(g, least, t_bool(g, strstr("G_FMUL G_FMA", opcode)));
+    machine_doubt(v->m, lost, "a product that MVE may flush");
+    number = t_ite(g, t_and(g, lost, machine_choice(v->m, 1)),
+                   f_with_sign(g, t_zero(g, 32), t_sign(g, number)), number);
+  }
+  return t_binary(g, T_FNAN, number, f_quiet(g, t_zero(g, width)));
 }
 
 Value mve_run(Mve *v) {

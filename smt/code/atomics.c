@@ -19,11 +19,12 @@ static bool has_plain_accesses(const Function *function) {
 
 static bool tries_once(const Pairing *pairing) {
   const Processor *p = pairing->run.p;
+  const Shape *shape = pairing->run.shape;
   EACH (block, p->function->blocks)
     EACH (instruction, block->instructions) {
       const Row *row = row_find(p->isa, instruction->opcode, &(Match){0});
       if (row && row->may_fail)
-        return !pairing->run.shape->loops;
+        return !memchr(shape->is_header, true, shape->graph.blocks.count);
     }
   return false;
 }

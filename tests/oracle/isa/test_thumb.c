@@ -25,6 +25,8 @@ static uint32_t encode(Dice *dice, uint8_t bytes[16]) {
   uint64_t roll = dice_roll(dice);
   const uint32_t *group = groups[(roll >> 32) % COUNT_OF(groups)];
   uint32_t word = group[0] | ((uint32_t)roll & ~group[1]);
+  if ((word & 0xef810f00) == 0xee010f00)
+    word &= ~0x40e000U; // the mask of a VPT
   uint16_t halves[] = {(uint16_t)(word >> 16), (uint16_t)word};
   bool is_narrow = roll >> 60 == 0 && halves[1] < FIRST_BRANCH && halves[1] >> 8 != IT;
   memcpy(bytes, halves + is_narrow, is_narrow ? 2 : 4);
@@ -48,7 +50,18 @@ static bool accept(const Instruction *instruction) {
          !(mentions(instruction, "$sp") || mentions(instruction, "$pc"));
 }
 
-static void adjust(Trial *trial) { trial->units[16 * THUMB_SP] &= ~3; }
+// QEMU takes a value that it saturates to 48 bits for one of 48 bits when it shifts further right.
+static void adjust(Trial *trial) {
+  const Instruction *instruction = trial->instruction;
+  uint32_t amount;
+  trial->units[16 * THUMB_SP] &= ~3;
+  if (!strstr(" MVE_UQRSHLL MVE_SQRSHRL", instruction->opcode) ||
+      !instruction->uses.items[5].immediate)
+    return;
+  if (!numbered_register(instruction->uses.items[4].text, "$r", THUMB_SP, &amount))
+    amount = THUMB_LR;
+  trial->units[16 * amount] = (uint8_t)((int8_t)trial->units[16 * amount] % 48);
+}
 
 static void prepare(Processor *p) {
   p->isa->resume(p, NULL);
@@ -90,6 +103,15 @@ static const char *const templates[] = {
     "vdup.<8|16|32> q0, r1",
     "vctp.<8|16|32|64> r0",
     "<vpnot|vpsel q0, q1, q2|vmvn q0, q1|vmov.f32 q0, #-2.75>",
+    "clz r0, r1",
+    "v<min|max><a.s8|a.s32|nma.f16|nma.f32> q0, q1",
+    "v<min|max><av.s8|av.s32|nmv.f16|nmv.f32|nmav.f16|nmav.f32> r0, q1",
+    "v<qdmlah|qdmlash|qrdmlah|qrdmlash>.s<8|16|32> q0, q1, r0",
+    "v<add|sub|mul|fma|fmas>.f<16|32> q0, q1, r0",
+    "vbrsr.<8|16|32> q0, q1, r0",
+    "vqmovun<b|t>.s<16|32> q0, q1",
+    "v<i|d>wdup.u<8|16|32> q0, r0, r1, #<1|8>",
+    "vmlsdav<a|><x|>.s<8|16|32> r0, q0, q1",
     "dls lr, r0",
     "<wls|wlstp.16> lr, r0, TARGET",
     "and lr, r0, #3; <le lr,|le|letp lr,> TARGET_BEHIND",

@@ -125,6 +125,7 @@ oracle_fell:
         store_flags FLOAT_FLAGS
         ubfx r1, r0, #16, #3
         strb r1, [r10, #TAIL]
+        lctp
         vmrs r0, vpr
         strh r0, [r10, #PREDICATE]
         ubfx r1, r0, #16, #4
