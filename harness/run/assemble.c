@@ -40,6 +40,8 @@ Strings assembler_flags(Arena *arena, TargetName target, const char *file_featur
   const char *triple = target.triple;
   if (starts_with(triple, "aarch64") || starts_with(triple, "arm64"))
     target = (TargetName){.features = "+all"};
+  else if (strstr(triple, "v8.1m"))
+    target.features = joined(arena, target.features, "+mve.fp,+fp64");
   else if (starts_with(triple, "x86"))
     target = (TargetName){0};
   else if (starts_with(triple, "riscv"))

@@ -1,6 +1,7 @@
 // Notes the atomics of the IR, for which the code's accesses will stand.
 #include "model/isa/atomics.h"
 #include "model/ops/load_store.h"
+#include "model/state/ledger.h"
 #include "smt/code/pairing.h"
 
 static Term operand_bits(Pairing *pairing, const Instruction *instruction, uint32_t index) {
@@ -45,13 +46,6 @@ static void execute_weak(Pairing *pairing, AtomicSite *site) {
   *expected = kept;
 }
 
-static bool is_weak(const Function *function, const Instruction *instruction) {
-  for (uint32_t i = 0; i < instruction->facts.count; i++)
-    if (!strcmp(function->facts.items[instruction->facts.first + i].kind, "weak"))
-      return true;
-  return false;
-}
-
 bool run_atomic(Pairing *pairing, const Instruction *instruction) {
   Machine *m = pairing->before;
   Processor *p = pairing->run.p;
@@ -67,7 +61,7 @@ bool run_atomic(Pairing *pairing, const Instruction *instruction) {
   }
   AtomicSite site = {SITE_FENCE, instruction, access, as_code_sees(g, m->path),
                      .position = m->positions[STREAM_EFFECTS]};
-  if (is_weak(m->function, instruction) && tries_once(pairing))
+  if (access && access->failure_ordering && tries_once(pairing) && take_fact(m, SLOT_WHOLE, "weak"))
     execute_weak(pairing, &site);
   else
     execute_instruction(pairing->e, instruction);
