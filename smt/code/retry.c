@@ -50,9 +50,9 @@ static Trip run_trip(const Retry *r, Arrival start) {
   run_advance(run, r->path, start, &onward);
   while (!has_failed(r->pairing)) {
     EACH (next, onward) {
-      Arrivals *list = next->halt || !is_within(run->shape, start.block, next->block)    ? &trip.out
-                       : next->block == start.block && !next->index ? &trip.back
-                                                                     : &waiting;
+      Arrivals *list = next->halt || !is_within(run->shape, start.block, next->block) ? &trip.out
+                       : next->block == start.block && !next->index                   ? &trip.back
+                                                                                      : &waiting;
       *list = arrivals_with(run, *list, *next);
     }
     if (!waiting.count)
