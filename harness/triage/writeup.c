@@ -1,6 +1,7 @@
 #include "harness/triage/writeup.h"
 
 #include "harness/output/json.h"
+#include "harness/output/markdown.h"
 #include "harness/output/terminal.h"
 #include "harness/run/process.h"
 
@@ -17,22 +18,9 @@ const char *reproducer_name(Arena *arena, const Group *group) {
   return arena_printf(arena, "reproducer.%s", group->extension);
 }
 
-// The fence is longer than any run of backticks in the text, so the text stays inside it.
 static void print_block(FILE *out, const char *heading, const char *text) {
-  size_t longest = 2;
-  for (const char *at = text; (at = strchr(at, '`')); at += strspn(at, "`"))
-    longest = MAX(longest, strspn(at, "`"));
-  g_autofree char *fence = g_strnfill(longest + 1, '`');
-  fprintf(out, "\n## %s\n\n%stext\n%s%s%s\n", heading, fence, text,
-          g_str_has_suffix(text, "\n") ? "" : "\n", fence);
-}
-
-// For names from an input, outside a fence.
-static const char *as_markdown(Arena *arena, const char *text) {
-  g_autoptr(GRegex) special = g_regex_new("[\\\\`*<>\\[\\]|&#@]", 0, 0, NULL);
-  g_autofree char *escaped =
-      g_regex_replace(special, printable(arena, text), -1, 0, "\\\\\\0", 0, NULL);
-  return arena_strdup(arena, escaped);
+  fprintf(out, "\n## %s\n\n", heading);
+  print_fenced(out, text);
 }
 
 static const char *evidence(Arena *arena, const Case *item) {

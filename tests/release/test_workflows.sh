@@ -8,7 +8,7 @@ if ! command -v actionlint >/dev/null; then
   need micromamba
   micromamba create -qy -p "$tools" -c conda-forge actionlint || skip 'conda-forge is out of reach'
 fi
-run 0 actionlint .github/workflows/*.yml
+run 0 actionlint .github/workflows/*.yml docs/review-workflow.yml
 
 sed 's/matrix\.target/matrix.nonesuch/' .github/workflows/nightly.yml >"$tmp/wrong.yml"
 run 1 actionlint "$tmp/wrong.yml"
