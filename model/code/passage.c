@@ -123,8 +123,6 @@ void passage_close(Run *run) {
     if (own->pointers.items[i].returned_in.width)
       expect(run, "the address of the result", run->own.pointers[i],
              processor_read(p, own->pointers.items[i].returned_in));
-  if (p->isa->hand_over)
-    p->isa->hand_over(p, NULL);
 }
 
 // The callee may write these bytes, so they must be the frame's own.

@@ -150,8 +150,12 @@ void note_resource(Machine *m, Term key) {
 
 // The lowest bit makes an atomic return its old value.
 uint32_t policy_seen(Machine *m, uint64_t policy, bool is_atomic) {
-  return (uint32_t)policy &
-         (has_lanes(m) ? m->lanes->policy_bits & ~(uint32_t)is_atomic : UINT32_MAX);
+  const Lanes *lanes = m->lanes;
+  uint32_t bits = lanes->generation >= 12   ? 31
+                  : lanes->generation >= 10 ? 7
+                  : lanes->is_cdna2         ? 19
+                                            : 3;
+  return (uint32_t)policy & (has_lanes(m) ? bits & ~(uint32_t)is_atomic : UINT32_MAX);
 }
 
 static Term take(Step *s, ImagePlace *place, uint32_t index) {
@@ -182,6 +186,9 @@ static bool read_place(Step *s, ImagePlace *place, uint32_t data) {
   place->sampler = samples ? take(s, place, count - 4) : 0;
   place->unnormalized = samples && immediate(s, count - 3);
   place->failure = (uint32_t)immediate(s, count - 2);
+  // Without a sampler, GFX12 has no warning about the level of detail.
+  if (s->m->lanes->generation >= 12 && !samples && !image_has(place, "msaa"))
+    place->failure &= 1;
   place->policy = policy_seen(s->m, immediate(s, count - 1), is_atomic);
   return !s->m->failure;
 }

@@ -20,19 +20,25 @@ Term launch_value(Machine *m, Launch which) {
 }
 
 // The nth number in the text of a fact of the function, or `otherwise`.
-static uint64_t promised(Machine *m, const char *kind, uint32_t index, uint64_t otherwise) {
-  const Fact *fact = take_outer_fact(m, OF_FUNCTION, NULL, SLOT_WHOLE, kind);
-  const char *text = fact ? fact->text : "";
-  for (uint32_t i = 0; *(text += strcspn(text, "0123456789")); i++) {
-    char *rest;
-    bool is_type = text > fact->text && text[-1] == 'i';
-    uint64_t number = strtoull(text, &rest, 10);
-    i -= is_type;
-    if (!is_type && i == index)
-      return number;
-    text = rest;
+static uint64_t promised(const Function *function, const char *kind, uint32_t index,
+                         uint64_t otherwise) {
+  EACH (fact, function->facts) {
+    const char *text = fact->owner == OF_FUNCTION && !strcmp(fact->kind, kind) ? fact->text : "";
+    while (*(text += strcspn(text, "0123456789"))) {
+      char *rest;
+      bool is_type = text > fact->text && text[-1] == 'i';
+      uint64_t number = strtoull(text, &rest, 10);
+      if (!is_type && !index--)
+        return number;
+      text = rest;
+    }
   }
   return otherwise;
+}
+
+uint64_t group_size(const Function *function, uint32_t axis) {
+  uint64_t size = promised(function, "\"amdgpu-flat-work-group-size\"", 1, 1024);
+  return promised(function, "!reqd_work_group_size", axis, size);
 }
 
 static void launched_with(Step *s) {
@@ -46,8 +52,9 @@ static void launched_with(Step *s) {
   if (term_op(s->g, value) == T_LEAF && !m->lanes->implicit_arguments)
     machine_note_input(m, (Input){launch_names[which], value, 0, NO_REGISTER});
   if (which < GROUP_X) {
-    uint64_t size = promised(m, "\"amdgpu-flat-work-group-size\"", 1, 1024);
-    size = promised(m, "!reqd_work_group_size", which, size);
+    uint64_t size = group_size(m->function, which);
+    take_outer_fact(m, OF_FUNCTION, NULL, SLOT_WHOLE, "\"amdgpu-flat-work-group-size\"");
+    take_outer_fact(m, OF_FUNCTION, NULL, SLOT_WHOLE, "!reqd_work_group_size");
     machine_undefined(m, t_not(s->g, t_below(s->g, value, size)), "an id outside the work-group");
   }
   s->out[0].at[0] = element_of(s->g, t_zext(s->g, value, s->out[0].type.bits));
@@ -84,22 +91,27 @@ static Term active_lanes(Machine *m) {
   return t_and(m->g, m->lanes->entry, lanes_mask(m, m->path));
 }
 
+static Term is_off(Machine *m, Term lane) {
+  Graph *g = m->g;
+  Term from_lane = t_binary(g, T_LSHR, active_lanes(m), t_zext(g, lane, m->lanes->width));
+  return t_not(g, t_zext(g, from_lane, 1));
+}
+
 static void read_lane(Step *s) {
-  Graph *g = s->g;
   if (!beside_code(s))
     return;
-  Term lane = lane_in(s, 1), active = active_lanes(s->m);
-  Term is_off =
-      t_not(g, t_zext(g, t_binary(g, T_LSHR, active, t_zext(g, lane, term_width(g, active))), 1));
+  Term lane = lane_in(s, 1), off = is_off(s->m, lane);
   read_at(s, lane);
   for (uint32_t i = 0; i < s->out[0].count; i++)
-    s->out[0].at[i] = machine_violate(s->m, s->out[0].at[i], is_off);
+    s->out[0].at[i] = machine_violate(s->m, s->out[0].at[i], off);
 }
 
 static void write_lane(Step *s) {
   if (!beside_code(s))
     return;
-  Term hits = t_eq(s->g, s->m->lanes->lane[LIVE], lane_in(s, 1));
+  Term lane = lane_in(s, 1), hits = t_eq(s->g, s->m->lanes->lane[LIVE], lane);
+  machine_assume(s->m, "amdgcn.writelane names an active lane");
+  machine_undefined(s->m, is_off(s->m, lane), "a write to a lane that is off");
   for (uint32_t i = 0; i < s->out[0].count; i++)
     s->out[0].at[i] =
         element_ite(s->g, hits, element_of(s->g, uniform_in(s, s->in[0].at[i])), s->in[2].at[i]);
@@ -143,6 +155,22 @@ static Term count_below(Step *s) {
   return t_add(g, t_unary(g, T_CTPOP, counted), s->x[1]);
 }
 
+// Only of a value that all lanes share.
+static Term reduce(Step *s) {
+  Graph *g = s->g;
+  CoreOp op = (CoreOp)parameter(s);
+  if (!beside_code(s) || !lanes_agree(s->m, s->x[0])) {
+    machine_fail(s->m, "%s of a value that differs by lane", s->operation->opcode);
+    return s->x[0];
+  }
+  if (op == T_AND)
+    return s->x[0];
+  s->m->lanes->crossed = true;
+  Term count = t_unary(g, T_CTPOP, active_lanes(s->m));
+  count = t_zext(g, op == T_XOR ? t_zext(g, count, 1) : count, s->width);
+  return t_mul(g, op == T_SUB ? t_neg(g, s->x[0]) : s->x[0], count);
+}
+
 static void wave_size(Step *s) {
   if (beside_code(s))
     s->out[0].at[0] = element_of(s->g, t_const(s->g, 32, s->m->lanes->width));
@@ -157,7 +185,19 @@ static void same_value(Step *s) {
 #define LAUNCH(name, which)                                                                        \
   { WHOLE("llvm.amdgcn." name, "a=", launched_with, which) }
 
+#define REDUCE(name, op)                                                                           \
+  { ELEMENTWISE("llvm.amdgcn.wave.reduce." name, "i=i#", reduce, op) }
+
 static const Operation operations[] = {
+    REDUCE("min", T_AND),
+    REDUCE("max", T_AND),
+    REDUCE("umin", T_AND),
+    REDUCE("umax", T_AND),
+    REDUCE("and", T_AND),
+    REDUCE("or", T_AND),
+    REDUCE("add", T_ADD),
+    REDUCE("sub", T_SUB),
+    REDUCE("xor", T_XOR),
     LAUNCH("workitem.id.x", ITEM_X),
     LAUNCH("workitem.id.y", ITEM_X + 1),
     LAUNCH("workitem.id.z", ITEM_X + 2),

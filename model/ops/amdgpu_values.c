@@ -3,6 +3,7 @@
 
 #include "model/ops/floats.h"
 #include "model/ops/integer.h"
+#include "model/state/lanes.h"
 
 static Term byte_of(Graph *g, Term x, uint32_t index) { return t_extract(g, x, 8 * index, 8); }
 
@@ -105,6 +106,8 @@ enum { WHOLE_QUADS, ONE_FOR_QUAD, TWICE };
 
 static Term spread_bits(Step *s) {
   Graph *g = s->g;
+  if (has_lanes(s->m) && s->m->side == ROLE_BEFORE)
+    violate_if(s, t_ne(g, s->x[0], lanes_value_at(s->m, s->x[0], lanes_first(s->m, s->m->path))));
   uint32_t group = parameter(s) == TWICE ? 1 : 4;
   uint32_t copies = parameter(s) == TWICE ? 2 : parameter(s) == WHOLE_QUADS ? 4 : 1;
   Term value = 0;

@@ -25,3 +25,15 @@ typedef enum {
 } Launch;
 // A work-item's id has 10 bits.
 Term launch_value(Machine *m, Launch which);
+// How many work-items a group of this function has at most along an axis, or with 3 in all.
+uint64_t group_size(const Function *function, uint32_t axis);
+
+// What the intrinsics and the instructions of these names do. An export has a value for each
+// channel that is on.
+void export_values(Machine *m, uint32_t target, uint32_t channels, uint32_t flags, Value values);
+enum { EXPORT_DONE = 1, EXPORT_VALID = 2, EXPORT_PACKED = 4 };
+// An ordered effect such as "s.sendmsg". The data may be 0.
+void wave_effect(Machine *m, const char *name, uint32_t number, Term data);
+// A step of interpolating an attribute of the lane's primitive. `x` and `y` may be 0.
+Term interpolated(Machine *m, const char *step, uint32_t attribute, uint32_t channel, Term m0,
+                  Term x, Term y);

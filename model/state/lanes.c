@@ -108,6 +108,11 @@ Term lanes_mask(Machine *m, Term condition) {
   return vote->mask;
 }
 
+Term lanes_around(Machine *m) {
+  Term yes = t_bool(m->g, true);
+  return new_mask(m, arena_printf(m->arena, "some-lanes%u", m->g->leaves.count), yes, yes);
+}
+
 static Term bit_at(Graph *g, Term mask, Term lane) {
   return t_extract(g, t_binary(g, T_LSHR, mask, t_zext(g, lane, term_width(g, mask))), 0, 1);
 }

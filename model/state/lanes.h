@@ -39,8 +39,9 @@ typedef struct Lanes {
 
   // What the instruction set tells AMDGPU's intrinsics, and they it.
   LIST(ResourceUse) resources;
-  Terms descriptors;       // of the buffers of `before`
-  uint32_t policy_bits;    // of a cache policy, that the processor has
+  Terms descriptors; // of the buffers of `before`
+  uint32_t generation;
+  bool is_cdna2;
   Term implicit_arguments; // their address in a kernel; else 0
 } Lanes;
 
@@ -59,6 +60,8 @@ bool lanes_is_mask(Machine *m, Term t);
 
 // The lanes in which a condition holds. Only the bits of lanes that are active on entry mean that.
 Term lanes_mask(Machine *m, Term condition);
+// Some lanes, among them the observed one and the idle one.
+Term lanes_around(Machine *m);
 Term lanes_bit(Machine *m, View view, Term mask);
 // Whether any bit of the mask is set.
 Term lanes_any(Machine *m, Term mask);

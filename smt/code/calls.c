@@ -322,6 +322,8 @@ void pair_return(Pairing *pairing, Strand *strand, const Instruction *instructio
       reject(pairing, arrival);
       continue;
     }
+    if (run->p->isa->hand_over)
+      run->p->isa->hand_over(run->p, NULL);
     passage_expect(run, &run->own, run->own.placement->results, values,
                    registers_of(m->arena, uses.items, uses.count), "");
     if (arrival->departure.address)

@@ -64,6 +64,8 @@ static void place_value(Cursor *c, Pieces *pieces, uint32_t index, Parameter par
   bool is_scalar = parameter.passing & PASS_INREG;
   if (c->is_result)
     is_scalar = c->kind > GRAPHICS_CALLABLE && !(type.floating && type.bits <= 32);
+  if (type.pointer && type.bits > 128)
+    machine_fail(c->p->m, "a fat buffer pointer as an argument or a result");
   if (parameter.passing & ~(PASS_SIGNEXT | PASS_ZEROEXT | PASS_INREG | PASS_SRET | PASS_RETURNED) ||
       (type.brain &&
        (chip_of(c->p)->generation < 8 || (c->is_result && c->kind > GRAPHICS_CALLABLE))))
@@ -156,7 +158,7 @@ static void preserve(Processor *p, Placement *placement, Kind kind, uint32_t res
     PUSH(arena, placement->preserved, registers_at(IDLE_V0 + i, 1));
   }
   for (uint32_t i = 0; i < 2; i++)
-    PUSH(arena, placement->ambient, registers_at(FLAT_SCRATCH + i, 1));
+    PUSH(arena, placement->preserved, registers_at(FLAT_SCRATCH + i, 1));
   for (uint32_t i = 6; i < 10; i++)
     PUSH(arena, placement->ambient, registers_at(TTMP0 + i, 1));
   PUSH(arena, placement->ambient, unit_field(p, MODE));
@@ -165,8 +167,11 @@ static void preserve(Processor *p, Placement *placement, Kind kind, uint32_t res
 void amdgpu_place(Processor *p, const Signature *signature, bool is_call, Placement *placement) {
   Kind kind = kind_of(p, signature->convention);
   placement->never_returns = kind > GRAPHICS_CALLABLE;
-  if (is_call || signature->variadic)
-    machine_fail(p->m, "a call on AMDGPU");
+  if (signature->variadic ||
+      (is_call &&
+       (placement->never_returns ||
+        kind != (chip_of(p)->kind == KERNEL || is_callable(p) ? kind : GRAPHICS_CALLABLE))))
+    machine_fail(p->m, "a variadic function, or a call between these conventions");
   if (kind == KERNEL) {
     place_kernel(p, placement);
     return;
@@ -183,29 +188,8 @@ void amdgpu_place(Processor *p, const Signature *signature, bool is_call, Placem
     place_value(&c, &placement->results, i, signature->results.items[i]);
   if (kind <= GRAPHICS_CALLABLE)
     preserve(p, placement, kind, c.vector);
-}
-
-// With MUBUF scratch, s32 counts the bytes of the whole wave.
-static uint32_t scale_bits(const Processor *p) {
-  return chip_of(p)->flat_scratch ? 0 : (uint32_t)__builtin_ctz(chip_of(p)->wave);
-}
-
-Term stack_scaled(Processor *p, Term address) {
-  return t_binary(p->g, T_SHL, address, t_const(p->g, 32, scale_bits(p)));
-}
-
-Term stack_unscaled(Processor *p, Term scaled) {
-  enum { LARGEST_FRAME = 1 << 22 };
-  Graph *g = p->g;
-  uint32_t bits = scale_bits(p);
-  int64_t offset;
-  if (bits && p->stack_pointer.width && term_is_zero(g, t_zext(g, scaled, bits))) {
-    Term root = p->areas.items[0].root;
-    Term rest = split_constant(g, t_extract(g, scaled, bits, 32 - bits), &offset);
-    if (rest == t_zext(g, root, 32 - bits) && offset >= 0 && offset < LARGEST_FRAME)
-      return t_add_const(g, root, offset);
-  }
-  return t_binary(g, T_LSHR, scaled, t_const(g, 32, bits));
+  for (uint32_t i = 0; is_call && i < 2; i++)
+    PUSH(p->g->arena, placement->preserved, registers_at(EXEC + i, 1));
 }
 
 static void convert_halves(Processor *p, Pieces pieces, Parameters parameters, bool widens) {
@@ -235,8 +219,17 @@ static void share_arguments(Processor *p, const Placement *own) {
   }
 }
 
+// The wave's offset into private memory follows a shader's scalar arguments.
+static void enter_shader_offset(Processor *p, const Placement *own) {
+  uint32_t next = 0;
+  EACH (piece, own->arguments)
+    next = is_vector(piece->spot.field) ? next : piece->spot.field.unit + 1;
+  if (!chip_of(p)->is_architected)
+    enter_wave_offset(p, next, 0);
+}
+
 void amdgpu_enter(Processor *p, const Placement *own) {
-  enum { LARGEST_STACK = 1 << 24 };
+
   Graph *g = p->g;
   Chip *chip = chip_of(p);
   FloatMode mode = chip->mode;
@@ -250,19 +243,14 @@ void amdgpu_enter(Processor *p, const Placement *own) {
                            mode.flush_other_inputs << 2 | mode.flush_other_outputs << 3)));
   for (uint32_t unit = STALE_V0; unit < p->units.count; unit++)
     p->state.units[unit] = t_bool(g, false);
-  if (p->stack_pointer.width) {
-    Term stack = processor_read(p, p->stack_pointer);
-    processor_given(p, t_below(g, stack, LARGEST_STACK));
-    processor_write(p, registers_at(32, 1), stack_scaled(p, stack));
-    if (!chip->flat_scratch) {
-      chip->scratch = term_leaf(g, ROLE_INPUT, "&scratch-descriptor", 128);
-      processor_write(p, registers_at(0, 4), chip->scratch);
-    }
-  }
+  enter_stack(p);
+  lay_out_local_memory(p);
   if (chip->kind == KERNEL)
     enter_kernel(p);
   else
     enter_implicit(p);
+  if (chip->kind == SHADER || chip->kind == PIXEL_SHADER)
+    enter_shader_offset(p, own);
 }
 
 // A result in a scalar register is that of the first active lane, which stands for all.
@@ -277,22 +265,39 @@ static void narrow_to_first_lane(Processor *p, const Placement *own) {
     }
 }
 
+static void demand_entry_lanes(Processor *p) {
+  Term exec = processor_read(p, exec_field(p));
+  processor_demand(
+      p, t_and(p->g, lanes_bit(p->m, LIVE, exec), t_not(p->g, lanes_bit(p->m, IDLE, exec))),
+      "an exec mask that is not restored");
+}
+
+static void hand_over_call(Processor *p, const Placement *call) {
+  EACH (piece, call->arguments)
+    if (piece->spot.medium == IN_REGISTER && !is_vector(piece->spot.field))
+      machine_doubt(p->m, t_bool(p->g, true), "an inreg argument that may differ by lane");
+  demand_entry_lanes(p);
+  hand_over_stack(p);
+  if (kind_of(p, call->signature->convention) == CALLABLE)
+    expect_implicit(p, call->signature);
+  convert_halves(p, call->arguments, call->signature->parameters, false);
+}
+
 void amdgpu_hand_over(Processor *p, const Placement *call) {
-  Graph *g = p->g;
-  Chip *chip = chip_of(p);
   Placement own = {.signature = &p->source->signature};
-  if (call)
-    return;
-  if (chip->kind != KERNEL)
+  if (call) {
+    hand_over_call(p, call);
+  } else if (is_callable(p) || own.signature->results.count) {
     amdgpu_place(p, own.signature, false, &own);
-  if (chip->kind <= GRAPHICS_CALLABLE || own.results.count) {
-    Term exec = processor_read(p, exec_field(p));
-    processor_demand(p,
-                     t_and(g, lanes_bit(p->m, LIVE, exec), t_not(g, lanes_bit(p->m, IDLE, exec))),
-                     "an exec mask that is not restored");
-    processor_demand(p, t_bool(g, !chip->ends_early), "an end before the wait that a load needs");
+    demand_entry_lanes(p);
+    processor_demand(p, t_bool(p->g, !chip_of(p)->ends_early),
+                     "an end before the wait that a load needs");
+    narrow_to_first_lane(p, &own);
+    convert_halves(p, own.results, own.signature->results, false);
   }
-  narrow_to_first_lane(p, &own);
-  convert_halves(p, own.results, own.signature->results, false);
   lanes_end(p->m);
+}
+
+void amdgpu_resume(Processor *p, const Placement *call) {
+  convert_halves(p, call->results, call->signature->results, true);
 }

@@ -10,6 +10,11 @@ static Term lane_in(Act *a, uint32_t index) {
   return t_zext(a->g, integer_in(a, index, 32), term_width(a->g, a->m->lanes->lane[LIVE]));
 }
 
+static Term is_live(Act *a, Term lane) {
+  Graph *g = a->g;
+  return t_zext(g, t_binary(g, T_LSHR, a->m->lanes->entry, t_zext(g, lane, chip(a)->wave)), 1);
+}
+
 // What v_writelane put in this lane, if that is plain; else 0. `value` becomes what lies beneath
 // the writes to other lanes.
 static Term written_to(Act *a, View view, Term *value, Term lane) {
@@ -33,24 +38,27 @@ static void read_lane(Act *a) {
   Term lane = lane_in(a, 2), live = get_field(a, field),
        idle = get_unit(a, field.unit + VECTOR_COUNT);
   Term here = written_to(a, LIVE, &live, lane), there = written_to(a, IDLE, &idle, lane);
-  Term is_live =
-      t_zext(g, t_binary(g, T_LSHR, a->m->lanes->entry, t_zext(g, lane, chip(a)->wave)), 1);
+
   if (!there) {
-    machine_doubt(a->m, t_not(g, is_live), "what a lane holds that is off on entry");
+    machine_doubt(a->m, t_not(g, is_live(a, lane)), "what a lane holds that is off on entry");
     there = lanes_share(a->m, machine_choice(a->m, 32));
   }
   a->m->lanes->crossed |= here != there;
-  result(a, t_ite(g, is_live, here ? here : lanes_value_at(a->m, live, lane), there));
+  result(a, t_ite(g, is_live(a, lane), here ? here : lanes_value_at(a->m, live, lane), there));
 }
 
 static void write_lane(Act *a) {
-  Term value = bits_in(a, 1, 32), lane = lane_in(a, 2);
+  Graph *g = a->g;
+  Term value = lanes_share(a->m, bits_in(a, 1, 32)), lane = lane_in(a, 2);
   for (View view = LIVE; view < VIEW_COUNT; view++) {
     uint32_t unit = register_at(a, 0).unit + view * VECTOR_COUNT;
-    put_unit(a, unit,
-             overlaid(a->p, t_eq(a->g, a->m->lanes->lane[view], lane), lanes_share(a->m, value),
-                      get_unit(a, unit)));
+    Term hits = t_eq(g, a->m->lanes->lane[view], lane);
+    if (view == IDLE && !term_is_const(g, lane))
+      hits = t_and(g, hits, t_not(g, is_live(a, lane)));
+    put_unit(a, unit, overlaid(a->p, hits, value, get_unit(a, unit)));
   }
+  if (!term_is_const(g, lane) || source_calls(a->p, "writelane"))
+    a->m->lanes->crossed = true;
 }
 
 // With no lane active it reads lane 0, which may hold anything.
@@ -58,6 +66,10 @@ static void read_first_lane(Act *a) {
   Graph *g = a->g;
   Machine *m = a->m;
   Term value = bits_in(a, 1, 32), exec = get_field(a, exec_field(a->p));
+  if (chip(a)->waterfall) {
+    result(a, waterfall_read(a, value));
+    return;
+  }
   if (!term_is_zero(g, issue_of(a)->active[IDLE]))
     act_refuse(a, "lanes active that are off on entry");
   if (!lanes_agree(m, value))
@@ -72,30 +84,58 @@ static void count_below(Act *a) {
                      integer_in(a, 1, 32), integer_in(a, 2, 32), 0));
 }
 
-// The register that m0 selects, from the named one on. One further than the longest tuple reaches
-// is a fault.
-static void move_relative(Act *a) {
+// The registers of the longest vector into which the IR inserts.
+static uint32_t longest_vector(const Function *source) {
+  uint32_t bits = 0;
+  EACH (block, source->blocks)
+    EACH (instruction, block->instructions)
+      if (!strcmp(instruction->opcode, "G_INSERT_VECTOR_ELT")) {
+        uint32_t size = type_size(source->registers.items[instruction->defs.items[0].index].type);
+        bits = size > bits ? size : bits;
+      }
+  return (bits + 31) / 32;
+}
+
+// The register that an index selects, from the named one on. The IR gives poison for an index past
+// its vector, while the code then writes to whatever lies there.
+void move_indexed(Act *a, bool writes, Term index) {
   enum { LONGEST = 32 };
   Graph *g = a->g;
-  bool writes = chosen(a, 1);
   Bitfield base = register_at(a, !writes);
   uint32_t step = units_in(base), limit = is_vector(base) ? A0 : VCC;
-  Term index = get_unit(a, M0),
-       value = writes ? bits_in(a, 1, base.width) : machine_choice(a->m, base.width);
-  for (uint32_t i = 0; i < LONGEST && base.unit + i + step <= limit; i += step) {
+  uint32_t reach = writes ? longest_vector(a->p->source) : LONGEST;
+  Term value = writes ? bits_in(a, 1, base.width) : machine_choice(a->m, base.width);
+  if (!reach)
+    act_refuse(a, "no vector in the IR to insert into");
+  for (uint32_t i = 0; i < reach && step && base.unit + i + step <= limit; i += step) {
     Bitfield field = registers_at(base.unit + i, step);
-    Term hits = t_eq(g, index, t_const(g, 32, i));
-    if (term_is_zero(g, hits))
-      continue;
+    Term hits = t_eq(g, index, t_const(g, term_width(g, index), i));
     if (writes)
       write_register(a, field, t_ite(g, hits, value, read_register(a, field)));
     else
       value = t_ite(g, hits, read_register(a, field), value);
   }
-  if (!writes)
-    result(a, value);
-  else if (!term_is_ones(g, t_below(g, index, LONGEST)))
+  machine_doubt(a->m, t_not(g, t_below(g, index, writes ? 1 : LONGEST)),
+                "an index that may leave its vector");
+  if (writes)
     machine_assume(a->m, "an index into registers stays within its vector");
+  else
+    result(a, value);
+}
+
+static void move_relative(Act *a) { move_indexed(a, chosen(a, 1), get_unit(a, M0)); }
+
+// The index is the low byte of m0.
+static void set_index_mode(Act *a) {
+  const char *mode = chosen(a, 0) ? "" : word_at(a, 1)->text;
+  chip(a)->index_mode = !strcmp(mode, "gpr_idx(SRC0)")  ? INDEXES_SOURCE
+                        : !strcmp(mode, "gpr_idx(DST)") ? INDEXES_RESULT
+                                                        : 0;
+  if (*mode && !chip(a)->index_mode)
+    act_refuse(a, mode);
+  if (*mode)
+    write_register(a, registers_at(M0, 1),
+                   t_concat(a->g, machine_choice(a->m, 24), t_zext(a->g, integer_in(a, 0, 32), 8)));
 }
 
 static const Row rows[] = {
@@ -104,6 +144,7 @@ static const Row rows[] = {
     {ROW("v_readfirstlane_b32", read_first_lane, 0)},
     {ROW("v_mbcnt_{lo,hi}_u32_b32", count_below, 0)},
     {ROW("{v,s}_movrel{s,d}_b{32,64}", move_relative, 0)},
+    {ROW("s_set_gpr_idx_{on,off}", set_index_mode, 0)},
 };
 
 const RowFamily amdgpu_across = {

@@ -69,13 +69,19 @@ static void perform(Act *a) {
     processor_demand(p, t_bool(a->g, false), early);
   memcpy(mode, a->m->mode, sizeof mode);
   set_mode(a->m, get_unit(a, MODE));
+  waterfall_begin(p, a->instruction);
   Issue issue = issue_new(a, syntax_at(p, a->instruction));
   if (issue.syntax->is_dpp)
     act_refuse(a, "DPP");
+  if (chip(a)->index_mode &&
+      !starts_with_any(issue.mnemonic, "v_mov_b32 s_set_gpr_idx s_nop s_wait"))
+    act_refuse(a, "indexing on");
   a->row->meaning(&issue.act);
   finish(&issue);
+  if (chip(a)->waterfall)
+    waterfall_continue(&issue.act);
   memcpy(a->m->mode, mode, sizeof mode);
-  if (p->stack_pointer.width && p->state.units[32] != stack)
+  if (is_callable(p) && p->state.units[32] != stack)
     processor_write(p, p->stack_pointer, stack_unscaled(p, get_unit(a, 32)));
 }
 
@@ -90,10 +96,19 @@ static const RowFamily paired = {
 
 static const char *const architectures[] = {"amdgcn", NULL};
 
-static const RowFamily *const families[] = {&amdgpu_scalar, &amdgpu_control, &amdgpu_integer,
-                                            &amdgpu_float,  &amdgpu_convert, &amdgpu_compare,
-                                            &amdgpu_across, &amdgpu_memory,  &amdgpu_buffer,
-                                            &amdgpu_image,  &paired,         NULL};
+static const RowFamily *const families[] = {&amdgpu_scalar,
+                                            &amdgpu_control,
+                                            &amdgpu_integer,
+                                            &amdgpu_float,
+                                            &amdgpu_convert,
+                                            &amdgpu_compare,
+                                            &amdgpu_across,
+                                            &amdgpu_memory,
+                                            &amdgpu_buffer,
+                                            &amdgpu_image,
+                                            &amdgpu_graphics,
+                                            &paired,
+                                            NULL};
 
 const Isa amdgpu_isa = {.name = "amdgpu",
                         .architectures = architectures,
@@ -101,6 +116,8 @@ const Isa amdgpu_isa = {.name = "amdgpu",
                         .describe = amdgpu_describe,
                         .locate = locate,
                         .place = amdgpu_place,
+                        .transfer = amdgpu_transfer,
                         .perform = perform,
                         .enter = amdgpu_enter,
-                        .hand_over = amdgpu_hand_over};
+                        .hand_over = amdgpu_hand_over,
+                        .resume = amdgpu_resume};

@@ -27,13 +27,17 @@ typedef struct {
   Kind kind;
   bool is_hsa;
   bool flat_scratch;     // the stack pointer counts the bytes of one lane, not of the wave
+  bool is_architected;   // and the hardware sets flat_scratch
   bool unaligned_access; // the hardware is set to allow it
   FloatMode mode;        // on entry
   uint64_t kernarg_size; // of the explicit arguments and what precedes them
   uint64_t implicit_offset;
-  bool ends_early; // a load may be on its way when the code runs off its end
-  Term scratch;    // the descriptor of private memory, if there is one
-  Term last_pc;    // that s_getpc_b64 gave
+  bool ends_early;                     // a load may be on its way when the code runs off its end
+  Term scratch;                        // the descriptor of private memory, if there is one
+  Term last_pc;                        // that s_getpc_b64 gave
+  Term flat_base;                      // what flat_scratch must hold, or 0 if the hardware sets it
+  uint32_t index_mode;                 // which operands s_set_gpr_idx_on has made relative
+  uint32_t preloaded, first_preloaded; // the kernel's arguments that arrive in registers, in words
   LIST(Carry) carries;
   LIST(Overlay) overlays;      // by term
   LIST(const Syntax *) syntax; // by offset, in words
@@ -46,6 +50,7 @@ static inline Chip *chip_of(const Processor *p) { return p->facts; }
 static inline bool is_cdna2(const Chip *chip) {
   return chip->model == 0x90a || (chip->generation == 9 && chip->model >= 0x940);
 }
+static inline bool is_callable(const Processor *p) { return chip_of(p)->kind <= GRAPHICS_CALLABLE; }
 static inline Bitfield exec_field(const Processor *p) {
   return registers_at(EXEC, chip_of(p)->wave / 32);
 }
@@ -91,18 +96,38 @@ int64_t stated(const Processor *p, Stated field);
 const Syntax *syntax_at(Processor *p, const Instruction *instruction);
 // Whether the IR loads or stores through a pointer into this address space.
 bool source_accesses(const Processor *p, uint32_t space);
+// Whether it calls this one of the amdgcn intrinsics.
+bool source_calls(const Processor *p, const char *intrinsic);
 
 // abi.c, kernel.c
 Kind kind_of(Processor *p, const char *convention);
 void amdgpu_place(Processor *p, const Signature *signature, bool is_call, Placement *placement);
 void amdgpu_enter(Processor *p, const Placement *own);
 void amdgpu_hand_over(Processor *p, const Placement *call);
+void amdgpu_resume(Processor *p, const Placement *call);
 void place_kernel(Processor *p, Placement *placement);
 void enter_kernel(Processor *p);
 // The ids and pointers that a callable function or a shader finds in registers.
 void enter_implicit(Processor *p);
 // A load that may be from the segment of a kernel's arguments.
 Term loaded_from(Act *a, Term address, uint32_t bytes, Manner manner);
+// Demands that a callee finds them.
+void expect_implicit(Processor *p, const Signature *call);
+// Takes the entry that finds them in registers in place of the one that has loaded them.
+void preload_arguments(Act *a);
+// Gives each variable in LDS the address that it is guessed to have.
+void lay_out_local_memory(Processor *p);
+
+// stack.c
+void enter_stack(Processor *p);
+// For a kernel or a shader. `flat_init` may be 0.
+void enter_wave_offset(Processor *p, uint32_t unit, Term flat_init);
+void hand_over_stack(Processor *p);
+// The descriptor of private memory as the runtime gives it, and whether one is fit for use.
+Term scratch_input(Processor *p);
+bool is_scratch(Processor *p, Term descriptor);
+void demand_flat_base(Processor *p);
+Term private_address(Act *a, Term address);
 // s32 and the like as an address in one lane's private memory, and back.
 Term stack_unscaled(Processor *p, Term scaled);
 Term stack_scaled(Processor *p, Term address);
@@ -155,6 +180,9 @@ Term with_carry(Act *a, CoreOp op, Term x, Term y, Term *carry);
 Term shifted(Act *a, CoreOp op, Term x, Term amount);
 // across.c. The mask with the other lanes of its quads.
 Term with_helpers(Act *a, Term mask);
+// A move whose result or source lies `index` registers further on.
+void move_indexed(Act *a, bool writes, Term index);
+enum { INDEXES_SOURCE = 1, INDEXES_RESULT };
 
 // memory.c. How a load or store moves its data, from the end of its mnemonic.
 typedef struct {
@@ -169,11 +197,10 @@ enum { FLAT_SPACE, GLOBAL_SPACE, LOCAL_SPACE = 3, CONSTANT_SPACE, PRIVATE_MEMORY
 void move_data(Act *a, uint32_t index, Portion portion, uint32_t space, Term address);
 // The cache policy as the intrinsics of the IR encode it.
 uint32_t cache_policy(Act *a);
+void move_idle(Act *a, uint32_t index, Portion portion, Term address, bool stores);
 void demand_no_idle_lane(Act *a);
 // The offset of a scalar load, in 64 bits.
 Term scalar_offset(Act *a);
-// In place of an area: the frame of a lane that is off on entry.
-enum { IDLE_FRAME = 1 << 20 };
 
 // buffer.c, and for images too. The first narrows the path to the active lanes and returns the old
 // one.
@@ -190,8 +217,15 @@ typedef struct {
 } Update;
 Update update_named(Act *a, const char *name);
 
+// waterfall.c. These run before each instruction, and after each within a loop.
+void waterfall_begin(Processor *p, const Instruction *instruction);
+void waterfall_continue(Act *a);
+// What v_readfirstlane gives within a loop.
+Term waterfall_read(Act *a, Term value);
+uint32_t amdgpu_transfer(const Function *code, const Instruction *instruction, const Row *row);
+
 // waits.c. Fills in Chip.early.
 void find_early_uses(Processor *p);
 
 extern const RowFamily amdgpu_scalar, amdgpu_control, amdgpu_integer, amdgpu_float, amdgpu_convert,
-    amdgpu_compare, amdgpu_across, amdgpu_memory, amdgpu_buffer, amdgpu_image;
+    amdgpu_compare, amdgpu_across, amdgpu_memory, amdgpu_buffer, amdgpu_image, amdgpu_graphics;

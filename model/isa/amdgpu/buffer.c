@@ -42,7 +42,7 @@ static bool is_global(Act *a, const BufferPlace *place, bool is_long) {
 static uint32_t space_of(Act *a, const BufferPlace *place, Term *address) {
   Graph *g = a->g;
   bool is_long = modifier(a, "addr64");
-  if (place->descriptor == chip(a)->scratch && !place->indexed && !is_long) {
+  if (is_scratch(a->p, place->descriptor) && !place->indexed && !is_long) {
     *address = t_add(g, stack_unscaled(a->p, place->scalar_offset), place->offset);
     return PRIVATE_MEMORY;
   }

@@ -64,6 +64,15 @@ bool source_accesses(const Processor *p, uint32_t space) {
   return false;
 }
 
+bool source_calls(const Processor *p, const char *intrinsic) {
+  EACH (block, p->source->blocks)
+    EACH (instruction, block->instructions)
+      if (starts_with(instruction->opcode, "llvm.amdgcn.") &&
+          !strcmp(instruction->opcode + strlen("llvm.amdgcn."), intrinsic))
+        return true;
+  return false;
+}
+
 static bool attribute_or(const Processor *p, const char *name, bool otherwise) {
   const char *text = function_property(p->source, name);
   return text ? !strcmp(text, "true") : otherwise;
@@ -142,8 +151,10 @@ void amdgpu_describe(Processor *p) {
   chip->generation = (chip->model >> 12) * 10 + (chip->model >> 8 & 15);
   chip->wave = chip->generation < 10 || processor_has_feature(p, "wavefrontsize64") ? 64 : 32;
   chip->kind = kind_of(p, p->source->signature.convention);
-  chip->flat_scratch = chip->generation >= 11 || chip->model >> 4 == 0x94 || chip->model == 0x950 ||
-                       processor_has_feature(p, "architected-flat-scratch") ||
+  chip->is_architected = chip->generation >= 11 ||
+                         (chip->generation == 9 && chip->model >= 0x940) ||
+                         processor_has_feature(p, "architected-flat-scratch");
+  chip->flat_scratch = chip->is_architected ||
                        (chip->generation >= 9 && processor_has_feature(p, "enable-flat-scratch"));
   chip->unaligned_access = chip->generation > 6 && has_unaligned_mode(p);
   chip->mode = mode_on_entry(p);
@@ -151,20 +162,17 @@ void amdgpu_describe(Processor *p) {
   Function *seen = arena_copy(p->g->arena, p->m->function, sizeof *seen);
   seen->mode = chip->mode;
   p->m->function = seen;
+  memcpy(p->m->mode, p->m->reference->mode, sizeof p->m->mode);
 
   add_units(p);
-  if (chip->kind <= GRAPHICS_CALLABLE) {
-    p->stack_pointer = registers_at(STACK, 1);
-    p->link = registers_at(30, 2);
-  }
+  p->stack_pointer = registers_at(STACK, 1);
+  p->link = registers_at(30, 2);
   p->narrow_spaces = 1 << 2 | 1 << LOCAL_SPACE | 1 << PRIVATE_MEMORY | 1 << 6;
   p->stack_space = PRIVATE_MEMORY;
   p->stack_align = 16;
   p->stack_grows_up = true;
   lanes_begin(p->m, chip->wave);
-  p->m->lanes->policy_bits = chip->generation >= 12   ? 31
-                             : chip->generation >= 10 ? 7
-                             : is_cdna2(chip)         ? 19
-                                                      : 3;
+  p->m->lanes->generation = chip->generation;
+  p->m->lanes->is_cdna2 = is_cdna2(chip);
   find_early_uses(p);
 }

@@ -20,13 +20,22 @@ static void give(Act *a, Term holds) {
 // The relations are listed so that their numbers have a bit each for less, equal and greater.
 enum { LESS = 1, EQUAL = 2, GREATER = 4, UNORDERED = 8 };
 
+// A waterfall loop asks about each register on its own.
+static Term equal(Act *a, Term x, Term y) {
+  Graph *g = a->g;
+  if (!chip(a)->waterfall || term_width(g, x) != 64)
+    return t_eq(g, x, y);
+  return t_and(g, t_eq(g, t_zext(g, x, 32), t_zext(g, y, 32)),
+               t_eq(g, t_extract(g, x, 32, 32), t_extract(g, y, 32, 32)));
+}
+
 static void compare_integers(Act *a) {
   Graph *g = a->g;
   uint32_t first = first_source(a), relation = chosen(a, 1) % 8, width = type_width(a);
   Term x = integer_in(a, first, width), y = integer_in(a, first + 1, width);
   bool negated = __builtin_popcount(relation) > 1;
   relation ^= negated ? 7 : 0;
-  Term holds = relation == EQUAL     ? t_eq(g, x, y)
+  Term holds = relation == EQUAL     ? equal(a, x, y)
                : relation == LESS    ? less(g, type_is_signed(a), x, y)
                : relation == GREATER ? less(g, type_is_signed(a), y, x)
                                      : t_bool(g, false);

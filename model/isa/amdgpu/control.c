@@ -1,9 +1,15 @@
 // Branches, calls, the mode register, and the instructions that change no value.
 #include "model/isa/amdgpu/amdgpu.h"
+#include "model/isa/symbols.h"
 
 enum { ALWAYS, ON_SCC, ON_VCC, ON_EXEC };
 
 static void branch(Act *a) {
+  if (chip(a)->waterfall)
+    return;
+  if (chip(a)->preloaded && a->row->parameter == ALWAYS &&
+      address_at(a, 0) == label_address(a->p, 1))
+    preload_arguments(a);
   Term taken = t_bool(a->g, true);
   if (a->row->parameter == ON_SCC)
     taken = get_unit(a, SCC);
@@ -30,6 +36,9 @@ static void set_pc(Act *a) { jump_if(a, t_bool(a->g, true), bits_in(a, 0, 64)); 
 static void swap_pc(Act *a) {
   if (!term_is_ones(a->g, is_active(a)))
     act_refuse(a, "only some lanes active");
+  if (!is_callable(a->p))
+    write_register(a, a->p->stack_pointer,
+                   t_add(a->g, a->p->areas.items[0].root, stack_unscaled(a->p, get_unit(a, 32))));
   call_to(a, bits_in(a, 1, 64));
   result(a, next_address(a));
 }
@@ -46,22 +55,12 @@ static void trap(Act *a) {
 
 static void nothing(Act *a) { issue_of(a)->taken = UINT32_MAX; }
 
-// A wave may give up its vector registers when only its end follows.
-static void send_message(Act *a) {
-  bool ends = false, follows = false;
-  EACH (block, a->p->function->blocks)
-    EACH (instruction, block->instructions) {
-      ends |= follows && !strcmp(instruction->opcode, "s_endpgm");
-      follows = instruction->offset == a->instruction->offset;
-    }
-  if (!ends || !strstr(a->instruction->text, "MSG_DEALLOC_VGPRS"))
-    act_refuse(a, word_at(a, 0)->text);
-}
-
-// Of the hardware's registers, only the denormal bits of MODE are modelled.
+// Of the hardware's registers, only flat_scratch and the denormal bits of MODE are modelled.
 static Bitfield hardware_field(Act *a) {
-  enum { MODE_REGISTER = 1, FIRST_BIT = 4 };
+  enum { MODE_REGISTER = 1, FIRST_BIT = 4, FLAT_SCRATCH_LOW = 20 };
   uint32_t field = (uint32_t)number_at(a, 1), low = field >> 6 & 31, count = (field >> 11 & 31) + 1;
+  if ((field & 62) == FLAT_SCRATCH_LOW && count == 32 && !low && chip(a)->generation == 10)
+    return registers_at(FLAT_SCRATCH + field % 2, 1);
   if ((field & 63) == MODE_REGISTER && low >= FIRST_BIT && low + count <= FIRST_BIT + MODE_COUNT)
     return (Bitfield){.unit = MODE, .low = low - FIRST_BIT, .width = count};
   act_refuse(a, "bits other than the denormal mode");
@@ -95,7 +94,7 @@ static const Row rows[] = {
          0)},
     {ROW("s_setprio", nothing, 0)},
     {ROW("s_{,buffer_}prefetch_*", nothing, 0)},
-    {ROW("s_sendmsg", send_message, 0)},
+
     {ROW("s_setreg{,_imm32}_b32", set_register, 0)},
     {ROW("s_getreg_b32", get_register, 0)},
     {ROW("s_denorm_mode", set_denormal_mode, 0)},

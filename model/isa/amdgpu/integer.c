@@ -4,7 +4,13 @@
 
 static Term in(Act *a, uint32_t index) { return integer_in(a, index, type_width(a)); }
 
-static void move(Act *a) { result(a, bits_in(a, 1, type_width(a))); }
+static void move(Act *a) {
+  bool writes = chip(a)->index_mode == INDEXES_RESULT;
+  if (chip(a)->index_mode && is_vector(word_at(a, !writes)->field))
+    move_indexed(a, writes, t_zext(a->g, get_unit(a, M0), 8));
+  else
+    result(a, bits_in(a, 1, type_width(a)));
+}
 
 static void move_pair(Act *a) {
   issue_of(a)->half = 0;
@@ -71,7 +77,7 @@ static void middle(Act *a) {
 }
 
 Term shifted(Act *a, CoreOp op, Term x, Term amount) {
-  bool unscales = op == T_LSHR && !chip(a)->flat_scratch &&
+  bool unscales = op == T_LSHR && is_callable(a->p) && !chip(a)->flat_scratch &&
                   amount == t_const(a->g, 32, (uint32_t)__builtin_ctz(chip(a)->wave));
   return unscales ? stack_unscaled(a->p, x) : t_binary(a->g, op, x, amount);
 }

@@ -3,6 +3,7 @@
 #include "model/isa/amdgpu/amdgpu.h"
 #include "model/memory/memory.h"
 #include "model/ops/amdgpu_values.h"
+#include "model/program/facts.h"
 
 static uint64_t aligned(uint64_t offset, uint64_t align) {
   return align ? (offset + align - 1) / align * align : offset;
@@ -10,15 +11,6 @@ static uint64_t aligned(uint64_t offset, uint64_t align) {
 
 static bool has_os(const Processor *p, const char *name) {
   return strstr(p->m->setting->triple, name);
-}
-
-static bool source_calls(const Processor *p, const char *intrinsic) {
-  EACH (block, p->source->blocks)
-    EACH (instruction, block->instructions)
-      if (starts_with(instruction->opcode, "llvm.amdgcn.") &&
-          !strcmp(instruction->opcode + strlen("llvm.amdgcn."), intrinsic))
-        return true;
-  return false;
 }
 
 // Without a descriptor: llc gave a kernel only what it uses until release 19, and since then all
@@ -73,8 +65,7 @@ void place_kernel(Processor *p, Placement *placement) {
   uint64_t first =
       chip_of(p)->is_hsa || has_os(p, "-mesa3d") || has_os(p, "-amdpal") ? 0 : GRID_BYTES;
   uint64_t start = 0, end = 0;
-  if (stated(p, (Stated){.hsa = "user_sgpr_kernarg_preload_length"}) > 0)
-    machine_fail(p->m, "kernel arguments that are preloaded");
+
   for (uint32_t i = 0; i < parameters.count; i++) {
     Parameter parameter = parameters.items[i];
     uint32_t width = type_size(parameter.type);
@@ -163,8 +154,31 @@ static bool has_group(const Processor *p, uint32_t axis) {
                                      arena_printf(arena, "enable_sgpr_workgroup_id_%c", name),
                                      COMPUTE_RSRC2, 7 + axis, 1});
   return given >= 0 ? given
-                    : !axis || is_wanted(p, arena_printf(arena, "workgroup.id.%c", name),
-                                         arena_printf(arena, "amdgpu-no-workgroup-id-%c", name));
+                    : !axis || (!chip_of(p)->is_hsa &&
+                                is_wanted(p, arena_printf(arena, "workgroup.id.%c", name),
+                                          arena_printf(arena, "amdgpu-no-workgroup-id-%c", name)));
+}
+
+static void enter_private(Processor *p, uint32_t offset_unit) {
+  Term flat_init =
+      has_user_register(p, FLAT) ? term_leaf(p->g, ROLE_INPUT, "&flat-scratch", 64) : 0;
+  if (flat_init)
+    processor_write(p, registers_at(user_register(p, FLAT), 2), flat_init);
+  if (has_user_register(p, SCRATCH))
+    processor_write(p, registers_at(0, 4), scratch_input(p));
+  if (!chip_of(p)->is_architected &&
+      stated(p, (Stated){"system_sgpr_private_segment_wavefront_offset",
+                         "enable_sgpr_private_segment_wave_byte_offset", COMPUTE_RSRC2, 0, 1}) > 0)
+    enter_wave_offset(p, offset_unit, flat_init);
+}
+
+void preload_arguments(Act *a) {
+  Chip *chip = chip_of(a->p);
+  int64_t offset = stated(a->p, (Stated){.hsa = "user_sgpr_kernarg_preload_offset"});
+  Term start = t_add_const(a->g, a->p->areas.items[1].root, offset > 0 ? 4 * offset : 0);
+  machine_assume(a->m, "the firmware preloads a kernel's arguments");
+  write_register(a, registers_at(chip->first_preloaded, chip->preloaded),
+                 loaded_from(a, start, 4 * chip->preloaded, (Manner){.space = CONSTANT_SPACE}));
 }
 
 void enter_kernel(Processor *p) {
@@ -180,6 +194,10 @@ void enter_kernel(Processor *p) {
       put_launch(p, user_register(p, pointers[i].place), pointers[i].value);
   int64_t count = stated(p, (Stated){"user_sgpr_count", "user_sgpr_count", COMPUTE_RSRC2, 1, 5});
   uint32_t next = user_register(p, USER_COUNT);
+  int64_t preloaded = stated(p, (Stated){.hsa = "user_sgpr_kernarg_preload_length"});
+  chip->first_preloaded = next;
+  chip->preloaded = preloaded > 0 ? (uint32_t)preloaded : 0;
+  next += chip->preloaded;
   // GFX11 pads them.
   if (count >= 0 && count != next && !(chip->generation == 11 && count > next))
     machine_fail(p->m, "a kernel whose user registers are not known");
@@ -192,13 +210,16 @@ void enter_kernel(Processor *p) {
       machine_fail(p->m, "a kernel whose user registers are not known");
     else if (has_group(p, axis))
       put_launch(p, next++, GROUP_X + axis);
+  next += stated(p, (Stated){"system_sgpr_workgroup_info", "enable_sgpr_workgroup_info",
+                             COMPUTE_RSRC2, 10, 1}) > 0;
+  enter_private(p, next);
   int64_t last = stated(
       p, (Stated){"system_vgpr_workitem_id", "enable_vgpr_workitem_id", COMPUTE_RSRC2, 11, 2});
-  if (last < 0)
+  if (last < 0 && !chip->is_hsa)
     last = is_wanted(p, "workitem.id.z", "amdgpu-no-workitem-id-z")
                ? 2
                : is_wanted(p, "workitem.id.y", "amdgpu-no-workitem-id-y");
-  last = last > 2 ? 2 : last;
+  last = last > 2 ? 2 : last < 0 ? 0 : last;
   if (chip->generation >= 11 || is_cdna2(chip))
     processor_write(p, registers_at(V0, 1), t_zext(p->g, packed_items(p, (uint32_t)last + 1), 32));
   else
@@ -224,4 +245,38 @@ void enter_implicit(Processor *p) {
     put_launch(p, 12 + axis, GROUP_X + axis);
   processor_write(p, registers_at(V0 + 31, 1),
                   t_concat(p->g, machine_choice(p->m, 2), packed_items(p, 3)));
+}
+
+static bool does_without(const Processor *p, const Signature *signature, const char *input) {
+  const char *key = arena_printf(p->g->arena, "amdgpu-no-%s", input);
+  const char *kind = arena_printf(p->g->arena, "\"%s\"", key);
+  EACH (block, p->source->blocks)
+    EACH (call, block->instructions)
+      if (call->signature == signature && instruction_fact(p->source, call, SLOT_WHOLE, kind))
+        return true;
+  return function_property(p->source, key);
+}
+
+// Until release 19, llc itself worked out which of them a callee does without.
+void expect_implicit(Processor *p, const Signature *call) {
+  static const char *const names[] = {
+      "workitem-id-x",  "workitem-id-y", "workitem-id-z", "workgroup-id-x",  "workgroup-id-y",
+      "workgroup-id-z", "dispatch-ptr",  "queue-ptr",     "implicitarg-ptr", "dispatch-id"};
+  Graph *g = p->g;
+  uint32_t release = p->m->setting->release;
+  for (Launch which = ITEM_X; which <= DISPATCH_ID && chip_of(p)->kind != GRAPHICS_CALLABLE;
+       which++) {
+    bool is_group = which >= GROUP_X && which < DISPATCH_POINTER;
+    if (does_without(p, call, names[which]) || (is_group && has_architected_groups(p)))
+      continue;
+    Bitfield field = which < GROUP_X ? (Bitfield){V0 + 31, 10 * which, 10, REST_KEPT, false}
+                     : is_group      ? registers_at(12 + which - GROUP_X, 1)
+                                     : registers_at(4 + 2 * (which - DISPATCH_POINTER), 2);
+    Term value = launch_value(p->m, which), holds = t_eq(g, processor_read(p, field), value);
+    if (which < GROUP_X)
+      processor_given(p, t_below(g, value, group_size(p->source, which)));
+    if (release && release < 20)
+      machine_doubt(p->m, t_not(g, holds), "an implicit argument that the callee may not need");
+    processor_demand(p, holds, arena_printf(g->arena, "a call without the right %s", names[which]));
+  }
 }

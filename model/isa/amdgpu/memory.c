@@ -118,32 +118,10 @@ static Manner manner_of(Act *a, uint32_t space, uint32_t bytes) {
 
 static bool stores(Act *a) { return is_named(a, "store") || is_named(a, "write"); }
 
-// Lanes that are off on entry have private memory too, in which their registers are saved.
-static void move_idle(Act *a, uint32_t index, Portion portion, Term address) {
-  Processor *p = a->p;
-  Issue *issue = issue_of(a);
-  Bitfield field = register_at(a, index);
-  uint32_t area;
-  int64_t offset;
-  if (!area_place(p, address, &area, &offset) || area || 8 * portion.bytes != field.width ||
-      offset < 0) {
-    if (stores(a))
-      act_refuse(a, "lanes active that are off on entry");
-    return;
-  }
-  Term old = frame_read(a->m, &p->state.frame, IDLE_FRAME, offset, portion.bytes);
-  field.unit += VECTOR_COUNT;
-  if (stores(a))
-    frame_write(a->m, &p->state.frame, IDLE_FRAME, offset,
-                t_ite(a->g, issue->active[IDLE], get_field(a, field), old));
-  else
-    issue->writes.items[issue->writes.count - 1].idle = old;
-}
-
 void move_data(Act *a, uint32_t index, Portion portion, uint32_t space, Term address) {
   Manner manner = manner_of(a, space, portion.bytes);
-  if (space == PRIVATE_MEMORY && !a->p->stack_pointer.width)
-    act_refuse(a, "the private memory of a kernel or shader");
+  if (space == PRIVATE_MEMORY)
+    address = private_address(a, address);
   cache_policy(a);
   a->condition = is_active(a);
   if (stores(a))
@@ -153,7 +131,7 @@ void move_data(Act *a, uint32_t index, Portion portion, uint32_t space, Term add
   if (term_is_zero(a->g, issue_of(a)->active[IDLE]))
     return;
   if (space == PRIVATE_MEMORY)
-    move_idle(a, index, portion, address);
+    move_idle(a, index, portion, address, stores(a));
   else if (stores(a))
     demand_no_idle_lane(a);
 }
@@ -210,6 +188,7 @@ static Term unless_off(Act *a, uint32_t index) {
 }
 
 static void move_scratch(Act *a) {
+  demand_flat_base(a->p);
   Term address = t_add(a->g, unless_off(a, !stores(a)), unless_off(a, 2));
   move_data(a, stores(a), portion_of(a), PRIVATE_MEMORY, plus_offset(a, address));
 }

@@ -85,6 +85,8 @@ static Term relocated(Act *a) {
   while (index < operand_total(a) && !is_symbolic(a, index))
     index++;
   const char *kind = index < operand_total(a) ? relocation_at(a, index) : "?";
+  if (!*kind && starts_with(operand_at(a, index)->text, "SCRATCH_RSRC_DWORD"))
+    return t_extract(g, scratch_input(a->p), strchr(operand_at(a, index)->text, '1') ? 32 : 0, 32);
   Term here = t_add_const(g, act_address(a), 4), value = 0;
   if (starts_with(kind, "rel32@"))
     value = t_sub(g, t_zext(g, address_at(a, index), 64), here);

@@ -3,6 +3,15 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+bool starts_with_any(const char *name, const char *starts) {
+  for (size_t length; *starts; starts += length + (starts[length] == ' ')) {
+    length = strcspn(starts, " ");
+    if (!strncmp(name, starts, length))
+      return true;
+  }
+  return false;
+}
+
 static bool numbered(const char *text, const char *prefix, uint32_t unit, uint32_t limit,
                      Bitfield *field) {
   if (!starts_with(text, prefix))

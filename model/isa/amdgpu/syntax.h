@@ -52,6 +52,9 @@ bool register_named(const char *text, Bitfield *field);
 // The registers of a word such as [v0, v[2:3]].
 Syntax syntax_of_list(Arena *arena, const Word *list);
 
+// `starts` has spaces between them.
+bool starts_with_any(const char *name, const char *starts);
+
 static inline bool is_vector(Bitfield field) { return !field.is_zero && field.unit >= V0; }
 static inline uint32_t units_in(Bitfield field) {
   return field.is_zero ? 0 : (field.width + 31) / 32;

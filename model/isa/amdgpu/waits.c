@@ -20,15 +20,6 @@ typedef struct {
   bool flat_may_be_local, changed;
 } Scan;
 
-static bool has_start(const char *name, const char *starts) {
-  for (size_t length; *starts; starts += length + (starts[length] == ' ')) {
-    length = strcspn(starts, " ");
-    if (!strncmp(name, starts, length))
-      return true;
-  }
-  return false;
-}
-
 static void wait_for(Pending *now, Counter counter, int64_t count) {
   for (int8_t *age = now->age[counter]; age < now->age[counter] + HALF_COUNT; age++)
     if (!count || *age >= count)
@@ -69,24 +60,24 @@ typedef struct {
 static Traffic traffic_of(const Scan *scan, const Instruction *instruction) {
   uint32_t generation = chip_of(scan->p)->generation;
   const char *name = instruction->opcode, *text = instruction->text;
-  if (has_start(name, "s_load s_buffer_load"))
+  if (starts_with_any(name, "s_load s_buffer_load"))
     return (Traffic){1 << (generation >= 12 ? SCALAR : LOCAL), false, true, false};
-  if (has_start(name, "ds_"))
+  if (starts_with_any(name, "ds_"))
     return (Traffic){1 << LOCAL, true,
-                     has_start(name, "ds_read ds_load ds_swizzle ds_permute ds_bpermute") ||
+                     starts_with_any(name, "ds_read ds_load ds_swizzle ds_permute ds_bpermute") ||
                          strstr(name, "_rtn"),
                      false};
-  if (has_start(name, "exp"))
+  if (starts_with_any(name, "exp"))
     return (Traffic){0, true, false, true};
-  if (!has_start(name, "buffer_ tbuffer_ global_ scratch_ flat_ image_") || strstr(name, "_wb") ||
-      (strstr(name, "_inv") && generation < 12))
+  if (!starts_with_any(name, "buffer_ tbuffer_ global_ scratch_ flat_ image_") ||
+      strstr(name, "_wb") || (strstr(name, "_inv") && generation < 12))
     return (Traffic){0};
   bool is_atomic = strstr(name, "_atomic"),
        returns = strstr(text, " glc") || strstr(text, " sc0") || strstr(text, "RETURN");
   bool stores = strstr(name, "_store") || (is_atomic && !returns);
-  bool samples =
-      generation >= 12 && has_start(name, "image_sample image_gather image_get_lod image_msaa");
-  bool is_either = scan->flat_may_be_local && has_start(name, "flat_");
+  bool samples = generation >= 12 &&
+                 starts_with_any(name, "image_sample image_gather image_get_lod image_msaa");
+  bool is_either = scan->flat_may_be_local && starts_with_any(name, "flat_");
   uint32_t counted = stores && generation >= 10 ? 0 : 1 << (samples ? SAMPLE : LOAD);
   return (Traffic){counted | is_either << LOCAL, !is_either || generation >= 10,
                    !stores && !strstr(name, "_inv"), generation == 6 && (stores || is_atomic)};
@@ -114,7 +105,7 @@ static void check_words(Scan *scan, const Instruction *instruction, const Syntax
   enum { LOADS = (1 << EXPORT) - 1 };
   EACH (word, syntax->words) {
     bool is_result =
-        word == syntax->words.items && (traffic.loads || has_start(syntax->mnemonic, "v_"));
+        word == syntax->words.items && (traffic.loads || starts_with_any(syntax->mnemonic, "v_"));
     uint32_t counters = is_result ? LOADS | 1 << EXPORT : LOADS;
     if (is_result && traffic.loads && traffic.in_order && !strstr(syntax->mnemonic, "_atomic"))
       counters &= ~traffic.counted;
@@ -126,7 +117,7 @@ static void check_words(Scan *scan, const Instruction *instruction, const Syntax
   }
   if (syntax->partner)
     check_words(scan, instruction, syntax->partner, traffic);
-  if (has_start(syntax->mnemonic, "s_cbranch_vcc v_div_fmas v_dual_cndmask"))
+  if (starts_with_any(syntax->mnemonic, "s_cbranch_vcc v_div_fmas v_dual_cndmask"))
     check_register(scan, instruction, registers_at(VCC, chip_of(scan->p)->wave / 32), LOADS);
 }
 
@@ -153,7 +144,7 @@ static void scan_instruction(Scan *scan, const Instruction *instruction) {
   const Syntax *syntax = syntax_at(scan->p, instruction);
   const char *name = instruction->opcode;
   Traffic traffic = traffic_of(scan, instruction);
-  if (has_start(name, "s_wait"))
+  if (starts_with_any(name, "s_wait"))
     run_wait(scan, instruction);
   check_words(scan, instruction, syntax, traffic);
   for (Counter counter = 0; counter < EXPORT; counter++)
@@ -162,14 +153,14 @@ static void scan_instruction(Scan *scan, const Instruction *instruction) {
             traffic.in_order);
   if (traffic.holds_sources)
     start(&scan->now, EXPORT, syntax->words.items, traffic.counted ? 1 : syntax->words.count, true);
-  if (has_start(name, "s_branch s_cbranch") && instruction->uses.count &&
+  if (starts_with_any(name, "s_branch s_cbranch") && instruction->uses.count &&
       instruction->uses.items[0].kind == OPERAND_BLOCK)
     flow_into(scan, instruction->uses.items[0].index);
   // A function waits for all when it starts and before it returns.
   if (!strcmp(name, "s_setpc_b64") && syntax->words.count &&
       syntax->words.items[0].field.unit == 30)
     check_register(scan, instruction, registers_at(0, IDLE_V0), (1 << EXPORT) - 1);
-  if (has_start(name, "s_branch s_endpgm s_setpc s_swappc"))
+  if (starts_with_any(name, "s_branch s_endpgm s_setpc s_swappc"))
     memset(&scan->now, SETTLED, sizeof scan->now);
 }
 

@@ -1,0 +1,65 @@
+// Where the variables of LDS lie. The compiler gives them constant addresses and keeps no record of
+// which. Any layout in which they are aligned and apart will do for a kernel that calls nothing, so
+// this guesses llc's: by alignment, then by size, then by name.
+#include "model/isa/amdgpu/amdgpu.h"
+#include "model/isa/symbols.h"
+
+#include <stdlib.h>
+
+// llc aligns a variable for the widest access that it can hold.
+static uint64_t alignment_of(const Global *global) {
+  uint64_t align = global->size > 8   ? 16
+                   : global->size > 4 ? 8
+                   : global->size > 2 ? 4
+                                      : global->size;
+  return global->align > align ? global->align : align ? align : 1;
+}
+
+// One without a size gets the rest of the memory.
+static int compare_globals(const void *first, const void *second) {
+  const Global *a = first, *b = second;
+  if (!a->size != !b->size)
+    return a->size ? -1 : 1;
+  if (alignment_of(a) != alignment_of(b))
+    return alignment_of(a) > alignment_of(b) ? -1 : 1;
+  return a->size != b->size ? (a->size > b->size ? -1 : 1) : strcmp(a->name, b->name);
+}
+
+static bool is_named_in_code(const Processor *p, const Global *global) {
+  EACH (block, p->function->blocks)
+    EACH (instruction, block->instructions)
+      EACH (operand, instruction->uses)
+        if (operand->kind == OPERAND_GLOBAL && !strcmp(operand->text, global->name))
+          return true;
+  return false;
+}
+
+static bool source_has_call(const Processor *p) {
+  EACH (block, p->source->blocks)
+    EACH (instruction, block->instructions)
+      if (!strcmp(instruction->opcode, "CALL"))
+        return true;
+  return false;
+}
+
+void lay_out_local_memory(Processor *p) {
+  Graph *g = p->g;
+  Globals locals = {0};
+  EACH (global, p->source->globals)
+    if (global->address_space == LOCAL_SPACE && !is_named_in_code(p, global))
+      PUSH(g->arena, locals, *global);
+  if (!locals.count)
+    return;
+  if (is_callable(p) || source_has_call(p))
+    machine_fail(p->m, "a variable in LDS that several functions may share");
+  qsort(locals.items, locals.count, sizeof *locals.items, compare_globals);
+  uint64_t end = 0;
+  EACH (global, locals) {
+    uint64_t align = alignment_of(global), start = (end + align - 1) / align * align;
+    Term address = ir_symbol(p, global->name);
+    processor_given(p, t_eq(g, address, t_const(g, term_width(g, address), start)));
+    end = start + global->size;
+  }
+  if (locals.count > 1 || !locals.items[0].size)
+    machine_doubt(p->m, t_bool(g, true), "where the variables of LDS lie");
+}
