@@ -91,6 +91,10 @@ void loader_set_target(const Loader *loader, Case *item, const char *triple) {
   CheckOptions *options = &item->options;
   options->triple = triple;
   options->flags = loader->flags;
+  options->undef_arguments = loader->batch->kind == BATCH_TWO_FILES
+                                 ? !loader->batch->entry
+                                 : loader->batch->kind == BATCH_COMPILE && item->compiler &&
+                                       item->compiler->tool == TOOL_OPT;
   if (item->before && item->before->is_ir && item->after && item->after->is_assembly) {
     stated.features = loader->chosen.features ?: stated.features;
     stated.cpu = loader->chosen.cpu ?: stated.cpu;

@@ -13,6 +13,7 @@ Subject *attempt_prepare(const Question *question, Plan plan, Result *failure) {
   if (subject) {
     subject->solver = question->solver;
     subject->deadline = question->deadline;
+    subject->after->unbacked.count *= !question->options->promises_hold;
   }
   if (!subject || !observes_nothing(subject) ||
       !term_is_zero(subject->g, subject->before->unfinished))

@@ -6,6 +6,8 @@
 #include "harness/check/replay.h"
 #include "model/base/clock.h"
 #include "model/exec/contraction.h"
+#include "model/exec/undef_arguments.h"
+#include "smt/refine/candidate.h"
 
 #include <math.h>
 
@@ -93,6 +95,45 @@ static Result decide_case(const Question *question) {
   return result;
 }
 
+static void let_arguments_be_undef(Question *question) {
+  question->after = with_undef_arguments(question->arena, question->after, question->before);
+  question->before = with_undef_arguments(question->arena, question->before, question->before);
+}
+
+// A proof takes each argument as one value, so the question is put again. Induction cannot follow
+// an undef from trip to trip, so in a loop only the first trips are searched.
+static Result decide_undef_arguments(Question question, Result proof) {
+  Arena *arena = question.arena;
+  if (!question.after->is_ir || !reuses_undef_argument(arena, question.after))
+    return proof;
+  Result result = {.verdict = VERDICT_TESTED};
+  CheckOptions again = *question.options;
+  again.promises_hold = true;
+  question.options = &again;
+  bool is_asked = (again.undef_arguments || again.strict_poison) && !again.smt2;
+  bool loops = has_loops(&question);
+  if (is_asked) {
+    let_arguments_be_undef(&question);
+    Plan plan = simplest_plan(&question);
+    plan.trips = 2;
+    plan.only_trips = true;
+    if (loops)
+      question.deadline = soon(question.deadline, 1);
+    result = loops ? decide_whole(&question, plan) : decide_case(&question);
+  }
+  if (result.verdict == VERDICT_REFUTED) {
+    result.kind = "undefined";
+    return result;
+  }
+  if (is_asked && !loops)
+    return result.verdict == VERDICT_PROVED
+               ? proof
+               : (Result){.verdict = VERDICT_UNSUPPORTED,
+                          .reason = "several uses of an argument that lacks noundef"};
+  strings_add(arena, &proof.assumes, "no argument is undef");
+  return proof;
+}
+
 // Solvers stop at the timeout by themselves. This stops the building of terms, late enough that an
 // answer found in time can still be replayed and explained.
 static Allowance allowance_for(double start, double timeout) {
@@ -107,8 +148,10 @@ Result check_case(Arena *arena, Solver *solver, const Function *before, const Fu
   Allowance allowance = allowance_for(start, options->timeout);
   CheckOptions limited = *options;
   limited.allowance = &allowance;
-  Result result =
-      decide_case(&(Question){arena, solver, before, after, &limited, start + options->timeout});
+  Question question = {arena, solver, before, after, &limited, start + options->timeout};
+  Result result = decide_case(&question);
+  if (result.verdict == VERDICT_PROVED)
+    result = decide_undef_arguments(question, result);
   if (allowance.fault)
     result = (Result){.verdict = VERDICT_UNSUPPORTED, .reason = allowance.fault};
   result.seconds = clock_seconds() - start;
@@ -117,7 +160,13 @@ Result check_case(Arena *arena, Solver *solver, const Function *before, const Fu
 
 Counterexample *check_run(Arena *arena, const Function *before, const Function *after,
                           const CheckOptions *options, Bindings settings, Result *failure) {
-  return replay_case(&(Question){arena, NULL, before, after, options, 0}, settings, failure);
+  Question question = {arena, NULL, before, after, options, 0};
+  bool names_undef = false;
+  EACH (setting, settings)
+    names_undef |= starts_with(setting->name, "undef(%");
+  if (names_undef && after && after->is_ir && before->is_ir)
+    let_arguments_be_undef(&question);
+  return replay_case(&question, settings, failure);
 }
 
 Difference *check_difference(Arena *arena, const Function *before, const Function *after,
