@@ -75,6 +75,10 @@ static void mix_in_undef(Arena *arena, Function *function, Block *prologue, uint
   add_instruction(arena, prologue, "G_IMPLICIT_DEF", undef, NULL, 0);
   add_instruction(arena, prologue, "G_AND", noise, (uint32_t[]){undef, mask}, 2);
   add_instruction(arena, prologue, "G_XOR", reg, (uint32_t[]){given, noise}, 2);
+  // This takes the first reading, so that each real one is named for the instruction that makes it.
+  add_instruction(arena, prologue, "COPY",
+                  add_register(arena, function, arena_printf(arena, "%s#first", name), type), &reg,
+                  1);
   function->arguments.items[index].reg = given;
   PUSH(arena, function->arguments, {.reg = mask, .noundef = true});
 }

@@ -17,6 +17,7 @@ typedef struct {
   uint32_t *visits; // by term: how many of its bits were matched
   Slices *slices;   // by leaf: the parts of a choice that have a value
   unsigned depth;
+  bool has_readings; // of undef arguments, so one NaN may be that of several results
 } Matcher;
 
 enum { MAX_DEPTH = 2000 };
@@ -189,7 +190,8 @@ static void match(Matcher *m, Term t, uint32_t low, Term target) {
   } else if (node.op == T_CONCAT) {
     match_concat(m, node, low, target);
   } else if (node.op == T_FNAN) {
-    match(m, node.arg[1], low, target);
+    bool in_parallel = m->has_readings && term_op(g, target) == T_FNAN;
+    match(m, node.arg[1], low, in_parallel ? term_node(g, target).arg[1] : target);
     match(m, node.arg[0], low, term_op(g, target) == T_FNAN ? term_node(g, target).arg[0] : target);
   } else if (m->guess == GUESS_INVERTING || low || !match_operands(m, node, target)) {
     invert(m, node, low, target);
@@ -226,6 +228,48 @@ static void match_hints(Matcher *m, const Query *q) {
     match(m, hint->before, 0, hint->after);
 }
 
+typedef struct {
+  Term choice, mask;
+  const char *place; // the name of the choice, without its side and number
+} Reading;
+
+static const char *place_of(const Graph *g, const char *choice) {
+  return arena_strndup(g->arena, strchr(choice, '.'), strrchr(choice, '.') - strchr(choice, '.'));
+}
+
+// A choice of one side and the mask of undef bits that is applied to it, or zeros.
+static Reading masked_choice(const Graph *g, Term t, Role role) {
+  Node node = term_node(g, t);
+  for (int i = 0; node.op == T_AND && i < 2; i++) {
+    Node choice = term_node(g, node.arg[i]), mask = term_node(g, node.arg[!i]);
+    mask = mask.op == T_EXTRACT ? term_node(g, mask.arg[0]) : mask;
+    if (choice.op == T_LEAF && g->leaves.items[choice.aux].role == role && mask.op == T_LEAF &&
+        starts_with(g->leaves.items[mask.aux].name, "undef("))
+      return (Reading){node.arg[i], node.arg[!i], place_of(g, g->leaves.items[choice.aux].name)};
+  }
+  return (Reading){0};
+}
+
+// The readings of an undef argument correspond by the register that they are for, or else in order.
+static void match_readings(Matcher *m) {
+  Graph *g = m->g;
+  LIST(Reading) own = {0}, others = {0};
+  for (Term t = 1; t < m->known; t++)
+    if (masked_choice(g, t, ROLE_BEFORE).choice)
+      PUSH(g->arena, own, masked_choice(g, t, ROLE_BEFORE));
+    else if (masked_choice(g, t, ROLE_AFTER).choice)
+      PUSH(g->arena, others, masked_choice(g, t, ROLE_AFTER));
+  m->has_readings = own.count;
+  for (int by_name = 1; by_name >= 0; by_name--)
+    EACH (reading, own)
+      for (Reading *other = others.items; reading->mask && other < others.items + others.count;
+           other++)
+        if (other->mask == reading->mask && (!by_name || !strcmp(other->place, reading->place))) {
+          assign(m, reading->choice, 0, other->choice);
+          other->mask = reading->mask = 0;
+        }
+}
+
 // `after` often has one undefined value where `before` has a fresh one at each use.
 static Term fallback(const Matcher *m, uint32_t width) {
   Graph *g = m->g;
@@ -253,6 +297,8 @@ Instance instance_guess(const Query *q, Guess guess) {
       const Term *arg = g->nodes.items[t].arg;
       m.open[t] = is_choice(g, t) || m.open[arg[0]] || m.open[arg[1]] || m.open[arg[2]];
     }
+    if (guess == GUESS_PARALLEL)
+      match_readings(&m);
     EACH (branch, q->branches)
       match(&m, branch->before, 0, branch->after);
     if (guess == GUESS_BY_NAME)
