@@ -310,6 +310,20 @@ static Element all_but_frozen_again(Machine *m, Element x) {
   return (Element){roots[0], roots[1]};
 }
 
+// Without one, a second reading is only the first with other names.
+static bool has_lasting_choice(const Machine *m, Term t) {
+  Terms cone = term_cone(m->g, m->arena, &t, 1);
+  EACH (below, cone) {
+    Node node = term_node(m->g, *below);
+    bool lasts = node.op == T_LEAF && m->g->leaves.items[node.aux].role == ROLE_BEFORE;
+    for (uint32_t i = 0; lasts && i < m->undefs.count; i++)
+      lasts = m->undefs.items[i] != *below;
+    if (lasts)
+      return true;
+  }
+  return false;
+}
+
 // Whoever receives an undef may read it twice and see two values. One reading would let
 // it pass for a value that `before` froze.
 static void read_undefs_again(Query *q, Machine *before, Machine *after) {
@@ -321,7 +335,7 @@ static void read_undefs_again(Query *q, Machine *before, Machine *after) {
     Element expected = o.expected;
     if (!before->function->is_ir)
       expected = all_but_frozen_again(before, expected);
-    else if (depends_on_role(g, expected.bits, ROLE_BEFORE))
+    else if (has_lasting_choice(before, expected.bits))
       expected = machine_refresh(before, value_scalar(g, expected), true).at[0];
     else
       continue;
