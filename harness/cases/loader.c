@@ -8,6 +8,8 @@
 #include "harness/run/assemble.h"
 #include "harness/run/process.h"
 
+#include <glib.h>
+
 bool loader_wants(const Loader *loader, const char *name) {
   return !loader->batch->only || spells_name(loader->batch->only, name);
 }
@@ -86,15 +88,26 @@ static const char *property_of(const Case *item, const char *key) {
   return value || !item->before ? value : function_property(item->before, key);
 }
 
+// Whether the pair is known to be a step of a back end. opt can run those too.
+static bool is_lowering(const Loader *loader, const Case *item) {
+  static const char passes[] =
+      "(^-|passes=(.*[,(])?)(amdgpu-|aarch64-|arm-|mve-|riscv-|x86-|expand-|interleaved-|"
+      "atomic-expand|codegenprepare|scalarize-masked|pre-isel|typepromotion|hardware-loops)";
+  const Batch *batch = loader->batch;
+  if (batch->entry || batch->kind != BATCH_COMPILE)
+    return batch->entry || batch->kind != BATCH_TWO_FILES;
+  bool lowers = !item->compiler || item->compiler->tool == TOOL_LLC;
+  EACH (flag, batch->recipe.after)
+    lowers = lowers || g_regex_match_simple(passes, *flag, 0, 0);
+  return lowers;
+}
+
 void loader_set_target(const Loader *loader, Case *item, const char *triple) {
   TargetName stated = loader->batch->target;
   CheckOptions *options = &item->options;
   options->triple = triple;
   options->flags = loader->flags;
-  options->undef_arguments = loader->batch->kind == BATCH_TWO_FILES
-                                 ? !loader->batch->entry
-                                 : loader->batch->kind == BATCH_COMPILE && item->compiler &&
-                                       item->compiler->tool == TOOL_OPT;
+  options->undef_arguments = !is_lowering(loader, item);
   if (item->before && item->before->is_ir && item->after && item->after->is_assembly) {
     stated.features = loader->chosen.features ?: stated.features;
     stated.cpu = loader->chosen.cpu ?: stated.cpu;

@@ -177,6 +177,12 @@ void call(Step *s) {
     machine_fail(s->m, "call to %s", callee);
 }
 
+// The second operand is how much of the frame the callee has removed.
+static void end_call_frame(Step *s) {
+  if (s->instruction->uses.count > 1 && immediate(s, 1))
+    machine_fail(s->m, "a callee that removes its arguments from the stack");
+}
+
 static const Operation operations[] = {
     {WHOLE("G_BR", "=*", branch, 0)},
     {WHOLE("G_BRCOND", "=x*", branch_if, 0)},
@@ -187,7 +193,7 @@ static const Operation operations[] = {
     {WHOLE("G_UBSANTRAP", "=#", trap, NEVER_RETURNS)},
     {WHOLE("G_PREFETCH", "=*", do_nothing, 0)},
     {WHOLE("ADJCALLSTACKDOWN", "=*", do_nothing, 0)},
-    {WHOLE("ADJCALLSTACKUP", "=*", do_nothing, 0)},
+    {WHOLE("ADJCALLSTACKUP", "=*", end_call_frame, 0)},
     {RETURNS("RETURN")},
     {WHOLE("UNREACHABLE", "=*", unreachable, 0)},
     {CALLS("CALL", PLAIN_CALL)},
