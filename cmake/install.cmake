@@ -1,6 +1,8 @@
 # `cmake --install build`, and `cpack --config build/CPackConfig.cmake -B build` for a Debian
 # package. The catalog and the fuzzers' sources are inside the binary, so it needs no other file.
 install(TARGETS lowproof)
+# For a user's own C model.
+install(FILES lowerings/lowering.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/lowproof)
 
 # Installs what `lowproof OPTION` prints, so that it cannot differ from the option tables.
 function(install_printed option path destination)

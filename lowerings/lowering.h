@@ -1,6 +1,8 @@
-// What a catalog entry's model.c exports: its variants and wrong variants, over byte buffers.
+// What a model.c exports: its variants and wrong variants, over byte buffers. This file is
+// installed as <lowproof/lowering.h>, and `lowproof fuzz model.c` builds a user's model against it.
 //
-// A model.c includes only the C library and headers under lowerings/, so it builds alone:
+// A model.c of the catalog includes only the C library and headers under lowerings/, so it builds
+// alone:
 //   cc -std=c11 -ffp-contract=off -I ROOT lowerings/NAME/model.c DRIVER.c -lm
 #pragma once
 
@@ -63,7 +65,7 @@ typedef struct {
 typedef struct {
   const char *summary;
   const LoweringVariant *variants; // up to a NULL name
-  const LoweringMistake *mistakes; // up to a NULL name
+  const LoweringMistake *mistakes; // up to a NULL name; a user's model may leave it NULL
 } Lowering;
 
 // Each model.c defines this. The build renames it so that all entries link into one program.

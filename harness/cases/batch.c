@@ -118,7 +118,7 @@ static void pair_files(Loader *loader, const Module *before, const Module *after
     bool compiled =
         partner && (partner->is_assembly || function_property(partner, "denormal-fp-math") ||
                     function_property(partner, "denormal-fp-math-f32"));
-    if (loader_wants(loader, function->name))
+    if (loader_wants(loader, function->name) && (partner || !batch->takes_some))
       loader_add_function(loader,
                           compiled ? loader_apply_flags(loader, function, triple) : function);
   }

@@ -9,7 +9,8 @@
 #include <glib.h>
 #include <string.h>
 
-static void plan_two_files(Planner *planner, const char *before_path, const char *after_path) {
+// Returns the batch, which is valid until the next is added; NULL if a file cannot be read.
+static Batch *plan_two_files(Planner *planner, const char *before_path, const char *after_path) {
   Arena *arena = planner->arena;
   const Request *request = planner->request;
   Diagnostic error = {0};
@@ -19,7 +20,7 @@ static void plan_two_files(Planner *planner, const char *before_path, const char
       !input_open(arena, request, after_path, &after, &error) ||
       !(text = input_text(arena, before, &error))) {
     planner_error(planner, before.path, error);
-    return;
+    return NULL;
   }
   Batch batch = planner_batch(planner, BATCH_TWO_FILES, before);
   batch.after = after;
@@ -34,6 +35,7 @@ static void plan_two_files(Planner *planner, const char *before_path, const char
   EACH (flag, request->flags)
     PUSH(arena, source, arena_printf(arena, "--flag=%s", *flag));
   planner_add(planner, batch, source);
+  return &planner->batches.items[planner->batches.count - 1];
 }
 
 // The other half of a pair of files such as before.mir and after.mir, or a.before.ll and a.after.s.
@@ -51,29 +53,74 @@ static const char *after_file(Arena *arena, const char *path) {
   return NULL;
 }
 
+// The file of this stem in the folder of `path`, or NULL.
+static const char *file_beside(Arena *arena, const char *path, const char *stem,
+                               const char *suffix) {
+  const char *other =
+      arena_printf(arena, "%.*s%s%s", (int)(strrchr(path, '/') + 1 - path), path, stem, suffix);
+  return g_file_test(other, G_FILE_TEST_EXISTS) ? other : NULL;
+}
+
+// If `path` is `before`, `after` or a wrong variant in a catalog entry's folder, returns `before`.
+static const char *entry_before(Arena *arena, const char *path) {
+  const char *name = strrchr(path, '/') + 1;
+  const char *before =
+      file_beside(arena, path, "before", ".mir") ?: file_beside(arena, path, "before", ".ll");
+  bool belongs =
+      starts_with(name, "before.") || starts_with(name, "after.") || starts_with(name, "wrong-");
+  return belongs && before && after_file(arena, before) ? before : NULL;
+}
+
+// Plans what the request wants of a file in an entry's folder.
+static void plan_entry_file(Planner *planner, const char *before, const char *path) {
+  Arena *arena = planner->arena;
+  const Request *request = planner->request;
+  const char *name = strrchr(path, '/') + 1;
+  const char *stem = arena_strndup(arena, name, strrchr(name, '.') - name);
+  bool wanted = request->wrong
+                    ? starts_with(stem, "wrong-") &&
+                          (!request->mistake || !strcmp(request->mistake, stem + strlen("wrong-")))
+                    : !strcmp(path, before);
+  Batch *batch =
+      wanted ? plan_two_files(planner, before, request->wrong ? path : after_file(arena, before))
+             : NULL;
+  if (!batch)
+    return;
+  g_autofree char *whole = g_canonicalize_filename(path, NULL), *folder = g_path_get_dirname(whole);
+  batch->common.lowering = arena_strdup(arena, strrchr(folder, '/') + 1);
+  batch->common.config = request->wrong ? stem : "";
+  batch->takes_some = request->wrong;
+}
+
 // Returns the number of files.
 static unsigned plan_folder(Planner *planner, const char *folder) {
+  Arena *arena = planner->arena;
   const Request *request = planner->request;
   const char *error = NULL;
-  Strings paths = listing_below(planner->arena, folder, &error), afters = {0};
+  Strings paths = listing_below(arena, folder, &error), afters = {0};
   if (error)
     planner_error(planner, folder, (Diagnostic){.message = error});
   bool takes_pairs =
       !request->has_flags && !request->pass && !request->checks && !request->run_line;
   unsigned files = error != NULL;
   EACH (path, paths)
-    if (takes_pairs && has_test_suffix(*path) && after_file(planner->arena, *path))
-      PUSH(planner->arena, afters, after_file(planner->arena, *path));
-  PUSH(planner->arena, afters, NULL);
+    if (takes_pairs && has_test_suffix(*path) && after_file(arena, *path))
+      PUSH(arena, afters, after_file(arena, *path));
+  PUSH(arena, afters, NULL);
   EACH (path, paths) {
     if (!has_test_suffix(*path))
       continue;
     files++;
-    const char *after = takes_pairs ? after_file(planner->arena, *path) : NULL;
-    if (after)
-      plan_two_files(planner, *path, after);
-    plan_file(planner, *path,
-              after || is_one_of(*path, afters.items) ? ORIGIN_PAIR : ORIGIN_FOLDER);
+    const char *before = takes_pairs ? entry_before(arena, *path) : NULL;
+    if (before && (request->wrong || file_beside(arena, *path, "model", ".c"))) {
+      plan_entry_file(planner, before, *path);
+    } else if (!request->wrong) {
+      const char *after = takes_pairs ? after_file(arena, *path) : NULL;
+      if (after)
+        plan_two_files(planner, *path, after);
+      plan_file(planner, *path,
+                after || is_one_of(*path, afters.items) ? ORIGIN_PAIR : ORIGIN_FOLDER);
+    }
   }
   return files;
 }
@@ -117,10 +164,10 @@ static void plan_operand(Planner *planner, const char *operand) {
     plan_entry(planner, entry);
   else if (entry && !g_file_test(operand, G_FILE_TEST_EXISTS))
     problem = "a catalog entry takes no compiler flags, --pass or --checks";
-  else if (request->wrong)
-    problem = "--wrong needs the name of a catalog entry; see 'lowproof list'";
   else if (g_file_test(operand, G_FILE_TEST_IS_DIR))
     problem = plan_folder(planner, operand) ? NULL : "the folder has no .mir, .ll or .bc file";
+  else if (request->wrong)
+    problem = "--wrong needs the name of a catalog entry, or its folder; see 'lowproof list'";
   else if (strpbrk(operand, "./:") || !strcmp(operand, "-") ||
            g_file_test(operand, G_FILE_TEST_EXISTS))
     plan_file(planner, operand, ORIGIN_NAMED);

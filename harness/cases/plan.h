@@ -28,6 +28,7 @@ typedef struct Batch {
   Strings flags;        // of the RUN line, or all that the RUN lines share
   bool expects_failure; // the RUN line starts with `not`
   bool expects_gaps;    // it tells GlobalISel to go on where it gives up
+  bool takes_some;      // `after` need not have every function of `input`
   Strings prefixes;
   const CatalogEntry *entry;
   const struct Batch *base; // the same for the base compiler, or NULL

@@ -82,6 +82,9 @@ static int fuzz_request(const Arguments *arguments, const Request *request, Repo
   if (!subjects.count)
     return command_error("no such %s; `lowproof list` shows the catalog",
                          request->wrong ? "wrong variant" : "variant");
+  if (subjects.items[0].entry && !engine_can_check_addresses())
+    fputs("lowproof: warning: AddressSanitizer cannot start under ulimit -v, and is left out\n",
+          stderr);
   FuzzOutcome outcome = fuzz_subjects(arena, subjects, &options);
   if (outcome.error)
     return command_error("%s", outcome.error);
@@ -117,13 +120,15 @@ const Command command_fuzz = {
     .name = "fuzz",
     .summary = "search for a wrong result with libFuzzer or AFL++",
     .usage = "[NAME...] [--wrong] [--engine libfuzzer|afl] [--time S] [--out DIR]\n"
+             "MODEL.c [--wrong] [--engine libfuzzer|afl] [--time S] [--out DIR]\n"
              "FILE... [--engine libfuzzer|afl] [--time S] [--out DIR] [-- FLAGS...]\n"
              "--replay CRASH...",
     .description =
         "A NAME is a catalog entry, whose C model is run against its reference under the\n"
-        "sanitizers; with no operand, all of them are. A FILE gives the same cases as it\n"
-        "does for `prove`, and each is compiled to C. A difference is replayed before it\n"
-        "is shown, and fuzzing goes on with the other cases until the time is up.\n"
+        "sanitizers; with no operand, all of them are. MODEL.c is a model of your own.\n"
+        "A FILE gives the same cases as it does for `prove`, and each is compiled to C. A\n"
+        "difference is replayed before it is shown, and fuzzing goes on with the other\n"
+        "cases until the time is up.\n"
         "\n"
         "DIR/corpus keeps the inputs, from which either engine goes on in a later run.\n"
         "DIR/crashes gets a file for each finding.\n"

@@ -109,6 +109,8 @@ static json_t *json_from_request(const Request *request, const Case *item) {
 const char *crash_annotate(Arena *arena, const FuzzSubject *subject, const Request *request) {
   json_t *note = json_from_case(&subject->item);
   json_object_set_new(note, "version", json_integer(NOTE_VERSION));
+  if (subject->user)
+    json_object_set_new(note, "model", json_from_path(subject->user->path, false));
   if (!subject->entry)
     json_object_set_new(note, "request", json_from_request(request, &subject->item));
   char *text = json_dumps(note, JSON_INDENT(2) | JSON_REAL_PRECISION(10));
@@ -149,12 +151,6 @@ static Request request_from_note(Arena *arena, const json_t *note) {
   return request;
 }
 
-static FuzzSubject unreadable(const char *path, const char *message) {
-  FuzzSubject subject = {.item = {.file = path, .function = "", .config = ""}};
-  case_settle_error(&subject.item, (Diagnostic){.path = path, .message = message});
-  return subject;
-}
-
 // The case may have changed since, so it takes the label that the file has.
 static FuzzSubject find_case(Arena *arena, const char *path, const char *label) {
   json_t *note = json_load_file(crash_note(arena, path), 0, NULL);
@@ -164,8 +160,9 @@ static FuzzSubject find_case(Arena *arena, const char *path, const char *label) 
   json_decref(note);
   if (!usable || !request.function || !request.before != !request.after ||
       (!request.before && !request.operands.count))
-    return unreadable(path, "an input for a user's case needs its note in ../findings, where "
-                            "`lowproof fuzz` wrote it");
+    return subject_unreadable(path,
+                              "an input for a user's case needs its note in ../findings, where "
+                              "`lowproof fuzz` wrote it");
   Cases cases = cases_collect(arena, &request);
   const Case *chosen = cases.items;
   EACH (item, cases)
@@ -176,15 +173,33 @@ static FuzzSubject find_case(Arena *arena, const char *path, const char *label) 
   return subject;
 }
 
+static FuzzSubject find_user_model(Arena *arena, const char *path, const char *label) {
+  json_t *note = json_load_file(crash_note(arena, path), 0, NULL);
+  const char *source = text_field(arena, note, "model"), *error = NULL;
+  json_decref(note);
+  if (!source)
+    return subject_unreadable(path,
+                              "an input for a user's model needs its note in ../findings, where "
+                              "`lowproof fuzz` wrote it");
+  const UserModel *user = user_model_load(arena, source, &error);
+  FuzzSubject subject;
+  if (user && subject_from_label(arena, label, user, &subject))
+    return subject;
+  return subject_unreadable(
+      source, error ?: arena_printf(arena, "the model has no variant %s", strchr(label, '/') + 1));
+}
+
 static FuzzSubject find_subject(Arena *arena, const char *path) {
   const char *error = NULL, *label = crash_label(arena, path, &error);
   FuzzSubject subject;
   if (!label)
-    return unreadable(path, error);
+    return subject_unreadable(path, error);
   if (g_regex_match_simple("^case/[0-9a-f]+$", label, G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0))
     return find_case(arena, path, label);
-  if (!subject_from_label(arena, label, &subject))
-    return unreadable(path, arena_printf(arena, "the catalog has no variant %s", label));
+  if (g_regex_match_simple("^model-[0-9a-f]+/", label, G_REGEX_RAW, 0))
+    return find_user_model(arena, path, label);
+  if (!subject_from_label(arena, label, NULL, &subject))
+    return subject_unreadable(path, arena_printf(arena, "the catalog has no variant %s", label));
   return subject;
 }
 
@@ -221,7 +236,7 @@ FuzzSubject crash_replay(Replayer *replayer, const char *path) {
   FuzzTarget target;
   const char *error = target_for(replayer, &subject, &target);
   if (error)
-    return unreadable(path, error);
+    return subject_unreadable(path, error);
   subject.item.result = crash_judge(replayer->arena, &subject, &target, path);
   subject.item.settled = true;
   return subject;

@@ -8,6 +8,7 @@
 #include <glib.h>
 #include <math.h>
 #include <string.h>
+#include <sys/resource.h>
 
 extern const EmbeddedFile embedded_fuzz_runtime[];
 
@@ -114,7 +115,8 @@ static const char *describe_failure(Arena *arena, const char *what, ProcessResul
 
 static const char *compile(Arena *arena, const FuzzBuild *build, Strings words, Strings sources) {
   words_append(arena, &words,
-               WORDS(arena, "-O2", "-gline-tables-only", "-ffp-contract=off", "-w", "-I."));
+               WORDS(arena, "-O2", "-gline-tables-only", "-ffp-contract=off", "-w",
+                     "-ferror-limit=2", "-I."));
   words_append(arena, &words, sources);
   words_append(arena, &words, build->flags);
   PUSH(arena, words, "-lm");
@@ -131,6 +133,18 @@ static const char *compile(Arena *arena, const FuzzBuild *build, Strings words, 
     return "clang's fuzzer and sanitizer libraries are missing; install the Debian package "
            "libclang-rt-dev";
   return describe_failure(arena, "building the fuzz target", result);
+}
+
+const char *engine_build_program(Arena *arena, const char *folder, const char *program,
+                                 Strings sources) {
+  return engine_missing(arena, ENGINE_LIBFUZZER)
+             ?: engine_write_files(arena, folder, embedded_fuzz_runtime)
+             ?: compile(arena, &(FuzzBuild){.folder = folder}, WORDS(arena, "clang", "-o", program), sources);
+}
+
+bool engine_can_check_addresses(void) {
+  struct rlimit limit;
+  return !getrlimit(RLIMIT_AS, &limit) && limit.rlim_cur == RLIM_INFINITY;
 }
 
 const char *engine_missing(Arena *arena, Engine engine) {
@@ -158,7 +172,7 @@ const char *engine_build(Arena *arena, const FuzzBuild *build, FuzzTarget *targe
   const char *folder = absolute(arena, build->folder);
   *target = (FuzzTarget){build->engine, folder,
                          arena_printf(arena, "%s/target-%s", folder, engine_name(build->engine)),
-                         NULL, build->sanitize};
+                         NULL, build->sanitize && engine_can_check_addresses()};
   const char *error = engine_missing(arena, build->engine);
   if (error || (error = engine_write_files(arena, folder, embedded_fuzz_runtime)))
     return error;
@@ -166,7 +180,9 @@ const char *engine_build(Arena *arena, const FuzzBuild *build, FuzzTarget *targe
       WORDS(arena, afl ? "afl-clang-fast" : "clang", "-fsanitize=fuzzer", "-o", target->program);
   if (build->sanitize)
     words_append(arena, &words,
-                 WORDS(arena, "-fsanitize=address,undefined", "-fno-sanitize-recover=all"));
+                 WORDS(arena,
+                       target->sanitized ? "-fsanitize=address,undefined" : "-fsanitize=undefined",
+                       "-fno-sanitize-recover=all"));
   Strings sources = {0};
   words_append(arena, &sources, build->sources);
   if (afl)
@@ -212,6 +228,16 @@ static const char *run_on_files(Arena *arena, const FuzzTarget *target, Strings 
   if (result.ending == PROCESS_TIMED_OUT)
     return ENGINE_TIMED_OUT;
   return process_succeeded(result) ? NULL : result.errors;
+}
+
+const char *engine_try(Arena *arena, const FuzzTarget *target) {
+  const char *path = arena_printf(arena, "%s/nothing", target->folder);
+  const char *error = engine_write(arena, path, "\n", 1);
+  const char *log =
+      error ? NULL : run_on_files(arena, target, WORDS(arena, path), (Strings){0}, GRACE_SECONDS);
+  return log ? describe_failure(arena, "starting the fuzz target",
+                                (ProcessResult){.output = "", .errors = log})
+             : error;
 }
 
 const char *engine_replay(Arena *arena, const FuzzTarget *target, const char *path,

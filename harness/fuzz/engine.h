@@ -28,18 +28,25 @@ typedef struct {
   // They may repeat `sources`. libFuzzer then uses no other mutation, while AFL++ adds its own.
   Strings mutator;
   Strings flags; // more for the compiler
-  bool sanitize; // with AddressSanitizer and UndefinedBehaviorSanitizer
+  bool sanitize; // with UndefinedBehaviorSanitizer and, where it can start, AddressSanitizer
 } FuzzBuild;
 
 typedef struct {
   Engine engine;
   const char *folder, *program;
   const char *mutator; // the library that AFL++ loads, or NULL
-  bool sanitized;
+  bool sanitized;      // with AddressSanitizer
 } FuzzTarget;
 
 // Returns NULL, or why it cannot. A missing tool's message names its Debian package.
 const char *engine_build(Arena *arena, const FuzzBuild *build, FuzzTarget *target);
+// The same for a plain program, from sources in a scratch folder and the fuzzers' runtime.
+const char *engine_build_program(Arena *arena, const char *folder, const char *program,
+                                 Strings sources);
+// Runs the target on an empty line. Returns NULL, or why it cannot start, which is no finding.
+const char *engine_try(Arena *arena, const FuzzTarget *target);
+// AddressSanitizer reserves terabytes, and so cannot start under `ulimit -v`.
+bool engine_can_check_addresses(void);
 
 typedef struct {
   // Both are made if they are missing. The corpus has the seeds, and gains the inputs that the

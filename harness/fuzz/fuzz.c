@@ -20,32 +20,49 @@ enum {
 };
 
 static void add_model(Arena *arena, FuzzSubjects *subjects, const CatalogEntry *entry,
-                      const LoweringVariant *variant, const Request *request) {
-  if (request->function && strcmp(request->function, variant->name) != 0)
-    return;
-  if (!request->wrong)
-    PUSH(arena, *subjects, subject_of_model(arena, entry, variant, NULL));
-  for (const LoweringMistake *mistake = entry->model->mistakes; mistake->name; mistake++)
-    if (request->wrong && !strcmp(mistake->variant, variant->name) &&
-        (!request->mistake || !strcmp(request->mistake, mistake->name)))
-      PUSH(arena, *subjects, subject_of_model(arena, entry, variant, mistake));
+                      const UserModel *user, const Request *request) {
+  for (const LoweringVariant *variant = entry->model->variants; variant->name; variant++) {
+    if (request->function && strcmp(request->function, variant->name) != 0)
+      continue;
+    if (!request->wrong)
+      PUSH(arena, *subjects, subject_of_model(arena, entry, user, variant, NULL));
+    for (const LoweringMistake *mistake = entry->model->mistakes; mistake->name; mistake++)
+      if (request->wrong && !strcmp(mistake->variant, variant->name) &&
+          (!request->mistake || !strcmp(request->mistake, mistake->name)))
+        PUSH(arena, *subjects, subject_of_model(arena, entry, user, variant, mistake));
+  }
+}
+
+static void add_user_model(Arena *arena, FuzzSubjects *subjects, const char *path,
+                           const Request *request) {
+  const char *error = NULL;
+  const UserModel *user = user_model_load(arena, path, &error);
+  if (user)
+    add_model(arena, subjects, &user->entry, user, request);
+  else
+    PUSH(arena, *subjects, subject_unreadable(path, error));
 }
 
 FuzzSubjects subjects_collect(Arena *arena, const Request *request) {
   FuzzSubjects subjects = {0};
   Request files = *request;
-  Strings names = {0};
+  Strings names = {0}, models = {0};
   files.operands = names;
-  EACH (operand, request->operands)
-    strings_add(arena, catalog_find(*operand) ? &names : &files.operands, *operand);
+  EACH (operand, request->operands) {
+    const char *model = catalog_find(*operand) ? NULL : user_model_path(arena, *operand);
+    strings_add(arena,
+                model                    ? &models
+                : catalog_find(*operand) ? &names
+                                         : &files.operands,
+                model ?: *operand);
+  }
   if (!request->operands.count && !request->before)
     for (const CatalogEntry *entry = catalog_entries(); entry->name; entry++)
       PUSH(arena, names, entry->name);
-  EACH (name, names) {
-    const CatalogEntry *entry = catalog_find(*name);
-    for (const LoweringVariant *variant = entry->model->variants; variant->name; variant++)
-      add_model(arena, &subjects, entry, variant, request);
-  }
+  EACH (name, names)
+    add_model(arena, &subjects, catalog_find(*name), NULL, request);
+  EACH (path, models)
+    add_user_model(arena, &subjects, *path, request);
   Cases cases = files.operands.count || files.before ? cases_collect(arena, &files) : (Cases){0};
   EACH (item, cases)
     PUSH(arena, subjects, subject_of_case(arena, item));

@@ -3,8 +3,9 @@
 
 #include "harness/fuzz/specimen.h"
 
-// For each catalog name among the operands, the variants of its C model, or its mistakes if the
-// request is for those; with no operand, all of the catalog. For the rest, the request's cases.
+// For each catalog name or C file among the operands, the variants of its C model, or its mistakes
+// if the request is for those; with no operand, all of the catalog. For the rest, the request's
+// cases.
 FuzzSubjects subjects_collect(Arena *arena, const Request *request);
 
 typedef struct {

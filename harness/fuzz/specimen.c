@@ -16,16 +16,17 @@ static void add_elements(Arena *arena, FuzzSubject *subject, uint32_t bytes, uin
     PUSH(arena, subject->elements, {MIN(bytes, 8), float_odds});
 }
 
-FuzzSubject subject_of_model(Arena *arena, const CatalogEntry *entry,
+FuzzSubject subject_of_model(Arena *arena, const CatalogEntry *entry, const UserModel *user,
                              const LoweringVariant *variant, const LoweringMistake *mistake) {
   FuzzSubject subject = {
-      .label = arena_printf(arena, "%s/%s%s%s", entry->name, variant->name, mistake ? "/" : "",
-                            mistake ? mistake->name : ""),
-      .item = {.file = arena_printf(arena, "lowerings/%s/model.c", entry->name),
+      .label = arena_printf(arena, "%s/%s%s%s", user ? user->label : entry->name, variant->name,
+                            mistake ? "/" : "", mistake ? mistake->name : ""),
+      .item = {.file = user ? user->path : arena_printf(arena, "lowerings/%s/model.c", entry->name),
                .function = variant->name,
                .config = mistake ? arena_printf(arena, "wrong-%s", mistake->name) : "",
                .lowering = entry->name},
       .entry = entry,
+      .user = user,
       .variant = variant,
       .mistake = mistake};
   for (const LoweringField *field = variant->inputs; field->name; field++)
@@ -34,9 +35,18 @@ FuzzSubject subject_of_model(Arena *arena, const CatalogEntry *entry,
   return subject;
 }
 
-bool subject_from_label(Arena *arena, const char *label, FuzzSubject *subject) {
+FuzzSubject subject_unreadable(const char *path, const char *message) {
+  FuzzSubject subject = {.item = {.file = path, .function = "", .config = ""}};
+  case_settle_error(&subject.item, (Diagnostic){.path = path, .message = message});
+  return subject;
+}
+
+bool subject_from_label(Arena *arena, const char *label, const UserModel *user,
+                        FuzzSubject *subject) {
   g_auto(GStrv) parts = g_strsplit(label, "/", 3);
-  const CatalogEntry *entry = g_strv_length(parts) > 1 ? catalog_find(parts[0]) : NULL;
+  const CatalogEntry *entry = g_strv_length(parts) < 2 ? NULL
+                              : user                   ? &user->entry
+                                                       : catalog_find(parts[0]);
   const LoweringVariant *variant = entry ? lowering_variant(entry->model, parts[1]) : NULL;
   if (!variant)
     return false;
@@ -46,7 +56,8 @@ bool subject_from_label(Arena *arena, const char *label, FuzzSubject *subject) {
     mistake++;
   if (mistake && !mistake->name)
     return false;
-  *subject = subject_of_model(arena, entry, variant, mistake);
+  *subject = subject_of_model(arena, entry, user, variant, mistake);
+  subject->label = arena_strdup(arena, label);
   return true;
 }
 
@@ -111,7 +122,7 @@ static uint32_t draw_vectors(Arena *arena, const FuzzSubject *subject, uint8_t *
   uint32_t count = 0;
   if (subject->entry) {
     uint8_t seed[LOWERING_MAX_BYTES];
-    for (; catalog_seed(subject->entry, subject->variant, count, seed); count++)
+    for (; !subject->user && catalog_seed(subject->entry, subject->variant, count, seed); count++)
       if (vectors)
         memcpy(vectors + (size_t)count * subject->size, seed, subject->size);
     return count;
@@ -164,41 +175,20 @@ static Bindings bind_fields(Arena *arena, const LoweringField *fields, const uin
   return bindings;
 }
 
-typedef struct {
-  uint8_t expected[LOWERING_MAX_BYTES], actual[LOWERING_MAX_BYTES];
-} Outputs;
-
-static bool model_differs(const FuzzSubject *subject, const uint8_t *input, Outputs *outputs) {
+static Result replay_model(Arena *arena, const FuzzSubject *subject, const uint8_t *input) {
   const LoweringVariant *variant = subject->variant;
-  return lowering_differs(variant, subject->mistake ? subject->mistake->lowered : variant->lowered,
-                          input, outputs->expected, outputs->actual);
-}
-
-// Clears each run of bytes, and then each bit, that the mismatch does not need.
-static void simplify_input(const FuzzSubject *subject, uint8_t *input) {
-  uint8_t trial[LOWERING_MAX_BYTES];
-  Outputs outputs;
-  for (uint32_t bits = 64; bits; bits /= 2)
-    for (uint32_t low = 0; low < subject->size * 8; low += bits) {
-      memcpy(trial, input, subject->size);
-      for (uint32_t bit = low; bit < low + bits && bit < subject->size * 8; bit++)
-        trial[bit / 8] &= ~(1U << bit % 8);
-      if (memcmp(trial, input, subject->size) != 0 && model_differs(subject, trial, &outputs))
-        memcpy(input, trial, subject->size);
-    }
-}
-
-static Result replay_model(Arena *arena, const FuzzSubject *subject, uint8_t *input) {
-  Outputs outputs;
-  if (!model_differs(subject, input, &outputs))
+  const LoweringMistake *mistake = subject->mistake;
+  ModelTrial trial = {0};
+  memcpy(trial.input, input, subject->size);
+  if (subject->user ? !user_model_replay(arena, subject->user, variant, mistake, &trial)
+                    : !simplify_mismatch(variant, mistake ? mistake->lowered : variant->lowered,
+                                         &trial, NULL))
     return (Result){.verdict = VERDICT_ERROR,
-                    .reason = "the fuzz target and the built-in model disagree"};
-  simplify_input(subject, input);
-  model_differs(subject, input, &outputs);
+                    .reason = "the model differs in the fuzz target, and not when it is run alone"};
   Counterexample *counterexample = NEW(arena, Counterexample, 1);
-  counterexample->inputs = bind_fields(arena, subject->variant->inputs, input);
-  counterexample->expected = bind_fields(arena, subject->variant->outputs, outputs.expected);
-  counterexample->actual = bind_fields(arena, subject->variant->outputs, outputs.actual);
+  counterexample->inputs = bind_fields(arena, variant->inputs, trial.input);
+  counterexample->expected = bind_fields(arena, variant->outputs, trial.expected);
+  counterexample->actual = bind_fields(arena, variant->outputs, trial.actual);
   return (Result){.verdict = VERDICT_REFUTED, .kind = "value", .counterexample = counterexample};
 }
 

@@ -6,6 +6,7 @@
 #include "harness/catalog/catalog.h"
 #include "harness/fuzz/engine.h"
 #include "harness/fuzz/runtime/target.h"
+#include "harness/fuzz/user_model.h"
 #include "model/backend/layout.h"
 
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
   uint32_t size; // of a vector
   // Of a C model; `mistake` may be NULL.
   const CatalogEntry *entry;
+  const UserModel *user; // if the entry is not built in
   const LoweringVariant *variant;
   const LoweringMistake *mistake;
   // Of a case that is not settled from the start.
@@ -27,12 +29,17 @@ typedef struct {
 } FuzzSubject;
 typedef LIST(FuzzSubject) FuzzSubjects;
 
-FuzzSubject subject_of_model(Arena *arena, const CatalogEntry *entry,
+// `user` is NULL for an entry that is built in.
+FuzzSubject subject_of_model(Arena *arena, const CatalogEntry *entry, const UserModel *user,
                              const LoweringVariant *variant, const LoweringMistake *mistake);
 // Settled if the case is, or if it cannot be written as C.
 FuzzSubject subject_of_case(Arena *arena, const Case *item);
-// The catalog's subject with this label. Returns false if there is none.
-bool subject_from_label(Arena *arena, const char *label, FuzzSubject *subject);
+// One that is settled as an error about this file.
+FuzzSubject subject_unreadable(const char *path, const char *message);
+// The subject with this label, in the user's model or else the catalog. Returns false if there is
+// none.
+bool subject_from_label(Arena *arena, const char *label, const UserModel *user,
+                        FuzzSubject *subject);
 
 // Builds one target for all the subjects, in a scratch folder. None of them is settled, and there
 // is at least one. Returns NULL, or why it cannot.

@@ -1,5 +1,5 @@
 // Writes the C that ties subjects to the runtime's target, and builds it. Of a user's file, only
-// numbers and a hash reach the text.
+// numbers, a hash and names that were checked reach the text.
 #include "harness/fuzz/specimen.h"
 
 #include "harness/run/process.h"
@@ -30,20 +30,27 @@ static const char *source_save(Arena *arena, Source *source, const char *folder,
   return error;
 }
 
-static void write_model(FILE *out, const FuzzSubject *subject, uint32_t index) {
+// Each model defines the same symbol, so it is built through a file that renames that.
+static const char *model_symbol(Arena *arena, const FuzzSubject *subject) {
+  return subject->user ? arena_printf(arena, "lowering_%s", strchr(subject->user->label, '-') + 1)
+                       : arena_printf(arena, "lowering%td", subject->entry - catalog_entries());
+}
+
+static void write_model(FILE *out, Arena *arena, const FuzzSubject *subject, uint32_t index) {
   const Lowering *model = subject->entry->model;
-  ptrdiff_t entry = subject->entry - catalog_entries(),
-            variant = subject->variant - model->variants;
+  const char *entry = model_symbol(arena, subject);
+  ptrdiff_t variant = subject->variant - model->variants;
   fprintf(out,
-          "extern const Lowering lowering%td;\n"
-          "#define VARIANT%u (&lowering%td.variants[%td])\n"
-          "static void aim%u(uint8_t *vector) { VARIANT%u->aim(VARIANT%u, vector); }\n"
+          "extern const Lowering %s;\n"
+          "#define VARIANT%u (&%s.variants[%td])\n"
+          "static void aim%u(uint8_t *vector) {\n"
+          "  if (VARIANT%u->aim) VARIANT%u->aim(VARIANT%u, vector);\n"
+          "}\n"
           "static bool differs%u(const uint8_t *vector) {\n"
           "  uint8_t expected[LOWERING_MAX_BYTES], actual[LOWERING_MAX_BYTES];\n"
-          "  return lowering_differs(VARIANT%u, lowering%td.%s[%td].lowered, vector, expected, "
-          "actual);\n"
+          "  return lowering_differs(VARIANT%u, %s.%s[%td].lowered, vector, expected, actual);\n"
           "}\n",
-          entry, index, entry, variant, index, index, index, index, index, entry,
+          entry, index, entry, variant, index, index, index, index, index, index, entry,
           subject->mistake ? "mistakes" : "variants",
           subject->mistake ? subject->mistake - model->mistakes : variant);
 }
@@ -89,7 +96,7 @@ static void write_table(FILE *out, FuzzSubject *const *subjects, uint32_t count)
     EACH (element, subject->elements)
       fprintf(out, "{%u, %u},", element->bytes, element->float_odds);
     fprintf(out, "}, differs%u", i);
-    if (subject->variant && subject->variant->aim)
+    if (subject->variant)
       fprintf(out, ", aim%u", i);
     fputs("},\n", out);
   }
@@ -123,22 +130,21 @@ static const char *write_subjects(Arena *arena, FuzzSubject *const *subjects, ui
         source.out);
   for (uint32_t i = 0; i < count; i++)
     if (subjects[i]->entry)
-      write_model(source.out, subjects[i], i);
+      write_model(source.out, arena, subjects[i], i);
     else
       write_case(source.out, arena, subjects[i], i);
   write_table(source.out, subjects, count);
   return source_save(arena, &source, folder, "subjects.c");
 }
 
-// Each model defines the same symbol, so it is built through a file that renames that.
-static const char *add_model(Arena *arena, FuzzBuild *build, const CatalogEntry *entry) {
-  const char *name = arena_printf(arena, "model-%s.c", entry->name);
-  const char *text =
-      arena_printf(arena, "#define lowering lowering%td\n#include \"lowerings/%s/model.c\"\n",
-                   entry - catalog_entries(), entry->name);
+static const char *add_model(Arena *arena, FuzzBuild *build, const FuzzSubject *subject) {
+  const char *symbol = model_symbol(arena, subject), *name = arena_printf(arena, "%s.c", symbol);
   strings_add(arena, &build->sources, name);
-
   build->sanitize = true; // generated C alone has nothing for a sanitizer to find
+  if (subject->user)
+    return user_model_include(arena, subject->user->path, build->folder, name, symbol);
+  const char *text = arena_printf(arena, "#define lowering %s\n#include \"lowerings/%s/model.c\"\n",
+                                  symbol, subject->entry->name);
   return engine_write(arena, arena_printf(arena, "%s/%s", build->folder, name), text, strlen(text));
 }
 
@@ -157,6 +163,6 @@ const char *subjects_build(Arena *arena, FuzzSubject *const *subjects, uint32_t 
     error = write_lines(arena, subjects, count, folder);
   for (uint32_t i = 0; i < count && !error; i++)
     if (subjects[i]->entry)
-      error = add_model(arena, &build, subjects[i]->entry);
-  return error ? error : engine_build(arena, &build, target);
+      error = add_model(arena, &build, subjects[i]);
+  return error ?: engine_build(arena, &build, target) ?: engine_try(arena, target);
 }
