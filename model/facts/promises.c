@@ -163,12 +163,36 @@ static bool has_twin(Graph *g, const Executed *own, const Fact *fact, Backings b
   return false;
 }
 
+// A kernel's argument, once it is loaded, keeps what was promised of it.
+static bool is_of_argument(const Comparison *c, const Executed *own, const Fact *fact) {
+  EACH (other, c->other->function->facts)
+    if (other->owner == OF_FUNCTION && other->slot >= SLOT_PARAMETER &&
+        !strcmp(other->kind, fact->kind + 1) && fact_allows(other, fact) &&
+        own->results->at[0].bits == c->other->inputs.items[other->slot - SLOT_PARAMETER].bits)
+      return true;
+  return false;
+}
+
+// Whether a promise of `after` holds though `before` does not make it there.
+static bool is_evident(const Comparison *c, const Executed *own, const Fact *fact) {
+  const Instruction *instruction = own->instruction;
+  const Target *target = c->own->setting->target;
+  if (c->own != c->after || instruction->signature || !c->own->function->is_ir)
+    return false;
+  if (!strcmp(fact->kind, "!invariant.load") && instruction->memory.count == 1) {
+    uint32_t space = instruction->memory.items[0].address_space;
+    return target && space < 32 && target->constant_spaces >> space & 1;
+  }
+  return starts_with(fact->kind, "!dereferenceable") && instruction->defs.count == 1 &&
+         !c->own->calls && is_of_argument(c, own, fact);
+}
+
 static Term is_backed(Comparison *c, const Executed *own, const Fact *fact) {
   Graph *g = c->g;
   Backings backings = backings_of(c, fact);
   if (starts_with(fact->kind, "!llvm.loop."))
     return t_bool(g, loop_is_backed(c, own, fact, backings));
-  if (has_twin(g, own, fact, backings))
+  if (is_evident(c, own, fact) || has_twin(g, own, fact, backings))
     return t_bool(g, true);
   Extent extent = extent_for(g, own, fact);
   uint64_t size;

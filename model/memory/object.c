@@ -127,6 +127,21 @@ Term pool_address(Machine *m, uint32_t index, uint32_t width) {
   return object->pointer;
 }
 
+Term constant_address(Machine *m, const char *name, uint32_t width, Term contents, uint64_t align) {
+  Graph *g = m->g;
+  Object *object = object_named(m, name, width);
+  if (!object)
+    object = object_add(m,
+                        (Object){OBJECT_POOL, name, term_leaf(g, ROLE_INPUT, name, width),
+                                 .size = term_width(g, contents) / 8, .align = {align, align},
+                                 .is_private = true, .is_compared = true, .may_be_lost = true,
+                                 .contents = contents},
+                        0);
+  object->on_side[side_index(m)] = true;
+  m->possible = t_and(g, m->possible, t_not(g, t_is_zero(g, object->pointer)));
+  return object_input(m, object);
+}
+
 Term in_own_object(Machine *m, Address byte) {
   Graph *g = m->g;
   Term inside = t_bool(g, false);

@@ -41,6 +41,8 @@ void add_own_object(Machine *m, const char *name, Term address, uint64_t size, u
 
 Term stack_address(Machine *m, uint32_t index, uint32_t width);
 Term pool_address(Machine *m, uint32_t index, uint32_t width);
+// Bytes that nothing changes and no other pointer reaches, at one address for both sides.
+Term constant_address(Machine *m, const char *name, uint32_t width, Term contents, uint64_t align);
 Term global_address(Machine *m, const char *name, uint32_t width);
 
 const Origins *origins_in(const Machine *m);

@@ -79,7 +79,11 @@ static void choose(Step *s) {
   for (uint32_t i = 0; i < s->out[0].count; i++) {
     if (i < conditions.count)
       condition = boolean_read(s->m, conditions.type, conditions.at[i]);
-    Element chosen = element_ite(s->g, condition.bits, s->in[1].at[i], s->in[2].at[i]);
+    Element first = s->in[1].at[i], second = s->in[2].at[i];
+    // The bits of poison mean nothing, and an address should keep its shape under an attribute.
+    if (s->m->function->is_ir && term_is_ones(s->g, first.poison))
+      first.bits = second.bits;
+    Element chosen = element_ite(s->g, condition.bits, first, second);
     s->out[0].at[i] = element_taint(s->g, chosen, condition.poison);
   }
 }

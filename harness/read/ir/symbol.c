@@ -113,7 +113,8 @@ static void note_layout(IrBuilder *builder, LLVMModuleRef module) {
   for (char **entry = entries; *entry; entry++) {
     Fact fact = {.kind = arena_printf(builder->arena, "layout.%c", **entry),
                  .text = arena_strdup(builder->arena, *entry)};
-    if (starts_with(*entry, "ni:"))
+    // AMDGPU's buffer pointers are plain bits, and each release lists more of them.
+    if (starts_with(*entry, "ni:") && !starts_with("ni:7:8:9", *entry))
       fact.kind = "non-integral";
     if (!fact_is_idle(&fact))
       ir_fact(builder, fact);

@@ -2,12 +2,9 @@
 // Execution State" and "Non-Kernel Functions".
 #include "model/isa/amdgpu/amdgpu.h"
 #include "model/memory/memory.h"
+#include "model/ops/amdgpu_kernel.h"
 #include "model/ops/amdgpu_values.h"
 #include "model/program/facts.h"
-
-static uint64_t aligned(uint64_t offset, uint64_t align) {
-  return align ? (offset + align - 1) / align * align : offset;
-}
 
 static bool has_os(const Processor *p, const char *name) {
   return strstr(p->m->setting->triple, name);
@@ -51,47 +48,29 @@ static uint32_t user_register(const Processor *p, UserRegister which) {
   return next;
 }
 
-static uint64_t allocated_size(Type type) {
-  uint64_t bytes = (type_size(type) + 7) / 8, size = 1;
-  while (size < bytes)
-    size *= 2;
-  return type.lanes || bytes <= 8 ? size : aligned(bytes, 8);
-}
-
-// With no operating system, nine words about the grid come first.
 void place_kernel(Processor *p, Placement *placement) {
-  enum { GRID_BYTES = 36, ALIGN = 16, IMPLICIT_BYTES = 256 };
   Parameters parameters = placement->signature->parameters;
-  uint64_t first =
-      chip_of(p)->is_hsa || has_os(p, "-mesa3d") || has_os(p, "-amdpal") ? 0 : GRID_BYTES;
-  uint64_t start = 0, end = 0;
-
+  KernelSegment segment = kernel_segment(p->m, parameters);
   for (uint32_t i = 0; i < parameters.count; i++) {
-    Parameter parameter = parameters.items[i];
-    uint32_t width = type_size(parameter.type);
-    if (parameter.passing & (PASS_BYREF | PASS_BYVAL))
-      machine_fail(p->m, "a kernel argument that is passed by reference");
-    if (!i || parameter.argument != parameters.items[i - 1].argument)
-      start = aligned(end, parameter.align);
-    end = start + aligned(parameter.offset + allocated_size(parameter.type), parameter.align);
+    uint32_t width = type_size(parameters.items[i].type);
     PUSH(p->g->arena, placement->arguments,
          {i,
           0,
           width,
           EXTEND_ZERO,
-          (uint32_t)aligned(width, 8),
-          {BEHIND_POINTER, .offset = (int64_t)(first + start + parameter.offset)},
+          (width + 7) / 8 * 8,
+          {BEHIND_POINTER, .offset = (int64_t)segment.offsets[i]},
           false});
   }
-  chip_of(p)->kernarg_size = first + end;
-  chip_of(p)->implicit_offset = first + aligned(end, chip_of(p)->is_hsa ? 8 : 4);
+  chip_of(p)->kernarg_size = segment.end;
+  chip_of(p)->implicit_offset = segment.implicit;
   Bitfield pointer = has_user_register(p, KERNARG) ? registers_at(user_register(p, KERNARG), 2)
                                                    : (Bitfield){.width = 64, .is_zero = true};
   PUSH(p->g->arena, placement->pointers,
        {{IN_REGISTER, .field = pointer},
         64,
-        chip_of(p)->implicit_offset + IMPLICIT_BYTES,
-        ALIGN,
+        chip_of(p)->implicit_offset + KERNEL_IMPLICIT_BYTES,
+        KERNEL_SEGMENT_ALIGN,
         true,
         {0}});
 }

@@ -3,7 +3,7 @@
 //
 //   == TRIPLE [strict]: VERDICT [KIND, or words of the reason or of an assumption] ; what it shows
 //
-// With `ir` for the triple, it is a module of LLVM IR.
+// With `ir` for the triple, or `/ir` after it, it is a module of LLVM IR.
 // Every refutation is also run again from the values that it shows.
 #include "harness/check/check.h"
 #include "harness/read/read.h"
@@ -28,7 +28,7 @@ static const Function *ir_side_of(Arena *arena, char **lines, char left_out) {
 
 // A line `name: value` ahead of the body is a field of the function.
 static const Function *side_of(Arena *arena, char **lines, char left_out, const char *triple) {
-  if (!strcmp(triple, "ir"))
+  if (g_str_has_suffix(triple, "ir"))
     return ir_side_of(arena, lines, left_out);
   const char *fields = "", *body = "";
   for (char **line = lines + 1; *line; line++) {
@@ -87,6 +87,7 @@ static bool passes(Solver *solver, const char *text) {
   CheckOptions options = {.triple = heading[1], .strict_poison = *heading[2], .timeout = 30};
   const Function *before = side_of(arena, lines, '+', options.triple);
   const Function *after = side_of(arena, lines, '-', options.triple);
+  heading[1][strcspn(heading[1], "/")] = 0;
   Result result = check_case(arena, solver, before, after, &options);
   bool passed = !strcmp(verdict_name(result.verdict), heading[3]) &&
                 strstr(summary(arena, result), heading[4]);
