@@ -15,6 +15,7 @@ typedef struct {
 
 static Term ordinary(Processor *p, Move t) {
   Graph *g = p->g;
+  t.address = p->same_address ? p->same_address(p, t.address) : t.address;
   Type type = {term_width(g, t.address), .address_space = t.manner.space, .pointer = true};
   Value pointer = value_cast(g, value_of(g, t.address), type);
   MemoryOperand access = {.load = !t.value,
@@ -24,8 +25,10 @@ static Term ordinary(Processor *p, Move t) {
                           .address_space = t.manner.space};
   if (t.manner.ordering)
     machine_fail(p->m, "an ordered access in machine code");
-  if (!t.value)
-    return value_whole(g, load_value(p->m, pointer, &access)).bits;
+  if (!t.value) {
+    Term loaded = value_whole(g, load_value(p->m, pointer, &access)).bits;
+    return p->same_bytes ? p->same_bytes(p, loaded) : loaded;
+  }
   store_value(p->m, pointer, &access, value_of(g, t.value));
   return 0;
 }

@@ -60,6 +60,11 @@ struct Processor {
   void *facts; // the instruction set's own, such as its features
 
   Bus *bus; // or NULL
+  // May be NULL. Each gives a term that is equal on the current path, and more like the IR's.
+  Term (*same_address)(Processor *p, Term address);
+  Term (*same_bytes)(Processor *p, Term loaded);
+  void *context; // for those
+
   State state;
   Areas areas; // the first is the stack, if there is one
   Terms roots; // by term: the root of an area that it is computed from

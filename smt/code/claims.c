@@ -1,6 +1,8 @@
 // Proves claims about the two sides while they run, and picks the IR's choices to suit.
 #include "model/base/clock.h"
 #include "smt/code/pairing.h"
+#include "smt/local/names.h"
+#include "smt/transform/map.h"
 
 bool is_excluded(Pairing *pairing, Ground ground, Term also, Term focus, Reach reach) {
   Claim claim = {focus,
@@ -92,8 +94,10 @@ bool is_refined(Pairing *pairing, Ground ground, Element expected, Term actual, 
   return false;
 }
 
-static void apply_instance(Query *q, Instance instance) {
-  LIST(Term *) places = {0};
+typedef LIST(Term *) Places;
+
+static Places places_in(Query *q) {
+  Places places = {0};
   Arena *arena = q->g->arena;
   EACH (o, q->obligations) {
     Term *fields[] = {&o->guard, &o->expected.bits, &o->expected.poison, &o->actual.bits};
@@ -104,7 +108,12 @@ static void apply_instance(Query *q, Instance instance) {
     PUSH(arena, places, &excuse->condition);
   EACH (assumed, q->assumed)
     PUSH(arena, places, assumed);
-  Term *roots = NEW(arena, Term, places.count);
+  return places;
+}
+
+static void apply_instance(Query *q, Instance instance) {
+  Places places = places_in(q);
+  Term *roots = NEW(q->g->arena, Term, places.count);
   for (uint32_t i = 0; i < places.count; i++)
     roots[i] = *places.items[i];
   instance_apply(q->g, instance, roots, places.count);
@@ -140,6 +149,25 @@ static bool is_met(Pairing *pairing, const Query *q, const Obligation *o, Reach 
   return o->is_implied || prover_excludes(pairing->prover, claim, reach);
 }
 
+// For the solver that gets what is left.
+static void remove_names(Query *q) {
+  Graph *g = q->g;
+  Places places = places_in(q);
+  Terms roots = {0};
+  EACH (place, places)
+    PUSH(g->arena, roots, **place);
+  Terms cone = term_cone(g, g->arena, roots.items, roots.count);
+  Term *image = NEW(g->arena, Term, g->nodes.count);
+  EACH (t, cone) {
+    Node node = term_node(g, *t);
+    for (int i = 0; i < 3; i++)
+      node.arg[i] = image[node.arg[i]];
+    image[*t] = is_name(g, node) ? node.arg[0] : term_rebuild(g, *t, node);
+  }
+  EACH (place, places)
+    **place = image[**place];
+}
+
 // One that fails at every reach is likely to be false, and then the others are not worth the time.
 void claims_settle(Pairing *pairing, Query *q) {
   enum { MAX_MISSES = 3 };
@@ -150,6 +178,8 @@ void claims_settle(Pairing *pairing, Query *q) {
         !is_met(pairing, q, o, REACH_FAR))
       q->obligations.items[kept++] = *o;
   q->obligations.count = kept;
+  if (kept)
+    remove_names(q);
   q->doubts.count = q->hints.count = q->branches.count = 0;
   pairing->guide->method = pairing->borders.count ? "induction" : "lockstep";
 }

@@ -32,6 +32,11 @@ static bool prepare_code(Pairing *pairing) {
                        .shape = guide->shape,
                        .call = answer_unshared_call,
                        .context = pairing};
+  if (is_proof(pairing)) {
+    pairing->run.p->same_address = familiar_address;
+    pairing->run.p->same_bytes = familiar_load;
+    pairing->run.p->context = pairing;
+  }
   return !m->failure && passage_open(&pairing->run, &source->signature);
 }
 
@@ -82,7 +87,8 @@ Checkpoint checkpoint_of(const Pairing *pairing) {
                       *pairing->run.p,
                       pairing->run.outputs.count,
                       pairing->owed.obligations.count,
-                      pairing->instance.choices.count};
+                      pairing->instance.choices.count,
+                      pairing->equals.count};
 }
 
 void checkpoint_restore(Pairing *pairing, const Checkpoint *checkpoint) {
@@ -90,6 +96,7 @@ void checkpoint_restore(Pairing *pairing, const Checkpoint *checkpoint) {
   *pairing->after = checkpoint->after;
   *pairing->run.p = checkpoint->processor;
   pairing->run.outputs.count = checkpoint->outputs;
+  pairing->equals.count = checkpoint->equals;
   pairing->owed.obligations.count = checkpoint->obligations;
   pairing->instance.choices.count = pairing->instance.values.count = checkpoint->choices;
 }

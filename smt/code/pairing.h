@@ -47,6 +47,11 @@ struct Guide {
   const char *method;
 };
 
+// A term of the code, and the one that takes its place on a path.
+typedef struct {
+  Term own, like, path;
+} Equal;
+
 typedef struct Invariant Invariant;
 
 typedef struct {
@@ -71,7 +76,9 @@ typedef struct {
   Invariant **invariants; // by header: the last that was found, or NULL
   Instance instance;      // the choices of the IR that a loop's proof has fixed
   Terms borders;          // the first term of each loop's proof, in order
-  LIST(bool) is_open;     // by term: it depends on a choice of the IR
+  LIST(Equal) equals;
+  Terms names;        // by a byte that was loaded: what stands for it
+  LIST(bool) is_open; // by term: it depends on a choice of the IR
 } Pairing;
 
 static inline bool is_proof(const Pairing *pairing) { return pairing->plan.solver; }
@@ -89,7 +96,7 @@ void keep_time(Pairing *pairing);
 typedef struct {
   Machine before, after;
   Processor processor;
-  uint32_t outputs, obligations, choices;
+  uint32_t outputs, obligations, choices, equals;
 } Checkpoint;
 Checkpoint checkpoint_of(const Pairing *pairing);
 void checkpoint_restore(Pairing *pairing, const Checkpoint *checkpoint);
@@ -149,6 +156,11 @@ bool run_retries(Pairing *pairing, Term path, Arrival arrival, Arrivals *onward)
 
 // data.c
 void expect_same_data(Pairing *pairing);
+
+// familiar.c. For a proof only.
+Term familiar_address(Processor *p, Term address);
+Term familiar_load(Processor *p, Term loaded);
+Term familiar_bytes(Pairing *pairing, Term loaded);
 
 // claims.c
 // A path, and the undefined behaviour that the IR is known not to have on it.

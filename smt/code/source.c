@@ -40,6 +40,13 @@ static void choose_frozen_bits(Pairing *pairing, const Instruction *freeze) {
       frozen->at[i].bits = operand.at[i].bits;
 }
 
+static void name_loaded_bits(Pairing *pairing, const Instruction *load) {
+  Value *loaded = &pairing->e->slots[load->defs.items[0].index].latest;
+  loaded->at = arena_copy(pairing->g->arena, loaded->at, loaded->count * sizeof *loaded->at);
+  for (uint32_t i = 0; i < loaded->count; i++)
+    loaded->at[i].bits = familiar_bytes(pairing, loaded->at[i].bits);
+}
+
 static void run_plainly(Pairing *pairing, const Instruction *instruction) {
   Machine *m = pairing->before;
   uint32_t first_event = m->events.count;
@@ -56,6 +63,8 @@ static void run_plainly(Pairing *pairing, const Instruction *instruction) {
     pairing->is_undef[instruction->defs.items[0].index] = true;
   else if (is_opcode(instruction, "G_FREEZE"))
     choose_frozen_bits(pairing, instruction);
+  else if (is_opcode(instruction, "G_LOAD"))
+    name_loaded_bits(pairing, instruction);
 }
 
 static void add_arm(Graph *g, Arms *arms, uint32_t block, Term condition) {

@@ -1,5 +1,7 @@
 #include "smt/local/region.h"
 
+#include "smt/local/names.h"
+
 #include <stdio.h>
 
 enum { MENTIONS = 14, FREE_PER_COUNTED = 12 };
@@ -236,8 +238,10 @@ static Term structure_of(Region *region, Graph *into, Term t) {
   for (unsigned i = 0; i < 3 && node.arg[i]; i++)
     args[i] = copy_of(region, into, node.arg[i]);
   const FreeFunction *function = node.op == T_APPLY ? &g->functions.items[node.aux] : NULL;
-  Term made = function ? term_apply(into, function->name, function->opaque, node.width, args[0])
-                       : term_make(into, node.op, node.width, node.aux, args[0], args[1], args[2]);
+  Term made = is_name(g, node) ? args[0]
+              : function
+                  ? term_apply(into, function->name, function->opaque, node.width, args[0])
+                  : term_make(into, node.op, node.width, node.aux, args[0], args[1], args[2]);
   mark_of(region, t)->copied = region->attempt;
   mark_of(region, t)->copy = made;
   return made;

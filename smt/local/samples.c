@@ -2,6 +2,7 @@
 
 #include "model/term/fold.h"
 #include "model/term/index.h"
+#include "smt/local/names.h"
 
 enum { RUNS = 3 };
 
@@ -54,6 +55,8 @@ static void compute_term(Samples *samples, Term t) {
       operands[i] = value_in(samples, node.arg[i], run);
     if (node.op == T_CONST)
       memcpy(out, node.limbs, limbs * sizeof *out);
+    else if (is_name(samples->g, node))
+      memcpy(out, operands->limbs, limbs * sizeof *out);
     else if (node.op == T_LEAF || node.op == T_APPLY)
       invent(samples, node, run, out);
     else

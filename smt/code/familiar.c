@@ -1,0 +1,96 @@
+// Keeps the terms of the two sides alike where memory would make them differ, or make them large.
+#include "model/memory/access.h"
+#include "smt/code/pairing.h"
+#include "smt/local/names.h"
+
+enum { RECENT_ACCESSES = 96, MAX_TRIES = 3, MAX_DISTANCE = 1 << 12, WORD_BYTES = 8 };
+
+static const Access *recent(const Machine *before, uint32_t age) {
+  bool exists = age < RECENT_ACCESSES && age < before->accesses.count;
+  return exists ? &before->accesses.items[before->accesses.count - 1 - age] : NULL;
+}
+
+// The base of an access of the IR plus a constant, if the samples take `base` for that. Else 0.
+static Term guess_from(Pairing *pairing, Term base, const Access *access) {
+  Graph *g = pairing->g;
+  Term other = access->address.base;
+  if (term_width(g, other) != term_width(g, base))
+    return 0;
+  Term distance = samples_constant(pairing->samples, t_sub(g, base, other));
+  Term from_access =
+      distance ? t_add_const(g, distance, MAX_DISTANCE - (int64_t)access->address.offset) : 0;
+  return distance && term_is_ones(g, t_below(g, from_access, 2 * MAX_DISTANCE))
+             ? t_add(g, other, distance)
+             : 0;
+}
+
+static Term equal_base(Pairing *pairing, Term base) {
+  Graph *g = pairing->g;
+  Term path = pairing->after->path, tried[MAX_TRIES] = {0};
+  const Access *access;
+  for (uint32_t age = 0; (access = recent(pairing->before, age)); age++)
+    if (access->address.base == base)
+      return base;
+  EACH (known, pairing->equals)
+    if (known->own == base && path_implies(g, path, known->path))
+      return known->like;
+  Term like = base;
+  for (uint32_t age = 0, tries = 0;
+       like == base && tries < MAX_TRIES && (access = recent(pairing->before, age)); age++) {
+    Term guess = guess_from(pairing, base, access);
+    for (uint32_t i = 0; i < tries; i++)
+      guess = guess == tried[i] ? 0 : guess;
+    if (!guess)
+      continue;
+    tried[tries++] = guess;
+    if (is_excluded(pairing, (Ground){path, pairing->before->undefined}, 0, t_ne(g, base, guess),
+                    REACH_MIDDLE))
+      like = guess;
+  }
+  if (tried[0])
+    PUSH(g->arena, pairing->equals, {base, like, path});
+  return like;
+}
+
+Term familiar_address(Processor *p, Term address) {
+  Address parts = address_of(p->g, 0, address);
+  Term base = equal_base(p->context, parts.base);
+  return base == parts.base ? address : t_add_const(p->g, base, (int64_t)parts.offset);
+}
+
+static Term *name_of(Pairing *pairing, Term byte) {
+  while (pairing->names.count <= byte)
+    PUSH(pairing->g->arena, pairing->names, 0);
+  return &pairing->names.items[byte];
+}
+
+static bool needs_name(Pairing *pairing, Term byte) {
+  CoreOp op = term_op(pairing->g, byte);
+  return (op == T_APPLY || op == T_ITE) && !*name_of(pairing, byte);
+}
+
+// A loaded word is its bytes side by side, and the rewriter would take each operation on it apart.
+// Whichever side loads some bytes first gives them one name.
+Term familiar_bytes(Pairing *pairing, Term loaded) {
+  Graph *g = pairing->g;
+  uint32_t size = term_width(g, loaded) / 8;
+  if (term_width(g, loaded) % 8 || (size > 1 && term_op(g, loaded) != T_CONCAT))
+    return loaded;
+  Term all = 0;
+  for (uint32_t at = 0; at < size && !g->fault; at++) {
+    uint32_t run = 0;
+    while (at + run < size && run < WORD_BYTES &&
+           needs_name(pairing, t_extract(g, loaded, 8 * (at + run), 8)))
+      run++;
+    Term word = run ? t_extract(g, loaded, 8 * at, 8 * run) : 0;
+    for (uint32_t i = 0; i < run; i++) {
+      Term part = t_extract(g, run > 1 ? term_named(g, word) : word, 8 * i, 8);
+      *name_of(pairing, t_extract(g, word, 8 * i, 8)) = part;
+    }
+    Term byte = t_extract(g, loaded, 8 * at, 8), name = *name_of(pairing, byte);
+    all = t_concat(g, name ? name : byte, all);
+  }
+  return g->fault ? loaded : all;
+}
+
+Term familiar_load(Processor *p, Term loaded) { return familiar_bytes(p->context, loaded); }
