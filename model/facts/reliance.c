@@ -31,6 +31,13 @@ static bool returns(const Machine *m) {
   return false;
 }
 
+static bool has_fact(const Function *function, const char *kind) {
+  EACH (fact, function->facts)
+    if (!strcmp(fact->kind, kind))
+      return true;
+  return false;
+}
+
 static bool misleads(const Machine *m, const Fact *fact, const Instruction *instruction) {
   uint32_t traits = fact_kind(fact->kind).traits;
   bool passes_on_ir = m->counterpart && m->counterpart->is_ir;
@@ -38,6 +45,9 @@ static bool misleads(const Machine *m, const Fact *fact, const Instruction *inst
   if (instruction && !strcmp(fact->kind, "tail"))
     return passes_on_ir ? instruction->signature || instruction->memory.count
                         : ends_block(instruction);
+  // Such accesses are ordered effects here, though a pass that keeps them may treat them as memory.
+  if (!strcmp(fact->kind, "buffer-access"))
+    return passes_on_ir && has_fact(m->counterpart, fact->kind);
   if (!strcmp(fact->kind, "noreturn"))
     return instruction ? strcmp(instruction[1].opcode, "UNREACHABLE") != 0 : returns(m);
   if (!strcmp(fact->kind, "captures") || !strcmp(fact->kind, "!captures"))

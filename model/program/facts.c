@@ -72,10 +72,12 @@ static const struct {
     {{FACT_PROMISE, TRAIT_MISLEADS | TRAIT_MORE_BITS}, "memory"},
     {{FACT_PROMISE, TRAIT_MISLEADS}, "captures !captures"},
     {{FACT_PROMISE, TRAIT_AT_MOST},
-     "dereferenceable dereferenceable_or_null !dereferenceable !dereferenceable_or_null"},
+     "buffer-alignment dereferenceable dereferenceable_or_null !dereferenceable "
+     "!dereferenceable_or_null"},
     {{FACT_PROMISE, TRAIT_MISLEADS_IR},
      "speculatable initializes writable dead_on_unwind dead_on_return allocsize allockind allocptr "
-     "allocalign body mismatch padding inrange !tbaa.struct !invariant.group !callees !callback "
+     "allocalign body mismatch buffer-access padding inrange !tbaa.struct !invariant.group "
+     "!callees !callback "
      "!llvm.loop.parallel_accesses !llvm.mem.parallel_loop_access"},
     {{FACT_PROMISE, TRAIT_INEXACT | TRAIT_AT_MOST}, "!fpmath"},
     {{FACT_PROMISE, TRAIT_INEXACT}, "!amdgpu.ignore.denormal.mode"},

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 // The C API does not give it. An entry of the layout is p[SPACE]:SIZE:ABI[:PREFERRED[:INDEX]].
-static uint32_t index_width(const IrBuilder *builder, Type pointer) {
+uint32_t ir_index_width(const IrBuilder *builder, Type pointer) {
   const char *entry = NULL;
   for (const char *at = builder->layout_text; (at = strstr(at, "-p")); at++) {
     const char *digits = at + strcspn(at, "0123456789:");
@@ -19,7 +19,7 @@ static uint32_t index_width(const IrBuilder *builder, Type pointer) {
 }
 
 uint32_t ir_advance(IrBuilder *builder, uint32_t pointer, uint64_t offset) {
-  Type type = ir_register_type(builder, pointer), index = {.bits = index_width(builder, type)};
+  Type type = ir_register_type(builder, pointer), index = {.bits = ir_index_width(builder, type)};
   if (!offset)
     return pointer;
   uint32_t step = ir_splat(builder, index, bits_from_u64(builder->arena, index.bits, offset));
@@ -84,7 +84,7 @@ static void add_offset(IrBuilder *builder, Address *address, uint32_t offset) {
 void ir_address(IrBuilder *builder, LLVMValueRef value, Registers defs) {
   Type result = ir_register_type(builder, defs.items[0]);
   LLVMTypeRef type = LLVMGetGEPSourceElementType(value);
-  uint32_t width = index_width(builder, result);
+  uint32_t width = ir_index_width(builder, result);
   // G_PTR_ADD keeps the high bits only of a pointer of more than 64 bits.
   if ((width != result.bits && result.bits <= 64) || !ir_has_fixed_size(builder, type)) {
     ir_without_meaning(builder, "getelementptr with a narrow index or a scalable type", value,

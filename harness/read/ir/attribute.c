@@ -142,6 +142,16 @@ static const char *type_of_call(IrBuilder *builder, LLVMValueRef call) {
   return rest->len ? arena_printf(builder->arena, "%s%s", text, rest->str) : text;
 }
 
+static const char *type_of_function(IrBuilder *builder, LLVMValueRef function) {
+  LLVMTypeRef type = LLVMGlobalGetValueType(function);
+  unsigned count = LLVMCountParamTypes(type);
+  LLVMTypeRef *parameters = NEW(builder->arena, LLVMTypeRef, count);
+  for (unsigned i = 0; i < count; i++)
+    parameters[i] = ir_passed_type(builder, LLVMTypeOf(LLVMGetParam(function, i)));
+  return ir_spell_type(builder, LLVMFunctionType(ir_passed_type(builder, LLVMGetReturnType(type)),
+                                                 parameters, count, LLVMIsFunctionVarArg(type)));
+}
+
 static void note_convention(IrBuilder *builder, unsigned convention) {
   if (convention != LLVMCCallConv)
     ir_fact(builder,
@@ -173,16 +183,16 @@ Attributes *ir_attributes(IrBuilder *builder, LLVMValueRef value) {
   if (is_call) {
     note_manner_of_call(builder, value);
   } else {
-    ir_fact(builder,
-            (Fact){.kind = "type", .text = ir_spell_type(builder, LLVMGlobalGetValueType(value))});
+    ir_fact(builder, (Fact){.kind = "type", .text = type_of_function(builder, value)});
     note_convention(builder, LLVMGetFunctionCallConv(value));
   }
   read_slot(builder, value, LLVMAttributeFunctionIndex, SLOT_WHOLE);
   attributes[0] = read_slot(builder, value, LLVMAttributeReturnIndex, SLOT_RESULT);
   for (uint32_t i = 0, slot = SLOT_PARAMETER; i < count && !builder->refusal; i++) {
     attributes[i + 1] = read_slot(builder, value, i + 1, slot);
-    slot += ir_member_count(
-        builder, LLVMTypeOf(is_call ? LLVMGetOperand(value, i) : LLVMGetParam(value, i)));
+    slot += ir_member_count(builder,
+                            is_call ? LLVMTypeOf(LLVMGetOperand(value, i))
+                                    : ir_passed_type(builder, LLVMTypeOf(LLVMGetParam(value, i))));
   }
   return attributes;
 }

@@ -158,6 +158,13 @@ void ir_alloca(IrBuilder *builder, LLVMValueRef value, Registers defs);
 // address.c. The second returns a register that is so many bytes past a pointer.
 void ir_address(IrBuilder *builder, LLVMValueRef value, Registers defs);
 uint32_t ir_advance(IrBuilder *builder, uint32_t pointer, uint64_t offset);
+uint32_t ir_index_width(const IrBuilder *builder, Type pointer);
+// buffer_pointer.c. The first three leave any other type as it is. The last returns false, having
+// emitted nothing, for any other instruction.
+LLVMTypeRef ir_passed_type(IrBuilder *builder, LLVMTypeRef type);
+Registers ir_as_passed(IrBuilder *builder, LLVMTypeRef type, Registers value);
+Registers ir_as_received(IrBuilder *builder, LLVMTypeRef type, Registers passed);
+bool ir_buffer_operation(IrBuilder *builder, LLVMValueRef value, Registers defs);
 // intrinsic.c: rewrites a call that has its intrinsic's name and operands, and is not emitted yet.
 void ir_intrinsic(IrBuilder *builder, Instruction *call, LLVMValueRef value);
 // call.c

@@ -10,6 +10,16 @@ static void add_access(IrBuilder *builder, Instruction *call, LLVMValueRef value
   PUSH(builder->arena, call->memory, memory);
 }
 
+// On a buffer resource it is that of the access too.
+static void note_buffer_alignment(IrBuilder *builder, LLVMValueRef value, Attributes *arguments) {
+  for (unsigned i = 0; i < LLVMGetNumArgOperands(value); i++)
+    if (arguments[i].align &&
+        ir_type(builder, LLVMTypeOf(LLVMGetOperand(value, i))).address_space == 8) {
+      ir_fact(builder, (Fact){.kind = "buffer-alignment", .number = arguments[i].align});
+      arguments[i].align = 0;
+    }
+}
+
 static void add_accesses(IrBuilder *builder, Instruction *call, LLVMValueRef value,
                          Attributes *arguments) {
   static const char *const copies[] = {"llvm.memcpy", "llvm.memcpy.inline", "llvm.memmove", NULL};
@@ -18,7 +28,9 @@ static void add_accesses(IrBuilder *builder, Instruction *call, LLVMValueRef val
                                       "llvm.masked.expandload", NULL};
   static const char *const stores[] = {"llvm.masked.store", "llvm.masked.scatter",
                                        "llvm.masked.compressstore", NULL};
-  if (is_one_of(call->opcode, loads)) {
+  if (starts_with(call->opcode, "llvm.amdgcn.") && strstr(call->opcode, ".ptr.buffer.")) {
+    note_buffer_alignment(builder, value, arguments);
+  } else if (is_one_of(call->opcode, loads)) {
     add_access(builder, call, value, 0, arguments,
                (MemoryOperand){.load = true, .type = ir_type(builder, LLVMTypeOf(value))});
   } else if (is_one_of(call->opcode, stores)) {

@@ -47,11 +47,13 @@ static void declare_arguments(IrBuilder *builder, LLVMValueRef value, const Attr
   for (LLVMValueRef argument = LLVMGetFirstParam(value); argument && !builder->refusal;
        argument = LLVMGetNextParam(argument), index++) {
     Attributes stated = attributes[index];
-    Registers members =
-        ir_new_registers(builder, LLVMTypeOf(argument), value_name(builder, argument, unnamed));
+    Registers members = ir_new_registers(builder, ir_passed_type(builder, LLVMTypeOf(argument)),
+                                         value_name(builder, argument, unnamed));
     EACH (member, members)
       PUSH(builder->arena, builder->function->arguments,
            (Argument){*member, stated.noundef, stated.inreg});
+    if (!builder->refusal)
+      members = ir_as_received(builder, LLVMTypeOf(argument), members);
     stated.noundef &= ir_attributes_restrict(&stated);
     ir_bind(builder, argument, ir_apply_attributes(builder, members, &stated));
   }

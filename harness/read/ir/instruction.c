@@ -120,7 +120,12 @@ static void map_compare(IrBuilder *builder, LLVMValueRef value, uint32_t flags, 
                                      : real[LLVMGetFCmpPredicate(value)];
   uint32_t left = ir_register(builder, LLVMGetOperand(value, 0));
   uint32_t right = ir_register(builder, LLVMGetOperand(value, 1));
-  ir_emit(builder, is_integer ? "G_ICMP" : "G_FCMP", flags, defs,
+  Type type = ir_register_type(builder, left);
+  const char *opcode = is_integer ? "G_ICMP" : "G_FCMP";
+  // Release 22 compares only the bits of the address, and earlier ones compare all.
+  if (type.pointer && ir_index_width(builder, type) != type.bits)
+    opcode = "icmp of pointers that are more than an address";
+  ir_emit(builder, opcode, flags, defs,
           IR_USES(IR_PREDICATE(predicate), IR_REGISTER(left), IR_REGISTER(right)));
 }
 
@@ -226,6 +231,8 @@ static void map_return(IrBuilder *builder, LLVMValueRef value) {
   if (LLVMGetNumOperands(value))
     result = ir_apply_attributes(builder, ir_registers(builder, LLVMGetOperand(value, 0)),
                                  builder->result_attributes);
+  if (result.count)
+    result = ir_as_passed(builder, LLVMTypeOf(LLVMGetOperand(value, 0)), result);
   Operands uses = {0};
   EACH (member, result)
     PUSH(builder->arena, uses, IR_REGISTER(*member));
@@ -310,7 +317,8 @@ void ir_instruction(IrBuilder *builder, LLVMValueRef value) {
   uint32_t first = builder->block->instructions.count;
   if (builder->refusal)
     return;
-  map_operation(builder, value, raw, result + 1);
+  if (!ir_buffer_operation(builder, value, raw))
+    map_operation(builder, value, raw, result + 1);
   attach_facts(builder, value, first);
   Registers guarded = ir_apply_attributes(builder, raw, result);
   for (uint32_t i = 0; restricted && i < defs.count; i++)

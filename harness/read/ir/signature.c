@@ -67,13 +67,15 @@ Signature ir_signature(IrBuilder *builder, LLVMValueRef value) {
           LLVMIsACallInst(value) && LLVMGetTailCallKind(value) == LLVMTailCallKindMustTail};
   unsigned count = is_call ? LLVMGetNumArgOperands(value) : LLVMCountParams(value);
   for (unsigned i = 0; i < count && !builder->refusal; i++) {
-    LLVMTypeRef passed = LLVMTypeOf(is_call ? LLVMGetOperand(value, i) : LLVMGetParam(value, i));
+    LLVMTypeRef passed = is_call ? LLVMTypeOf(LLVMGetOperand(value, i))
+                                 : ir_passed_type(builder, LLVMTypeOf(LLVMGetParam(value, i)));
     Parameter whole = ir_parameter(builder, value, i + 1, passed);
     whole.argument = i;
     whole.unnamed = i >= LLVMCountParamTypes(type);
     ir_members(builder, passed, whole, &signature.parameters);
   }
   LLVMTypeRef result = LLVMGetReturnType(type);
+  result = is_call ? result : ir_passed_type(builder, result);
   if (LLVMGetTypeKind(result) != LLVMVoidTypeKind)
     ir_members(builder, result, ir_parameter(builder, value, LLVMAttributeReturnIndex, result),
                &signature.results);
