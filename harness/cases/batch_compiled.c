@@ -85,21 +85,38 @@ static Compiled as_written(const Loader *loader, const Function *function, const
   return (Compiled){.fate = FATE_OUTPUT, .function = loader_apply_flags(loader, function, triple)};
 }
 
-// GlobalISel's first MIR is a stage of its own: it is the closest to the IR.
-static CompiledFunctions compile_translation(const Loader *loader, const char *text,
-                                             CompiledFunctions inputs, const char *triple) {
+// The stages ahead of `inputs`. The first is the input as this llc has it, with the release's own
+// data layout and the attributes that its flags stand for. GlobalISel's first MIR is the second.
+typedef struct {
+  CompiledFunctions read, translated;
+} EarlyStages;
+
+static EarlyStages compile_early_stages(const Loader *loader, const char *text,
+                                        CompiledFunctions inputs, const char *triple) {
+  Arena *arena = loader->arena;
   const Recipe *recipe = &loader->batch->recipe;
+  bool any_ir = false, any_generic = false;
   EACH (input, inputs)
-    if (recipe->from_input && input->fate == FATE_OUTPUT && !input->function->is_ir &&
-        !input->function->selected && flags_switch_on(recipe->after, "global-isel"))
-      return compile_with(loader, text,
-                          flags_with(loader->arena, recipe->after, "stop-after", "irtranslator"),
-                          NULL, triple);
-  return (CompiledFunctions){0};
+    if (recipe->from_input && input->fate == FATE_OUTPUT) {
+      any_ir |= input->function->is_ir;
+      any_generic |= !input->function->is_ir && !input->function->selected;
+    }
+  EarlyStages stages = {0};
+  if (any_ir)
+    stages.read = compile_with(loader, text, recipe_first_stop(arena, recipe->after), NULL, triple);
+  if (any_generic && flags_switch_on(recipe->after, "global-isel"))
+    stages.translated = compile_with(
+        loader, text, flags_with(arena, recipe->after, "stop-after", "irtranslator"), NULL, triple);
+  return stages;
+}
+
+static const Compiled *output_at(CompiledFunctions functions, uint32_t index) {
+  return functions.count && functions.items[index].fate == FATE_OUTPUT ? &functions.items[index]
+                                                                       : NULL;
 }
 
 // Has the case checked from the input on. `translated` may be NULL.
-static void add_stages(const Loader *loader, Case *item, const Compiled *written,
+static void add_stages(const Loader *loader, Case *item, const Compiled *input,
                        const Compiled *translated, const Compiled *before, const Compiled *after) {
   Arena *arena = loader->arena;
   const Recipe *recipe = &loader->batch->recipe;
@@ -107,8 +124,9 @@ static void add_stages(const Loader *loader, Case *item, const Compiled *written
     return;
   item->settled = false;
   if (before->function->is_ir)
-    PUSH(arena, item->stages, {.function = written->function, .module = item->input});
-  if (translated && translated->fate == FATE_OUTPUT)
+    PUSH(arena, item->stages,
+         {.function = input->function, .module = input->output ?: item->input});
+  if (translated)
     PUSH(arena, item->stages,
          {"up to irtranslator", NULL, translated->function, translated->output});
   PUSH(arena, item->stages,
@@ -165,7 +183,7 @@ void load_compiled(Loader *loader) {
   }
   if (recipe->compiles_before)
     inputs = compile_with(loader, text, recipe->before, NULL, triple);
-  CompiledFunctions translations = compile_translation(loader, text, inputs, triple);
+  EarlyStages early = compile_early_stages(loader, text, inputs, triple);
 
   g_autoptr(GHashTable) functions = functions_by_name(written);
   for (uint32_t i = 0; i < outputs.count; i++) {
@@ -190,8 +208,8 @@ void load_compiled(Loader *loader) {
     else
       take_compiled(loader, item, &before, after);
     if (ahead && recipe->from_input)
-      add_stages(loader, item, &own, translations.count ? &translations.items[i] : NULL, ahead,
-                 after);
+      add_stages(loader, item, output_at(early.read, i) ?: &own, output_at(early.translated, i),
+                 ahead, after);
     else if (ahead)
       item->sole_pass = recipe->sole_pass;
     loader_set_target(loader, item, target);

@@ -3,6 +3,7 @@
 // when the code is wrong, -opt-bisect-limit tells the optional ones apart.
 #include "harness/cases/blame.h"
 
+#include "harness/cases/decide.h"
 #include "harness/cases/plan.h"
 #include "harness/run/dumps.h"
 #include "harness/run/process.h"
@@ -54,7 +55,10 @@ static Verdict verdict_between(const Inquiry *inquiry, const Function *before, c
   if (!before || (!before->is_ir && run->after->is_ir))
     return VERDICT_UNSUPPORTED;
   Arena *scratch = arena_new();
-  Verdict verdict = check_case(scratch, inquiry->solver, before, run->after, &run->options).verdict;
+  Case pair = {.before = before, .after = run->after, .options = run->options};
+  case_settle_if_unchanged(&pair);
+  case_decide(scratch, inquiry->solver, &pair);
+  Verdict verdict = pair.result.verdict;
   arena_free(scratch);
   return verdict;
 }
@@ -183,7 +187,8 @@ static Steps follow_pipeline(const Inquiry *inquiry) {
   Arena *arena = inquiry->arena;
   Verdict fault = inquiry->item->result.verdict;
   Steps steps = {0};
-  const Function *previous = NULL;
+  Case start = load_with(inquiry, recipe_first_stop(arena, inquiry->item->flags));
+  const Function *previous = start.after && start.after->is_ir ? start.after : NULL;
   Strings flags = flags_without(arena, inquiry->item->flags, "stop-before");
   EACH (dump, inquiry->dumps) {
     if (dump > inquiry->dumps.items && !strcmp(dump[-1].code, dump->code))

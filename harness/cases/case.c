@@ -99,8 +99,8 @@ static void copy_result(Arena *arena, Result *result) {
   if (!result->counterexample)
     return;
   Counterexample *copy = arena_copy(arena, result->counterexample, sizeof *copy);
-  Bindings *lists[] = {&copy->inputs,    &copy->choices,  &copy->memory,
-                       &copy->functions, &copy->expected, &copy->actual};
+  Bindings *lists[] = {&copy->inputs,   &copy->choices, &copy->memory, &copy->functions,
+                       &copy->expected, &copy->actual,  &copy->passed};
   for (size_t i = 0; i < COUNT_OF(lists); i++)
     copy_bindings(arena, lists[i]);
   copy_trace(arena, &copy->before);

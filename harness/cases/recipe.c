@@ -10,6 +10,11 @@ static Strings without_stops(Arena *arena, Strings flags) {
   return flags_without(arena, flags_without(arena, flags, "stop-before"), "stop-after");
 }
 
+Strings recipe_first_stop(Arena *arena, Strings flags) {
+  return flags_with(arena, without_stops(arena, flags), "stop-before",
+                    "pre-isel-intrinsic-lowering");
+}
+
 bool opt_runs_pass(Strings flags, const char *pass) {
   const char *pipeline = flags_value(flags, "passes") ?: flags_value(flags, "p");
   g_auto(GStrv) passes = g_strsplit_set(pipeline ? pipeline : "", ",()<", -1);

@@ -17,6 +17,9 @@ typedef struct {
   const char *obstacle; // why these flags give nothing that can be checked, or NULL
 } Recipe;
 
+// The flags with which llc stops before its first pass.
+Strings recipe_first_stop(Arena *arena, Strings flags);
+
 // Whether opt, given these flags, runs the pass.
 bool opt_runs_pass(Strings flags, const char *pass);
 

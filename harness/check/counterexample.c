@@ -32,6 +32,8 @@ static void add_machine(Run *run, const Machine *m) {
     add_root(run, input->bits);
     add_root(run, input->poison);
   }
+  EACH (carrier, m->carriers)
+    add_root(run, carrier->bits);
   EACH (executed, m->trace) {
     add_root(run, executed->guard);
     for (uint32_t i = 0; i < executed->instruction->defs.count; i++)
@@ -168,6 +170,22 @@ static void list_outputs(Run *run) {
   }
 }
 
+static void list_carriers(Run *run) {
+  const Function *source = run->subject->before->function;
+  EACH (carrier, run->subject->after->carriers)
+    if (carrier->parameter < source->arguments.count)
+      bind_once(
+          run->g->arena, &run->shown->passed,
+          (Binding){carrier->name, hex(run, carrier->bits),
+                    source->registers.items[source->arguments.items[carrier->parameter].reg].name});
+}
+
+// An instruction of machine code may not name all that it writes, such as flags.
+static const char *label_of(Arena *arena, const Machine *m, const Executed *executed, uint32_t i) {
+  bool obvious = !m->function->is_assembly || (!i && value_width(m->g, executed->results[i]) > 1);
+  return obvious ? "" : arena_printf(arena, "%s = ", executed->instruction->defs.items[i].text);
+}
+
 static Trace trace_of(const Run *run, const Machine *m) {
   Arena *arena = run->g->arena;
   Trace trace = {0};
@@ -178,7 +196,7 @@ static Trace trace_of(const Run *run, const Machine *m) {
     const char *values = "";
     for (uint32_t i = 0; i < instruction->defs.count; i++)
       values = arena_printf(
-          arena, "%s%s%s", values, i ? ", " : "",
+          arena, "%s%s%s%s", values, i ? ", " : "", label_of(arena, m, executed, i),
           show_value(m, run->evaluator, &instruction->defs.items[i], executed->results[i]));
     PUSH(arena, trace, {instruction->line, instruction->text, values});
   }
@@ -197,6 +215,7 @@ Counterexample *describe_run(Subject *subject, const Witness *witness) {
   spread_float_marks(subject->before);
   spread_float_marks(subject->after);
   list_settings(&run);
+  list_carriers(&run);
   list_outputs(&run);
   run.shown->before = trace_of(&run, subject->before);
   if (subject->after != subject->before)

@@ -40,6 +40,7 @@ typedef LIST(TraceLine) Trace;
 // Each binding of the first four lists can be passed to `lowproof eval` as --set NAME=VALUE.
 typedef struct {
   Bindings inputs, choices, memory, functions;
+  Bindings passed; // where machine code finds its arguments; each note names the argument
   Bindings expected, actual;
   Trace before, after;
   Strings remarks; // further lines to show: a table of lanes, the iteration that differs

@@ -36,10 +36,11 @@ static json_t *unless_empty(json_t *value) {
 
 json_t *json_from_counterexample(const Counterexample *counterexample) {
   // clang-format off
-  return json_pack("{so so so so* so* so* so*}",
+  return json_pack("{so so so so* so* so* so* so*}",
                    "inputs", json_from_bindings(counterexample->inputs),
                    "expected", json_from_bindings(counterexample->expected),
                    "actual", json_from_bindings(counterexample->actual),
+                   "passed", unless_empty(json_from_bindings(counterexample->passed)),
                    "choices", unless_empty(json_from_bindings(counterexample->choices)),
                    "memory", unless_empty(json_from_bindings(counterexample->memory)),
                    "functions", unless_empty(json_from_bindings(counterexample->functions)),

@@ -188,8 +188,26 @@ static void print_outputs(FILE *out, Bindings expected, Bindings actual) {
   arena_free(arena);
 }
 
+// Machine code has every register as an input. One that is zero goes without saying, and one that
+// carries an argument is shown with that in it.
+static void print_inputs(FILE *out, const Counterexample *counterexample) {
+  Arena *arena = arena_new();
+  Bindings inputs = {0};
+  EACH (input, counterexample->inputs) {
+    bool needless =
+        counterexample->passed.count && strchr("$&", *input->name) && !strcmp(input->value, "0x0");
+    EACH (carrier, counterexample->passed)
+      needless |= !strcmp(carrier->name, input->name);
+    if (!needless)
+      PUSH(arena, inputs, *input);
+  }
+  print_bindings(out, "input", inputs);
+  print_bindings(out, "passed", counterexample->passed);
+  arena_free(arena);
+}
+
 void print_counterexample(FILE *out, const Counterexample *counterexample) {
-  print_bindings(out, "input", counterexample->inputs);
+  print_inputs(out, counterexample);
   print_bindings(out, "choice", counterexample->choices);
   print_bindings(out, "memory", counterexample->memory);
   print_bindings(out, "function", counterexample->functions);

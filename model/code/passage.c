@@ -68,6 +68,7 @@ Arrival passage_enter(Run *run, const Value *arguments) {
   for (uint32_t i = 0; i < own->pointers.count; i++)
     spot_write(p, &run->own, own->pointers.items[i].spot, run->own.pointers[i]);
   pieces_write(p, &run->own, own->arguments, arguments);
+  pieces_note_carriers(p, own->arguments, arguments);
   for (uint32_t i = 0; i < own->pointers.count; i++)
     p->areas.items[1 + i].read_only = own->pointers.items[i].read_only;
   if (pushed(p))

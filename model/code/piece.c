@@ -72,6 +72,21 @@ void pieces_write(Processor *p, const Passage *passage, Pieces pieces, const Val
   }
 }
 
+void pieces_note_carriers(Processor *p, Pieces pieces, const Value *values) {
+  EACH (piece, pieces) {
+    if (piece->is_contents || p->m->failure)
+      continue;
+    Bitfield field = piece->spot.field;
+    if (piece->spot.medium == IN_REGISTER && !field.low &&
+        field.width < p->units.items[field.unit].width)
+      field.width = p->units.items[field.unit].width;
+    Term bits = piece->spot.medium == IN_REGISTER
+                    ? processor_read(p, field)
+                    : value_whole(p->g, piece_value(p, piece, values[piece->parameter])).bits;
+    PUSH(p->g->arena, p->m->carriers, {spot_name(p, piece->spot), piece->parameter, bits});
+  }
+}
+
 Term passage_piece(Run *run, const Passage *passage, const Piece *piece) {
   Term bits = spot_read(run->p, passage, piece->spot, extended_width(piece));
   return piece->extension == EXTEND_NONE ? t_zext(run->p->g, bits, piece->width) : bits;

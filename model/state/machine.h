@@ -149,6 +149,13 @@ typedef struct {
   Term position;     // in the stream of effects, as it began; 0 where `in` is NULL
 } Executed;
 
+// A register or stack slot in which machine code finds an argument, or part of one.
+typedef struct {
+  const char *name;
+  uint32_t parameter;
+  Term bits;
+} Carrier;
+
 typedef struct {
   uint32_t block;
   Term condition;
@@ -212,6 +219,7 @@ struct Machine {
   uint32_t *choice_counts; // by register, to name choices; the last is for no register
   bool *holds_float;       // by register
   LIST(Executed) trace;
+  LIST(Carrier) carriers;
   Terms branches; // the conditions that were not constant
 };
 

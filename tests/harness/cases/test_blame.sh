@@ -1,5 +1,6 @@
 #!/bin/bash
 # A refutation, crash, hang or invalid output names the first pass that goes wrong.
+# shellcheck disable=SC2016
 . tests/support/lib.sh
 need llc-22 llc-14 opt-22
 
@@ -55,3 +56,10 @@ json_is '.verdict, .pass, (.pass_before | contains("crc32w"))' 'crash ppc-isel t
 run 1 lowproof prove --llc llc-22 --json --compile-timeout 1 corpus/bugs/uaddsat-v4s8.mir -- \
   -mtriple=amdgcn -mcpu=tahiti -global-isel -start-before=legalizer
 json_is '.verdict, .pass' 'hang legalizer'
+
+# A refutation of machine code says where its arguments are, and its replay shows the same.
+printf 'define i8 @f(i8 signext %%x) {\n%%s = ashr i8 %%x, 7\nret i8 %%s\n}\n' >"$tmp/sign.ll"
+run 1 lowproof prove --json --target riscv64 --before "$tmp/sign.ll" --after <(printf 'f:\nli a0, 0\nret\n')
+json_is '.counterexample | .inputs."%x", .passed."$x10"' '0x80 0xffffffffffffff80'
+run 0 bash -c "$(jq -r .replay "$out")"
+out_has 'passed    $x10 = 0xffffffffffffff80  (%x)'
