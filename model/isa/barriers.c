@@ -17,7 +17,7 @@ uint32_t fence_needs(const Processor *p, const Instruction *fence) {
 }
 
 static Fence fence_here(Processor *p, uint32_t set) {
-  return (Fence){p->m->path, p->m->positions[STREAM_EFFECTS], p->m->accesses.count, set};
+  return (Fence){p->m->path, p->m->positions[STREAM_EFFECTS], p->m->accesses.count, .set = set};
 }
 
 void note_fence(Processor *p, uint32_t set) {
@@ -25,37 +25,35 @@ void note_fence(Processor *p, uint32_t set) {
        fence_here(p, set | (set & WRITE_READ ? AFTER_SEQUENTIAL : 0)));
 }
 
-// Loads from `exempt` do not count: a loop of compare-and-swap starts with one.
-static Term adjacent(Processor *p, Fence first, Fence second, Term exempt) {
+// Accesses to the atomic's own address keep their order without a fence.
+static Term adjacent(Processor *p, Fence first, Fence second) {
   Graph *g = p->g;
   Term holds = t_eq(g, first.position, second.position);
   for (uint32_t i = first.accesses; i < second.accesses; i++) {
     const Access *access = &p->m->accesses.items[i];
-    if (access->store || access->address.term != exempt)
+    if (access->address.term != (first.address ? first.address : second.address))
       holds = t_and(g, holds, t_not(g, access->guard));
   }
   return holds;
 }
 
 // Whether the fences next to a place, ahead of it or after it, make up its set.
-static Term is_fenced(Processor *p, Fence place, bool ahead, Term exempt) {
+static Term is_fenced(Processor *p, Fence place, bool ahead) {
   Graph *g = p->g;
   Term all = t_bool(g, true);
   for (uint32_t bit = 1; bit <= place.set; bit *= 2) {
     Term any = t_bool(g, !(place.set & bit));
     EACH (fence, p->atomics.fences)
       if (fence->set & bit && (ahead || fence->accesses >= place.accesses))
-        any = t_or(
-            g, any,
-            t_and(g, fence->guard == place.guard ? t_bool(g, true) : fence->guard,
-                  ahead ? adjacent(p, *fence, place, exempt) : adjacent(p, place, *fence, exempt)));
+        any = t_or(g, any,
+                   t_and(g, fence->guard == place.guard ? t_bool(g, true) : fence->guard,
+                         ahead ? adjacent(p, *fence, place) : adjacent(p, place, *fence)));
     all = t_and(g, all, any);
   }
   return all;
 }
 
-static void order(Processor *p, const AtomicSite *site, uint32_t first_access, bool writes,
-                  uint32_t strength) {
+static void order(Processor *p, const AtomicSite *site, bool writes, uint32_t strength) {
   Machine *m = p->m;
   const MemoryOperand *access = site->access;
   const char *name =
@@ -72,23 +70,25 @@ static void order(Processor *p, const AtomicSite *site, uint32_t first_access, b
     ahead |= AFTER_SEQUENTIAL;
   if (sequential && writes && p->mapping.fences_stores && !(marked && strength & RELEASES))
     after |= WRITE_READ;
-  Fence needed = {m->path, site->position, first_access, ahead & ~p->mapping.implicit};
+  Fence needed = {m->path, site->position, m->accesses.count, ahead & ~p->mapping.implicit,
+                  site->address};
   processor_demand(
-      p, is_fenced(p, needed, true, site->address),
+      p, is_fenced(p, needed, true),
       arena_printf(m->arena, "an atomic that is %s, but may pass earlier accesses", name));
   Fence debt = fence_here(p, after & ~p->mapping.implicit);
   debt.position = t_add_const(p->g, site->position, 1);
+  debt.address = site->address;
   if (debt.set)
     PUSH(m->arena, p->atomics.debts, debt);
 }
 
-void order_site(Processor *p, const AtomicSite *site, uint32_t first_access, uint32_t strength,
+void order_site(Processor *p, const AtomicSite *site, uint32_t strength,
                 uint32_t failure_strength) {
   Term path = p->m->path;
   p->m->path = t_and(p->g, path, site->writes);
-  order(p, site, first_access, true, strength);
+  order(p, site, true, strength);
   p->m->path = t_and(p->g, path, t_not(p->g, site->writes));
-  order(p, site, first_access, false, failure_strength);
+  order(p, site, false, failure_strength);
   p->m->path = path;
 }
 
@@ -96,7 +96,7 @@ void atomics_close(Processor *p) {
   Term path = p->m->path;
   EACH (debt, p->atomics.debts) {
     p->m->path = debt->guard;
-    processor_demand(p, is_fenced(p, *debt, false, 0),
+    processor_demand(p, is_fenced(p, *debt, false),
                      "an atomic that later accesses may pass, against its ordering");
   }
   p->m->path = path;
@@ -108,8 +108,8 @@ static Term is_owed(Processor *p) {
   Term owed = t_bool(g, false);
   EACH (debt, p->atomics.debts)
     owed = t_or(g, owed,
-                t_and(g, t_and(g, debt->guard, adjacent(p, *debt, fence_here(p, 0), 0)),
-                      t_not(g, is_fenced(p, *debt, false, 0))));
+                t_and(g, t_and(g, debt->guard, adjacent(p, *debt, fence_here(p, 0))),
+                      t_not(g, is_fenced(p, *debt, false))));
   return owed;
 }
 

@@ -2,6 +2,7 @@
 // none, and reads an arbitrary value, so only the last attempt reads what the IR does.
 #include "model/isa/atomics.h"
 #include "model/ops/load_store.h"
+#include "model/term/pieces.h"
 
 // A site that an access may stand for. Its bytes lie `shift` bits up in the value of the access.
 typedef struct {
@@ -82,7 +83,42 @@ static Term any_of(Graph *g, Candidates candidates) {
   return any;
 }
 
-// Has the site's effect where `condition` holds. `value` is what the access leaves in memory.
+// `value` is what it leaves in memory.
+static void take_effect(Processor *p, const AtomicSite *site, Term value) {
+  Machine *m = p->m;
+  Graph *g = p->g;
+  Type type = {term_width(g, site->address), .address_space = site->access->address_space,
+               .pointer = true};
+  Value pointer = value_cast(g, value_of(g, site->address), type);
+  Value stored = value_cast(g, value_of(g, in_other_order(p, site, value)), site->access->type);
+  Address address;
+  m->positions[STREAM_EFFECTS] = site->position;
+  if (site->kind == SITE_LOAD) {
+    load_value(m, pointer, site->access);
+  } else if (site->kind == SITE_STORE) {
+    store_value(m, pointer, site->access, stored);
+  } else {
+    atomic_read(m, pointer, site->access, &address);
+    atomic_write(m, site->access, address, stored, site->writes);
+  }
+}
+
+void take_deferred_effect(Processor *p) {
+  Commits commits = p->atomics.deferred;
+  Term value = 0;
+  EACH (commit, commits) {
+    value = value ? t_ite(p->g, commit->guard, commit->value, value) : commit->value;
+    if (commit->site.instruction != commits.items->site.instruction ||
+        commit->site.guard != commits.items->site.guard)
+      machine_fail(p->m, "a loop that retries one of several atomics");
+  }
+  if (value && !p->m->failure)
+    take_effect(p, &commits.items->site, value);
+  p->atomics.deferred = (Commits){0};
+  p->atomics.defers = false;
+}
+
+// The access stands for the site where `condition` holds. `value` is what it leaves in memory.
 static void commit(Act *a, const Candidate *c, Term condition, Term value, uint32_t strength,
                    uint32_t failure_strength) {
   Processor *p = a->p;
@@ -94,27 +130,15 @@ static void commit(Act *a, const Candidate *c, Term condition, Term value, uint3
   if (term_is_zero(g, condition))
     return;
   m->path = t_and(g, path, condition);
-  m->positions[STREAM_EFFECTS] = site->position;
-  uint32_t first_access = m->accesses.count;
+  order_site(p, site, strength, failure_strength);
   Term part = t_zext(g, t_binary(g, T_LSHR, value, c->shift), 8 * size_of(site));
   processor_demand(
       p, t_eq(g, value, site->kind == SITE_LOAD ? c->old : with_part(g, c->old, c->shift, part)),
       "an atomic access that changes bytes which before leaves alone");
-  Type type = {term_width(g, site->address), .address_space = site->access->address_space,
-               .pointer = true};
-  Value pointer = value_cast(g, value_of(g, site->address), type);
-  Value stored = value_cast(g, value_of(g, in_other_order(p, site, part)), site->access->type);
-  Address address;
-  if (site->kind == SITE_LOAD) {
-    load_value(m, pointer, site->access);
-  } else if (site->kind == SITE_STORE) {
-    store_value(m, pointer, site->access, stored);
-  } else {
-    atomic_read(m, pointer, site->access, &address);
-    atomic_write(m, site->access, address, stored, site->writes);
-  }
-  p->atomics.accesses += m->accesses.count - first_access;
-  order_site(p, site, first_access, strength, failure_strength);
+  if (p->atomics.defers)
+    PUSH(g->arena, p->atomics.deferred, {*site, m->path, part});
+  else
+    take_effect(p, site, part);
   m->positions[STREAM_EFFECTS] = t_ite(g, condition, t_add_const(g, site->position, 1), position);
   m->path = path;
 }
@@ -239,6 +263,22 @@ static Term replaced(Graph *g, Term t, Term from, Term to) {
   return t;
 }
 
+// The value where `guess` equals `found`, with the latter in place of any choices that the former
+// is made of. So it is what the IR computes, and not merely equal to that.
+static Term given_equal(Graph *g, Term value, Term guess, Term found) {
+  for (uint32_t top = term_width(g, guess); top;) {
+    Term piece = top_piece(g, t_zext(g, guess, top));
+    Node n = term_node(g, piece);
+    Term leaf = n.op == T_EXTRACT ? n.arg[0] : piece;
+    top -= n.width;
+    if (term_op(g, leaf) == T_LEAF && g->leaves.items[term_node(g, leaf).aux].role == ROLE_AFTER)
+      value = replaced(
+          g, value, leaf,
+          with_bits(g, leaf, n.op == T_EXTRACT ? n.aux : 0, t_extract(g, found, top, n.width)));
+  }
+  return value;
+}
+
 Term ordered_swap_if(Act *a, Term address, Term expected, Term value, uint32_t strength,
                      uint32_t failure_strength) {
   Graph *g = a->g;
@@ -256,7 +296,7 @@ Term ordered_swap_if(Act *a, Term address, Term expected, Term value, uint32_t s
       Term other = machine_choice(a->m, 8 * size);
       Term steady = t_or(g, luck(a), t_eq(g, other, expected));
       seen = t_ite(g, steady, c->old, other);
-      commit(a, c, t_and(g, steady, equal), replaced(g, value, expected, c->old), strength,
+      commit(a, c, t_and(g, steady, equal), given_equal(g, value, expected, c->old), strength,
              strength);
     } else {
       demand_here(a, t_or(g, t_not(g, t_and(g, c->condition, c->site->writes)), equal),
@@ -305,14 +345,13 @@ Term load_reserved(Act *a, Term address, uint32_t size, uint32_t strength) {
   return result;
 }
 
-// The value, given that the code has compared what it read with something else and found it equal.
-static Term given_path(Graph *g, Term value, Term path, Term old, unsigned depth) {
+// The same for each comparison that the code has found equal on the way.
+static Term given_path(Graph *g, Term value, Term path, unsigned depth) {
   Node n = term_node(g, path);
   if (n.op == T_AND && depth)
-    return given_path(g, given_path(g, value, n.arg[0], old, depth - 1), n.arg[1], old, depth - 1);
+    return given_path(g, given_path(g, value, n.arg[0], depth - 1), n.arg[1], depth - 1);
   for (int side = 0; n.op == T_EQ && side < 2; side++)
-    if (n.arg[side] == old)
-      return replaced(g, value, n.arg[!side], old);
+    value = given_equal(g, value, n.arg[side], n.arg[!side]);
   return value;
 }
 
@@ -339,7 +378,7 @@ static void store_on(Act *a, Reservation r, Term address, Term value, uint32_t s
   value = replaced(g, value, r.steady, t_bool(g, true));
   Candidates candidates = updated_by(a, address, r.size, strength, true);
   EACH (c, candidates)
-    commit(a, c, t_bool(g, true), given_path(g, value, path, c->old, DEPTH), strength, strength);
+    commit(a, c, t_bool(g, true), given_path(g, value, path, DEPTH), strength, strength);
 }
 
 // Whether it is plain that the path has passed the place with this guard.

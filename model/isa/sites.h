@@ -34,6 +34,7 @@ typedef struct {
   Term guard, position;
   uint32_t accesses; // how many the machine had made
   uint32_t set;
+  Term address; // of the atomic that needs it, or 0
 } Fence;
 
 typedef struct {
@@ -44,9 +45,17 @@ typedef struct {
 } Reservation;
 
 typedef struct {
+  AtomicSite site;
+  Term guard, value;
+} Commit;
+typedef LIST(Commit) Commits;
+
+typedef struct {
   LIST(AtomicSite) sites;
   LIST(Fence) fences, debts;
   LIST(Reservation) reservations;
   Terms disturbances; // where another thread makes an attempt fail
-  uint32_t accesses;  // how many of the machine's stand for atomics
+  // In a loop that retries an atomic, its effect waits for the end, so that it is unconditional.
+  bool defers;
+  Commits deferred;
 } Atomics;

@@ -99,6 +99,7 @@ static void check_types(const Step *s) {
     if (!type.bits)
       machine_fail(s->m, "%s on a register without a type", s->instruction->opcode);
     else if (type.brain && !strstr(s->operation->opcode, "VECREDUCE") &&
+             !strstr(s->operation->opcode, "ATOMICRMW") &&
              (letter_is_float(place.letter) || s->instruction->flags))
       machine_fail(s->m, "%s on bfloat", s->instruction->opcode);
     else if (letter_is_float(place.letter) && !float_width_is_known(type.bits))

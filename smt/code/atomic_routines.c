@@ -70,6 +70,7 @@ typedef struct {
   Row row; // its parameter is the Effect
   const char *types;
   uint32_t size, strength, failure_strength;
+  bool extends; // its result with zeros, as the instruction that it stands for does
   Term by_letter['z' + 1];
 } Call;
 
@@ -78,6 +79,7 @@ enum { STRONGEST = ACQUIRES | RELEASES | SEQUENTIAL };
 static bool read_suffix(const char *name, const char *suffix, Call *call) {
   static const char *const orderings[] = {"_relax", "_acq", "_rel", "_acq_rel"};
   char *end;
+  call->extends = starts_with(name, "__aarch64");
   call->strength = call->failure_strength = starts_with(name, "__sync") ? STRONGEST : 0;
   if (strchr(call->types, 'n') || call->row.parameter == FENCE)
     return !*suffix;
@@ -108,7 +110,7 @@ static Signature *signature_of(Processor *p, const Call *call) {
     Parameter value = {{p->address_width, .pointer = *letter != 'n'}, .argument = list->count};
     if (strchr("verofb", *letter))
       value.type = scalar_type(*letter == 'b' ? 1 : strchr("of", *letter) ? 32 : 8 * call->size);
-    value.passing = *letter == 'b' ? PASS_ZEROEXT : 0;
+    value.passing = *letter == 'b' || (*letter == 'r' && call->extends) ? PASS_ZEROEXT : 0;
     value.align = (value.type.bits + 7) / 8;
     if (*letter == '=')
       list = &signature->parameters;

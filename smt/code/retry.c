@@ -1,6 +1,8 @@
 // The loops in which the code tries an atomic until it succeeds. A trip that goes round again must
 // have no effect, so the last trip stands for the whole loop. It starts with arbitrary values in
-// all that earlier trips change. Two trips that no other thread disturbs must be enough.
+// all that earlier trips change. Two trips that no other thread disturbs must be enough. The
+// search for a counterexample runs only the first trip.
+#include "model/isa/atomics.h"
 #include "smt/code/pairing.h"
 
 enum { MAX_ROUNDS = 8, WORD = 64 };
@@ -14,15 +16,14 @@ typedef struct {
   Arrivals back, out;
 } Trip;
 
-// The start of a trip, and the parts of its state that are arbitrary where `is_later` holds.
+// The start of a trip, and the parts of its state that are arbitrary.
 typedef struct {
   Arrival arrival;
-  Term is_later;
   Bitfields fields;
   LIST(Slot) slots;
 } Start;
 
-static bool run_loop(const Retry *r, Arrival arrival, Arrivals *onward, bool is_outermost);
+static bool run_loop(const Retry *r, Arrival arrival, Arrivals *onward);
 
 static const AtomicSite *site_owed(const Pairing *pairing, const Arrival *arrival) {
   EACH (site, pairing->run.p->atomics.sites)
@@ -65,7 +66,7 @@ static Trip run_trip(const Retry *r, Arrival start) {
     onward = (Arrivals){0};
     if (!arrival_at_header(run, &arrival))
       run_advance(run, r->path, arrival, &onward);
-    else if (!run_loop(r, arrival, &onward, false))
+    else if (!run_loop(r, arrival, &onward))
       machine_fail(r->pairing->after, "a loop within one that retries an atomic");
   }
   return trip;
@@ -94,8 +95,7 @@ static bool loosen_registers(Processor *p, Start *start, State *later) {
       Term changed = field_in(p, later, field), first = field_in(p, state, field);
       if (changed == first)
         continue;
-      processor_write(p, field,
-                      t_ite(p->g, start->is_later, machine_choice(p->m, field.width), first));
+      processor_write(p, field, machine_choice(p->m, field.width));
       *state = p->state;
       PUSH(p->g->arena, start->fields, field);
     }
@@ -111,8 +111,7 @@ static bool loosen_slot(Machine *m, Start *start, Frame *later, Slot slot) {
   Term first = frame_read(m, frame, slot.area, slot.offset, slot.size);
   if (first == frame_read(m, later, slot.area, slot.offset, slot.size))
     return false;
-  frame_write(m, frame, slot.area, slot.offset,
-              t_ite(m->g, start->is_later, machine_choice(m, 8 * slot.size), first));
+  frame_write(m, frame, slot.area, slot.offset, machine_choice(m, 8 * slot.size));
   PUSH(m->arena, start->slots, slot);
   return true;
 }
@@ -159,35 +158,26 @@ static void drop_retry(const Retry *r, Arrival start, Arrival back, const Checkp
   processor_demand(p, t_not(g, stuck), "an atomic that is tried for ever");
   Term wrong = t_or(g, any_since(g, p->faults, before->processor.faults.count),
                     any_since(g, p->m->undefined, before->after.undefined.count));
-  processor_given(p, t_or(g, t_not(g, p->m->path), wrong));
+  Term dropped = t_and(g, p->m->path, t_not(g, wrong));
+  if (is_proof(r->pairing))
+    processor_given(p, t_not(g, dropped));
+  else
+    p->m->unfinished = t_or(g, p->m->unfinished, dropped);
 }
 
 static bool only_attempts(const Pairing *pairing, const Checkpoint *before) {
   const Atomics *now = &pairing->run.p->atomics, *then = &before->processor.atomics;
   return now->disturbances.count > then->disturbances.count &&
          pairing->run.outputs.count == before->outputs &&
-         pairing->after->accesses.count - before->after.accesses.count ==
-             now->accesses - then->accesses;
+         pairing->after->events.count == before->after.events.count &&
+         pairing->after->accesses.count == before->after.accesses.count;
 }
 
-static void leave(const Retry *r, Arrival start, Arrival out, bool is_outermost, Arrivals *onward) {
-  Graph *g = r->pairing->g;
-  Term next = t_add_const(g, start.surroundings.position, 1);
-  if (is_outermost) {
-    run_resume(&r->pairing->run, r->path, &out);
-    processor_demand(r->pairing->run.p, t_eq(g, out.surroundings.position, next),
-                     "a loop that ends before its atomic has taken effect");
-    out.surroundings.position = next;
-  }
-  out.laps = start.laps;
-  PUSH(g->arena, *onward, out);
-}
-
-static bool run_loop(const Retry *r, Arrival arrival, Arrivals *onward, bool is_outermost) {
+static bool run_loop(const Retry *r, Arrival arrival, Arrivals *onward) {
   Pairing *pairing = r->pairing;
   Processor *p = pairing->run.p;
   Checkpoint entry = checkpoint_of(pairing);
-  Start start = {arrival, .is_later = machine_choice(p->m, 1)};
+  Start start = {.arrival = arrival};
   for (uint32_t round = 0; round < MAX_ROUNDS && !has_failed(pairing); round++) {
     Checkpoint before = checkpoint_of(pairing);
     Trip trip = run_trip(r, start.arrival);
@@ -195,16 +185,16 @@ static bool run_loop(const Retry *r, Arrival arrival, Arrivals *onward, bool is_
       break;
     Checkpoint after = checkpoint_of(pairing);
     checkpoint_restore(pairing, &before);
-    if (trip.back.count && loosen(p, &start, trip.back.items->state))
+    if (is_proof(pairing) && trip.back.count && loosen(p, &start, trip.back.items->state))
       continue;
     checkpoint_restore(pairing, &after);
     if (trip.back.count)
       drop_retry(r, arrival, trip.back.items[0], &before);
-    run_resume(&pairing->run, r->path, &arrival);
     machine_assume(p->m, "an atomic that is tried again succeeds in the end");
-    machine_doubt(p->m, start.is_later, "a state that retrying an atomic may not reach");
-    EACH (out, trip.out)
-      leave(r, arrival, *out, is_outermost, onward);
+    EACH (out, trip.out) {
+      out->laps = arrival.laps;
+      PUSH(pairing->g->arena, *onward, *out);
+    }
     return true;
   }
   if (!has_failed(pairing))
@@ -226,5 +216,19 @@ bool run_retries(Pairing *pairing, Term path, Arrival arrival, Arrivals *onward)
   run_resume(&pairing->run, path, &arrival);
   machine_doubt(pairing->after, t_bool(pairing->g, pairing->flow.loops.count),
                 "a loop that may be the IR's or may retry an atomic");
-  return run_loop(&r, arrival, onward, true);
+  Arrivals exits = {0};
+  pairing->run.p->atomics.defers = true;
+  bool retries = run_loop(&r, arrival, &exits);
+  run_resume(&pairing->run, path, &arrival);
+  take_deferred_effect(pairing->run.p);
+  Surroundings done = surroundings_of(pairing->after);
+  done.position = t_add_const(pairing->g, arrival.surroundings.position, 1);
+  EACH (out, exits) {
+    run_resume(&pairing->run, path, out);
+    processor_demand(pairing->run.p, t_eq(pairing->g, out->surroundings.position, done.position),
+                     "a loop that ends before its atomic has taken effect");
+    out->surroundings = done;
+    PUSH(pairing->g->arena, *onward, *out);
+  }
+  return retries;
 }
