@@ -6,7 +6,7 @@
 
 #include <float.h>
 
-enum { ROOT = 1, RECIPROCAL = 2 };
+enum { ROOT = 1, RECIPROCAL = 2, FUNCTION = ROOT | RECIPROCAL, OF_INTEGER = 4 };
 
 // A half is rounded from a single, and 0.01 of its last place is 82 of the single's. A double's
 // reciprocal root is rounded twice before it is nudged.
@@ -20,7 +20,8 @@ static const char never_above[] =
 static Term unknown(Step *s, Term x, uint32_t bits) {
   static const char *const names[] = {
       [ROOT] = "sqrt", [RECIPROCAL] = "rcp", [ROOT | RECIPROCAL] = "rsq"};
-  const char *name = arena_printf(s->g->arena, "error of %s.f%u", names[parameter(s)], s->width);
+  const char *name =
+      arena_printf(s->g->arena, "error of %s.f%u", names[parameter(s) & FUNCTION], s->width);
   return term_apply(s->g, name, false, bits, f_canonical(s->g, t_unary(s->g, T_FABS, x)));
 }
 
@@ -37,7 +38,9 @@ static Term double_error(Step *s, Term x) {
 static Term single_error(Step *s, Term x) {
   Graph *g = s->g;
   Term bits = unknown(s, x, 2), errs = t_zext(g, bits, 1), upward = t_sign(g, bits);
-  if (s->width == 32 && parameter(s) == RECIPROCAL && f_is_made_of_integers(g, x)) {
+  bool of_integer =
+      parameter(s) & OF_INTEGER || (parameter(s) == RECIPROCAL && f_is_made_of_integers(g, x));
+  if (s->width == 32 && of_integer) {
     machine_assume(s->m, never_above);
     return t_sext(g, t_and(g, errs, t_not(g, upward)), 32);
   }
@@ -83,7 +86,8 @@ static Term estimate(Step *s) {
 }
 
 static const Operation operations[] = {
-    {FLOATING("G_AMDGPU_RCP_IFLAG", "f=f", estimate, RECIPROCAL), .assumes = documented},
+    {FLOATING("G_AMDGPU_RCP_IFLAG", "f=f", estimate, RECIPROCAL | OF_INTEGER),
+     .assumes = documented},
     {FLOATING("llvm.amdgcn.rcp", "f=f", estimate, RECIPROCAL), .assumes = documented},
     {FLOATING("llvm.amdgcn.sqrt", "f=f", estimate, ROOT), .assumes = documented},
     {FLOATING("llvm.amdgcn.rsq", "f=f", estimate, ROOT | RECIPROCAL), .assumes = documented},

@@ -78,31 +78,14 @@ bool f_is_made_of_integers(Graph *g, Term x) {
     if (!reached[t] || node.op == T_FROM_UINT || node.op == T_FROM_SINT)
       continue;
     integers = node.op != T_LEAF || g->leaves.items[node.aux].role != ROLE_INPUT;
-    for (unsigned i = 0; i < core_operands(node.op); i++)
+    for (unsigned i = node.op == T_ITE; i < core_operands(node.op); i++)
       reached[node.arg[i]] = true;
   }
   arena_free(scratch);
   return integers;
 }
 
-// Whether x is visibly an integer, an infinity or a NaN.
-static bool is_whole(Graph *g, Term x, unsigned depth) {
-  Node node = term_node(g, x);
-  if (node.op == T_CONST)
-    return term_make(g, T_FROUND, node.width, ROUND_ZERO, x, 0, 0) == x;
-  if (node.op == T_FROUND || node.op == T_FROM_UINT || node.op == T_FROM_SINT)
-    return true;
-  bool whole = depth && (node.op == T_FNEG || node.op == T_FABS || node.op == T_FADD ||
-                         node.op == T_FMUL || node.op == T_FMA);
-  for (unsigned i = 0; whole && i < core_operands(node.op); i++)
-    whole = is_whole(g, node.arg[i], depth - 1);
-  return whole;
-}
-
 Term f_flush(Graph *g, Term x) {
-  enum { DEPTH = 5 };
-  if (!g->raw && is_whole(g, f_number(g, f_canonical(g, x)), DEPTH))
-    return x;
   Term zero = f_with_sign(g, t_zero(g, term_width(g, x)), t_sign(g, f_number(g, x)));
   return t_ite(g, is_tiny(g, x), zero, x);
 }

@@ -34,7 +34,8 @@ Term f_is_denormal(Graph *g, Term x);
 // Ten bits, of which one is set, in the order of llvm.is.fpclass.
 Term f_classes(Graph *g, Term x);
 
-// Whether conversions from integers are the only way in which inputs reach the float.
+// Whether conversions from integers are the only way in which inputs reach the float, other than
+// by choosing between floats.
 bool f_is_made_of_integers(Graph *g, Term x);
 
 // A denormal becomes a zero of its sign.

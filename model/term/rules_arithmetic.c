@@ -111,6 +111,23 @@ static Term multiply_by_simple_constant(Graph *g, Node n) {
   return term_is_ones(g, n.arg[1]) ? t_neg(g, n.arg[0]) : 0;
 }
 
+static bool is_simple_factor(const Graph *g, Term t) {
+  return term_is_zero(g, t) || term_is_ones(g, t) || power_of_two(g, t) >= 0;
+}
+
+// Such as a sign, or a truth value.
+static Term multiply_by_simple_choice(Graph *g, Node n) {
+  for (unsigned i = 0; i < 2; i++) {
+    Term bit = 0;
+    if (!decided_by_one_bit(g, n.arg[i], &bit) || !bit)
+      continue;
+    Term set = given_bit(g, n.arg[i], bit, true), clear = given_bit(g, n.arg[i], bit, false);
+    if (is_simple_factor(g, set) && is_simple_factor(g, clear))
+      return t_ite(g, bit, t_mul(g, n.arg[!i], set), t_mul(g, n.arg[!i], clear));
+  }
+  return 0;
+}
+
 static Term divide_by_power_of_two(Graph *g, Node n) {
   int64_t shift = power_of_two(g, n.arg[1]);
   if (shift < 0)
@@ -230,6 +247,7 @@ const Rule arithmetic_rules[] = {
     RULE(add_disjoint_pieces, OP(ADD)),
     RULE(constant_low_bits, OP(ADD) | OP(SUB)),
     RULE(multiply_by_simple_constant, OP(MUL)),
+    RULE(multiply_by_simple_choice, OP(MUL)),
     RULE(divide_by_power_of_two, OP(UDIV) | OP(UREM)),
     RULE(divide_by_shifted_one, OP(UDIV) | OP(UREM)),
     RULE(expanded_remainder, OP(SUB)),

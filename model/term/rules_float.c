@@ -161,6 +161,33 @@ static Term nan_test_of_flush(Graph *g, Node n) {
   return kept == is_nan(g, term_arg(g, choice.arg[0], 0)) ? kept : 0;
 }
 
+// Whether `t` is visibly an integer, an infinity or a NaN.
+static bool is_whole(Graph *g, Term t, unsigned depth) {
+  Node n = term_node(g, t);
+  if (n.op == T_CONST)
+    return term_make(g, T_FROUND, n.width, ROUND_ZERO, t, 0, 0) == t;
+  if (op_in(n.op, OP(FROUND) | OP(FROM_UINT) | OP(FROM_SINT)))
+    return true;
+  bool whole = depth && op_in(n.op, OP(FNEG) | OP(FABS) | OP(FADD) | OP(FMUL) | OP(FMA));
+  for (unsigned i = 0; whole && i < core_operands(n.op); i++)
+    whole = is_whole(g, n.arg[i], depth - 1);
+  return whole;
+}
+
+// |x| < limit ? 0 : |x|, where only a zero is that small.
+static Term flush_of_whole_number(Graph *g, Node n) {
+  enum { DEPTH = 5 };
+  Node test = term_node(g, n.arg[0]);
+  uint32_t width = term_width(g, test.arg[0]);
+  if (test.op != T_FLT || width != n.width + 1 || !term_is_zero(g, n.arg[1]) ||
+      !term_is_const(g, test.arg[1]) || !is_whole(g, test.arg[0], DEPTH))
+    return 0;
+  Term one = t_mask(g, width, fraction_bits(width), width - 2 - fraction_bits(width));
+  bool is_idle = term_is_zero(g, t_binary(g, T_FLT, one, test.arg[1])) &&
+                 plain(g, t_zext(g, n.arg[2], width)) == test.arg[0];
+  return is_idle ? n.arg[2] : 0;
+}
+
 static Term nan_test_by_known_bits(Graph *g, Node n) {
   uint32_t width = term_width(g, n.arg[0]), fraction = fraction_bits(width);
   Bits least = term_least(g, n.arg[0]), greatest = term_greatest(g, n.arg[0]);
@@ -278,6 +305,7 @@ const Rule float_rules[] = {
     RULE(fixed_bits_of_payload, OP(EXTRACT)),
     RULE(nan_test_of_operation, OP(FISNAN)),
     RULE(nan_test_of_flush, OP(FISNAN)),
+    RULE(flush_of_whole_number, OP(ITE)),
     RULE(nan_test_by_known_bits, OP(FISNAN)),
     RULE(float_compare_with_itself, OP(FEQ) | OP(FLT)),
     RULE(neutral_float_operand, OP(FADD) | OP(FMUL) | OP(FDIV)),

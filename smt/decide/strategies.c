@@ -19,6 +19,7 @@
 #include "smt/strategy/quotients.h"
 #include "smt/strategy/reciprocal.h"
 #include "smt/strategy/split.h"
+#include "smt/transform/context.h"
 #include "smt/transform/division.h"
 #include "smt/transform/map.h"
 
@@ -108,6 +109,10 @@ static Answer run_probe(Attempt *a, uint64_t runs) {
 static Answer quick_probe(Attempt *a) { return run_probe(a, QUICK_PROBE_RUNS); }
 static Answer second_probe(Attempt *a) {
   return run_probe(a, SECOND_PROBE_STEPS / a->profile.terms);
+}
+
+static Answer choices_in_context(Attempt *a) {
+  return simplified(a, settle_choices(a->g, a->goal), "rewriting");
 }
 
 static Answer hard_cases(Attempt *a) {
@@ -299,11 +304,14 @@ static Answer case_split(Attempt *a) {
 
 Answer run_strategies(const SolverOptions *options, Z3Session *z3, const SideSolver *side, Graph *g,
                       Term goal, Effort effort, double deadline) {
-  static Strategy *const order[] = {
-      quick_probe,   estimates,     algebra,    abstraction,    quotients, hard_cases,   pruning,
-      merging,       small_diagram, case_split, short_integers, short_sat, second_probe, lemma,
-      long_integers, large_diagram, all_inputs, long_sat,       long_test, NULL};
-  static Strategy *const glance[] = {quick_probe, algebra, abstraction, short_sat, NULL};
+  static Strategy *const order[] = {quick_probe,   choices_in_context, estimates,  algebra,
+                                    abstraction,   quotients,          hard_cases, pruning,
+                                    merging,       small_diagram,      case_split, short_integers,
+                                    short_sat,     second_probe,       lemma,      long_integers,
+                                    large_diagram, all_inputs,         long_sat,   long_test,
+                                    NULL};
+  static Strategy *const glance[] = {quick_probe, choices_in_context, algebra,
+                                     abstraction, short_sat,          NULL};
   Attempt a = {.options = options,
                .z3 = z3,
                .side = side,

@@ -230,9 +230,22 @@ static void add_nan_tests(Pool *p) {
   make(p, T_FISNAN, 1, 0, make(p, T_ITE, width, 0, less, t_zero(p->g, width), kept), 0, 0);
 }
 
+// A flush of a float that may be a whole number.
+static void add_flush(Pool *p) {
+  uint32_t width = any_width(p);
+  Term x = make(p, below(p, 2) ? T_FROM_SINT : T_FROUND, width, 0, operand(p, width), 0, 0);
+  if (below(p, 2))
+    x = make(p, T_FADD + below(p, 3), width, 0, x, below(p, 2) ? x : operand(p, width), 0);
+  Term limit = below(p, 2) ? t_mask(p->g, width, width - 3, 1) : operand(p, width);
+  Term less = make(p, T_FLT, 1, 0, make(p, T_FABS, width, 0, x, 0, 0), limit, 0);
+  Term kept = make(p, T_EXTRACT, width - 1, 0, below(p, 4) ? x : operand(p, width), 0, 0);
+  make(p, T_ITE, width - 1, 0, less, t_zero(p->g, width - 1), kept);
+}
+
 Pool *pool_new(Arena *arena, const Flavour *flavour, uint64_t seed, unsigned steps) {
   static void (*const specials[])(Pool *) = {add_goal,     add_goal,     add_related_test,
                                              add_siblings, add_siblings, add_remainder};
+  static void (*const on_floats[])(Pool *) = {add_sign_choice, add_nan_tests, add_flush};
   Pool *p = arena_copy(arena, &(Pool){graph_new(arena), seed, flavour, {0}}, sizeof *p);
   p->g->firings = NEW(arena, uint32_t, rewrite_rule_count());
   for (unsigned step = 0; step < steps; step++) {
@@ -244,8 +257,8 @@ Pool *pool_new(Arena *arena, const Flavour *flavour, uint64_t seed, unsigned ste
     grow(p);
     if (!below(p, 4))
       specials[below(p, COUNT_OF(specials))](p);
-    if (flavour->floats && !below(p, 8))
-      (below(p, 2) ? add_sign_choice : add_nan_tests)(p);
+    if (flavour->floats && !below(p, 6))
+      on_floats[below(p, COUNT_OF(on_floats))](p);
   }
   return p;
 }
