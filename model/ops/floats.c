@@ -87,7 +87,9 @@ bool f_is_made_of_integers(Graph *g, Term x) {
 
 Term f_flush(Graph *g, Term x) {
   Term zero = f_with_sign(g, t_zero(g, term_width(g, x)), t_sign(g, f_number(g, x)));
-  return t_ite(g, is_tiny(g, x), zero, x);
+  Term flushed = t_ite(g, is_tiny(g, x), zero, x);
+  uint32_t magnitude = term_width(g, x) - 1;
+  return t_zext(g, flushed, magnitude) == t_zext(g, x, magnitude) ? x : flushed;
 }
 
 static Term flush_if(Machine *m, Term x, ModeBit f32_bit, ModeBit other_bit) {

@@ -112,7 +112,7 @@ static bool assume_divisor(Estimate *e) {
 static Term without_estimate(Estimate e) {
   Graph *g = e.g;
   Term is_zero = t_is_zero(g, e.divisor), by_zero = t_and(g, e.goal, is_zero);
-  term_substitute(g, &by_zero, 1, &e.converted, &(Term){t_zero(g, 32)}, 1);
+  term_substitute(g, &by_zero, 1, &e.reciprocal, &(Term){float_term(g, 32, INFINITY)}, 1);
   if (!assume_divisor(&e))
     return 0;
   Term rest = depends_on(g, e.goal, e.reciprocal) ? through_float_quotient(&e) : e.goal;
