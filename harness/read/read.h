@@ -32,3 +32,6 @@ Module *read_module(Arena *arena, const char *path, const char *text, const char
 // and sets `*reason` if the function has no such lines, or they do not spell out a whole body.
 Function *read_checks(Arena *arena, const Module *test, const Function *before, Strings prefixes,
                       const char **reason);
+
+// For the MIR reader: gives each function the variables of the embedded IR that it can reach.
+void read_embedded_globals(Arena *arena, Module *module);

@@ -161,6 +161,24 @@ static void reject_lane_mask_copy(Machine *m, const Instruction *instruction) {
     machine_fail(m, "a lane mask in %s", other->text);
 }
 
+static bool is_atomic_update(const Instruction *instruction) {
+  EACH (access, instruction->memory)
+    if (access->store)
+      return true;
+  return false;
+}
+
+// Each lane has its own private memory, and a flat address may lie in it.
+static void note_scalar_load(Machine *m, const Instruction *instruction, const Value *in) {
+  enum { FLAT, PRIVATE = 5 };
+  if (!instruction->memory.count || !instruction->uses.count || !in[0].type.pointer ||
+      is_atomic_update(instruction) ||
+      (in[0].type.address_space != FLAT && in[0].type.address_space != PRIVATE))
+    return;
+  m->wave->crossed = true;
+  m->wave->shares_private = t_or(m->g, m->wave->shares_private, m->path);
+}
+
 Term banks_prepare(Machine *m, const Operation *operation, const Instruction *instruction,
                    Value *in) {
   reject_lane_mask_copy(m, instruction);
@@ -176,18 +194,12 @@ Term banks_prepare(Machine *m, const Operation *operation, const Instruction *in
     else if (wanted >> (i < 32 ? i : 31) & 1)
       in[i] = wave_first(m, in[i]);
   }
-  if (scalar)
+  if (scalar) {
+    note_scalar_load(m, instruction, in);
     return t_bool(m->g, true);
+  }
   wave_run_lanes(m);
   return wave_is_active(m);
-}
-
-static bool reads_own_memory(const Instruction *instruction) {
-  enum { PRIVATE = 5 };
-  EACH (access, instruction->memory)
-    if (access->address_space == PRIVATE || access->store)
-      return true;
-  return false;
 }
 
 void banks_finish(Machine *m, const Operation *operation, const Instruction *instruction,
@@ -195,7 +207,7 @@ void banks_finish(Machine *m, const Operation *operation, const Instruction *ins
   bool scalar = is_scalar(m, operation, instruction);
   if (scalar)
     wave_share_choices(m, first_leaf);
-  bool uniform = (scalar && !reads_own_memory(instruction)) || operation->whole == call;
+  bool uniform = (scalar && !is_atomic_update(instruction)) || operation->whole == call;
   for (uint32_t i = 0; !uniform && i < instruction->defs.count; i++)
     if (is_scalar_register(m->function, &instruction->defs.items[i]))
       out[i] = wave_first(m, out[i]);

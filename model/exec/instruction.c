@@ -155,11 +155,17 @@ static void finish_registers(Machine *m, const Operation *operation,
       register_clobber(m, defined->text);
 }
 
-// A waterfall loop picks lanes by the bits in their registers, poison or not.
+static bool sets_exec(const Block *block) {
+  EACH (instruction, block->instructions)
+    if (strstr(instruction->opcode, "SAVEEXEC"))
+      return true;
+  return false;
+}
+
+// The head of a waterfall loop picks lanes by the bits in their registers, poison or not.
 static void forget_poison(Execution *e, const Instruction *instruction, Value *in) {
   Machine *m = e->m;
-  const Loop *loop = e->flow.loop_of[e->block];
-  if (!loop || !is_waterfall(m->function, m->setting->target, &e->flow, loop))
+  if (!sets_exec(&m->function->blocks.items[e->block]))
     return;
   for (Value *value = in; value < in + instruction->uses.count; value++) {
     Element *at = NEW(m->arena, Element, value->count);

@@ -26,6 +26,7 @@ typedef struct {
   bool *noalias; // by origin
   bool any_noalias;
   LIST(Touch) touches;
+  const Function *inherited; // in `after`: the promises that this has too are left out
 } Aliasing;
 
 static size_t word_length(const char *text) { return strcspn(text, " "); }
@@ -120,8 +121,21 @@ static bool relate(const Aliasing *aliasing, const Touch *a, const Touch *b) {
   return !term_is_zero(g, both);
 }
 
-static const Fact *claim(Machine *m, const Instruction *instruction, const char *kind) {
-  const Fact *fact = instruction_fact(m->function, instruction, SLOT_WHOLE, kind);
+static bool has_like(const Function *function, const Fact *fact) {
+  EACH (other, function->facts)
+    if (!strcmp(other->kind, fact->kind) && !strcmp(other->text, fact->text))
+      return true;
+  return false;
+}
+
+// In MIR a fact belongs to one memory operand.
+static const Fact *claim(Aliasing *aliasing, const Instruction *instruction, uint32_t index,
+                         const char *kind) {
+  Machine *m = aliasing->m;
+  uint32_t slot = m->function->is_ir ? SLOT_WHOLE : SLOT_PARAMETER + index;
+  const Fact *fact = instruction_fact(m->function, instruction, slot, kind);
+  if (fact && aliasing->inherited)
+    return has_like(aliasing->inherited, fact) ? NULL : fact;
   if (fact)
     take_this_fact(m, fact);
   return fact;
@@ -135,13 +149,14 @@ static void add_touches(Aliasing *aliasing, const Executed *executed, uint32_t s
     uint32_t origin =
         extent.pointer == NO_REGISTER ? ORIGIN_NONE : aliasing->origins.of[extent.pointer];
     bool exact = origin != ORIGIN_NONE && !starts_with(instruction->opcode, "llvm.");
-    const Fact *constant = claim(m, instruction, "!tbaa.constant");
-    const Fact *invariant = claim(m, instruction, "!invariant.load");
+    const Fact *constant = claim(aliasing, instruction, i, "!tbaa.constant");
+    const Fact *invariant = claim(aliasing, instruction, i, "!invariant.load");
     if (extent.operand->load || extent.operand->store)
       PUSH(m->arena, aliasing->touches,
-           {extent, executed->guard, stretch, origin, exact, claim(m, instruction, "!tbaa"),
-            claim(m, instruction, "!alias.scope"), claim(m, instruction, "!noalias"),
-            invariant ? invariant : constant});
+           {extent, executed->guard, stretch, origin, exact,
+            claim(aliasing, instruction, i, "!tbaa"),
+            claim(aliasing, instruction, i, "!alias.scope"),
+            claim(aliasing, instruction, i, "!noalias"), invariant ? invariant : constant});
   }
 }
 
@@ -168,9 +183,9 @@ static void doubt_uses(const Aliasing *aliasing, const Fact *fact, uint32_t orig
 
 static void take_arguments(Aliasing *aliasing) {
   Machine *m = aliasing->m;
-  bool *readonly = NEW(m->arena, bool, aliasing->origins.all.count);
+  bool *readonly = NEW(m->arena, bool, ORIGIN_ARGUMENT + aliasing->origins.all.count);
   EACH (fact, m->function->facts) {
-    if (fact->owner != OF_FUNCTION || fact->slot == SLOT_WHOLE)
+    if (fact->owner != OF_FUNCTION || fact->slot == SLOT_WHOLE || !m->function->is_ir)
       continue;
     uint32_t origin = ORIGIN_ARGUMENT + fact->slot - SLOT_PARAMETER;
     bool of_argument = fact->slot >= SLOT_PARAMETER;
@@ -209,19 +224,39 @@ static void relate_all(Aliasing *aliasing) {
   }
 }
 
-void aliasing_rely(Machine *before) {
-  const Function *function = before->function;
-  if (!function->is_ir)
-    return;
-  Aliasing aliasing = {before, *origins_in(before),
-                       .noalias = NEW(before->arena, bool, origins_in(before)->all.count)};
+// MIR has no arguments to tell pointers apart by.
+static Aliasing aliasing_of(Machine *m, const Function *inherited) {
+  const Function *function = m->function;
+  Aliasing aliasing = {m, .inherited = inherited};
+  if (function->is_ir)
+    aliasing.origins = *origins_in(m);
+  else
+    aliasing.origins.of = NEW(m->arena, uint32_t, function->registers.count);
+  aliasing.noalias = NEW(m->arena, bool, ORIGIN_ARGUMENT + aliasing.origins.all.count);
+  for (uint32_t reg = 0; !function->is_ir && reg < function->registers.count; reg++)
+    aliasing.origins.of[reg] = ORIGIN_OUTSIDE;
   uint32_t stretch = 0;
-  EACH (executed, before->trace) {
-    stretch += executed->instruction->signature || !strcmp(executed->instruction->opcode, "MARK") ||
-               starts_with(executed->instruction->opcode, "G_BR") ||
-               starts_with(executed->instruction->opcode, "LIFETIME");
+  EACH (executed, m->trace) {
+    const Instruction *instruction = executed->instruction;
+    stretch += instruction->signature || instruction->implicit_defs.count ||
+               !strcmp(instruction->opcode, "MARK") || starts_with(instruction->opcode, "G_BR") ||
+               starts_with(instruction->opcode, "LIFETIME");
     add_touches(&aliasing, executed, stretch);
   }
+  return aliasing;
+}
+
+void aliasing_rely(Machine *before) {
+  if (!before->function->facts.count)
+    return;
+  Aliasing aliasing = aliasing_of(before, NULL);
   take_arguments(&aliasing);
+  relate_all(&aliasing);
+}
+
+void aliasing_check(const Machine *before, Machine *after) {
+  if (before->function->is_ir || !after->function->facts.count)
+    return;
+  Aliasing aliasing = aliasing_of(after, before->function);
   relate_all(&aliasing);
 }

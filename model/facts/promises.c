@@ -46,6 +46,10 @@ Extent extent_of(Graph *g, const Executed *executed, uint32_t index) {
     extent.size = t_const(g, pointer->type.bits, (bits + 7) / 8);
   else if (starts_with(instruction->opcode, "G_MEM") && executed->in[2].count)
     extent.size = t_zext(g, executed->in[2].at[0].bits, pointer->type.bits);
+  // With pre-indexing, which its last operand says, the access is at the pointer that it gives.
+  if (starts_with(instruction->opcode, "G_INDEXED") &&
+      instruction->uses.items[instruction->uses.count - 1].immediate)
+    pointer = &executed->results[instruction->defs.count - 1];
   extent.start = extent.size ? pointer->at[0].bits : 0;
   return extent;
 }
@@ -314,6 +318,8 @@ static void compare_flags(Machine *before, Machine *after) {
 }
 
 void promises_compare(Machine *before, Machine *after) {
+  bases_compare(before, after);
+  aliasing_check(before, after);
   compare_side(after, before, after);
   compare_side(before, after, after);
   compare_flags(before, after);

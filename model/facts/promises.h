@@ -16,6 +16,11 @@ Extent extent_of(Graph *g, const Executed *executed, uint32_t index);
 // must be true.
 void promises_compare(Machine *before, Machine *after);
 
+// Checks what the memory operands of `after`, in MIR, say that they are based on.
+void bases_compare(Machine *before, Machine *after);
+// Makes `after`, in MIR, undefined where it breaks a promise about aliasing that is its own.
+void aliasing_check(const Machine *before, Machine *after);
+
 // Gives noalias, scopes, type-based aliasing and invariant loads their meaning in `before`, whose
 // path must be true, and takes those facts.
 void aliasing_rely(Machine *before);

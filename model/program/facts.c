@@ -55,6 +55,15 @@ static const struct {
      "\"denormal-fp-math\" "
      "\"denormal-fp-math-f32\" \"amdgpu-ieee\" \"amdgpu-dx10-clamp\""},
 
+    // What only MIR has. `access.` is a part of a memory operand; model/facts/bases.c takes `base`.
+    {{FACT_HINT, 0},
+     "access.amdgpu-last-use access.aarch64-* access.riscv-nontemporal-* "
+     "access.amdgpu-thread-private"},
+    {{FACT_PROMISE, 0},
+     "base access.dereferenceable access.address-space access.amdgpu-noclobber invariant-resource "
+     "mir.immutable"},
+    {{FACT_INTERFACE, TRAIT_CARRIED}, "mir.convention mir.ieee mir.dx10-clamp mmra"},
+
     // Promises that only ever let a compiler leave something out.
     {{FACT_PROMISE, TRAIT_QUIET},
      "nounwind willreturn mustprogress nofree nosync norecurse nocallback"},

@@ -31,6 +31,15 @@ void function_add_fact(Arena *arena, Function *function, Instruction *instructio
   PUSH(arena, function->facts, fact);
 }
 
+const char *stack_object_label(Arena *arena, const Function *function, uint32_t index) {
+  const StackObject *object = &function->stack.items[index];
+  uint32_t place = 0;
+  for (const StackObject *earlier = function->stack.items; earlier < object; earlier++)
+    place += !earlier->fixed;
+  return object->fixed ? arena_printf(arena, "the argument at %lld", (long long)object->offset)
+                       : arena_printf(arena, "%%stack.%u", place);
+}
+
 const Global *function_global(const Function *function, const char *name) {
   EACH (global, function->globals)
     if (!strcmp(global->name, name))

@@ -289,6 +289,8 @@ typedef struct {
 
 // For a reader. The facts of one instruction, which may be NULL, must be added one after another.
 void function_add_fact(Arena *arena, Function *function, Instruction *instruction, Fact fact);
+// A name for a stack object that is alike however llc has numbered them.
+const char *stack_object_label(Arena *arena, const Function *function, uint32_t index);
 // NULL if the function cannot reach such a global.
 const Global *function_global(const Function *function, const char *name);
 // NULL if the function has no such property.

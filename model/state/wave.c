@@ -34,6 +34,7 @@ void wave_begin(Machine *m, uint32_t width, bool banked, uint32_t few) {
               .lane = term_leaf(g, ROLE_INPUT, WAVE_LANE, lane_bits),
               .entry = machine_leaf(m, WAVE_EXEC, width),
               .trespass = t_bool(g, false),
+              .shares_private = t_bool(g, false),
               .banked = banked};
   if (few)
     choose_few_members(m, few);

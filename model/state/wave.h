@@ -22,6 +22,7 @@ typedef struct Wave {
   Terms members;          // the lanes that may have been active on entry
   Term entry, exec, exit; // the exec mask at the start, now, and at the return
   Term trespass;          // a lane that was off on entry has run an instruction
+  Term shares_private;    // one load for the wave has read memory that may be a lane's own
   WaveView view;
   bool banked;  // operands that must be scalars are read from the first active lane
   bool crossed; // one lane has depended on another, or on the exec mask

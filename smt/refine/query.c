@@ -222,6 +222,8 @@ static void compare_waves(Query *q, const Wave *before, const Wave *after) {
                      (Obligation){.name = WAVE_EXEC, .guard = t_bool(g, true), .reg = NO_REGISTER},
                      value_of(g, before->exit), value_of(g, after->exit));
   query_add_rule(q, "a lane runs that was off on entry", after->trespass, false);
+  query_add_rule(q, "undefined: a scalar load of memory that may be private to each lane",
+                 t_and(g, after->shares_private, t_not(g, before->shares_private)), true);
   if (!term_is_zero(g, before->trespass))
     PUSH(g->arena, q->doubts, {before->trespass, "before runs lanes that were off on entry"});
 }

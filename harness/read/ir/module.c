@@ -165,6 +165,32 @@ static Line find_printed_definition(Line line) {
   return line;
 }
 
+static void reach_operands(IrBuilder *builder, LLVMModuleRef parsed, Operands operands) {
+  EACH (operand, operands) {
+    LLVMValueRef global = NULL;
+    if (operand->kind == OPERAND_GLOBAL)
+      global = LLVMGetNamedGlobal(parsed, operand->text);
+    if (operand->kind == OPERAND_GLOBAL && !global)
+      global = LLVMGetNamedGlobalAlias(parsed, operand->text, strlen(operand->text));
+    if (global)
+      ir_reach(builder, global);
+  }
+}
+
+static void reach_from_mir(IrBuilder *builder, LLVMModuleRef parsed, Function *function) {
+  g_autoptr(GHashTable) reached = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) nodes = g_hash_table_new(NULL, NULL);
+  builder->function = function;
+  builder->function_items = builder->distinct_nodes = 0;
+  builder->reached = reached;
+  builder->nodes = nodes;
+  EACH (block, function->blocks)
+    EACH (instruction, block->instructions)
+      reach_operands(builder, parsed, instruction->uses);
+  function->unsupported = builder->refusal ? builder->refusal : function->unsupported;
+}
+
+// A module of MIR only gets the globals that its functions name.
 static bool map_module(const Source *source, LLVMModuleRef parsed, const char *text,
                        Module *module) {
   LLVMContextRef context = LLVMGetModuleContext(parsed);
@@ -189,6 +215,11 @@ static bool map_module(const Source *source, LLVMModuleRef parsed, const char *t
                        .outline = read_outline(source->arena, text, NULL)};
   ir_number_globals(&builder, parsed);
   ir_find_local(&builder, parsed, text);
+  if (module->embedded_ir) {
+    EACH (function, module->functions)
+      reach_from_mir(&builder, parsed, function);
+    return true;
+  }
   Line printed = first_line(text, 1), line = first_line(source->text, 1);
   for (LLVMValueRef value = skip_declarations(LLVMGetFirstFunction(parsed)); value;
        value = skip_declarations(LLVMGetNextFunction(value))) {
@@ -247,6 +278,33 @@ static Module *read_for(Arena *arena, const char *path, const char *text, const 
     if (!known)
       function->unsupported = arena_printf(arena, "the data layout of %s", target);
   return mapped ? module : NULL;
+}
+
+static bool defines_data(const char *ir) {
+  for (Line line = first_line(ir, 1); *line.start; line = next_line(line))
+    if (*skip_blanks(line.start) == '@')
+      return true;
+  return false;
+}
+
+void read_embedded_globals(Arena *arena, Module *module) {
+  if (!module->embedded_ir || !defines_data(module->embedded_ir))
+    return;
+  Diagnostic error = {0};
+  Source source = {arena, module->path, module->embedded_ir, &error, NULL};
+  if (!module->outline->layout)
+    source.layout = target_data_layout(arena, module->outline->target);
+  LLVMContextRef context = LLVMContextCreate();
+  LLVMModuleRef parsed = check_limits(&source) ? parse(&source, context) : NULL;
+  char *printed = parsed ? LLVMPrintModuleToString(parsed) : NULL;
+  if (parsed)
+    map_module(&source, parsed, printed, module);
+  LLVMDisposeMessage(printed);
+  LLVMContextDispose(context);
+  EACH (function, module->functions)
+    if (!parsed && strchr(function->text, '@'))
+      function->unsupported =
+          arena_printf(arena, "globals whose IR has a fault: %s", error.message);
 }
 
 Module *read_ir(Arena *arena, const char *path, const char *text, const char *triple,

@@ -23,14 +23,18 @@ static uint32_t read_flags(MirParser *parser) {
   return flags;
 }
 
-// These trail the operands and say nothing about values.
-static bool skip_annotation(MirParser *parser) {
+// These trail the operands. The first few say nothing of what the instruction does.
+static bool read_annotation(MirParser *parser, Instruction *instruction) {
+  enum { IDLE = 4 };
   static const char *const annotations[] = {
-      "debug-location",    "debug-instr-number", "pre-instr-symbol", "post-instr-symbol",  "mmra",
-      "heap-alloc-marker", "pcsections",         "cfi-type",         "deactivation-symbol"};
+      "debug-location",   "debug-instr-number", "heap-alloc-marker", "pcsections",         "mmra",
+      "pre-instr-symbol", "post-instr-symbol",  "cfi-type",          "deactivation-symbol"};
   for (size_t i = 0; g_ascii_islower(*parser->at) && i < COUNT_OF(annotations); i++)
     if (mir_accept_word(parser, annotations[i])) {
-      mir_balanced(parser);
+      const char *text = mir_balanced(parser);
+      if (i >= IDLE)
+        function_add_fact(parser->arena, parser->function, instruction,
+                          (Fact){.kind = annotations[i], .text = mir_spell_node(parser, text)});
       return true;
     }
   return false;
@@ -49,6 +53,9 @@ static void name_intrinsic(MirParser *parser, Instruction *instruction) {
     return;
   }
   instruction->opcode = uses->items->text;
+  // A scalar load of a buffer takes it to be constant.
+  if (starts_with(instruction->opcode, "llvm.amdgcn.s.buffer.load"))
+    mir_note_once(parser, "invariant-resource");
   uses->items++;
   uses->count--;
 }
@@ -72,14 +79,14 @@ static void read_instruction(MirParser *parser, Block *block) {
   if (starts_with(instruction.opcode, "DBG_") || !strcmp(instruction.opcode, "CFI_INSTRUCTION"))
     return;
   while (!at_end_of_operands(parser)) {
-    if (!skip_annotation(parser))
+    if (!read_annotation(parser, &instruction))
       mir_operand(parser, &instruction, false);
     if (!at_end_of_operands(parser))
       mir_expect(parser, ",");
   }
   if (mir_accept(parser, "::"))
     do
-      PUSH(parser->scratch, instruction.memory, mir_memory_operand(parser));
+      mir_memory_operand(parser, &instruction);
     while (mir_accept(parser, ",") && *parser->at);
   if (mir_accept(parser, "{"))
     parser->function->unsupported = "instruction bundles";
@@ -229,5 +236,7 @@ void mir_body(MirParser *parser, Line first, const char *end) {
   EACH (block, function->blocks)
     line = read_block(parser, block, next_line(line), end, marks);
   check_registers(parser);
+  EACH (kind, parser->noted)
+    function_add_fact(parser->arena, function, NULL, (Fact){OF_FUNCTION, .kind = *kind});
   KEEP(parser, function->registers);
 }

@@ -193,6 +193,10 @@ static Function *parse_body(Arena *arena, const Module *test, const Function *be
                          .properties = before->properties,
                          .text = arena_strdup(arena, body)};
   MirParser parser = {.arena = arena, .path = before->path, .outline = test->outline};
+  function->globals = before->globals;
+  EACH (fact, before->facts)
+    if (fact->owner != OF_INSTRUCTION)
+      function_add_fact(arena, function, NULL, *fact);
   mir_begin_function(&parser, function);
   inherit_frame(&parser, before);
   mir_body(&parser, first_line(body, before->line), strchr(body, 0));

@@ -11,7 +11,14 @@ static const char *read_ordering(MirParser *parser) {
   return NULL;
 }
 
-static void read_access(MirParser *parser, MemoryOperand *memory) {
+typedef LIST(Fact) Claims;
+
+static void claim(MirParser *parser, Claims *claims, const char *kind, const char *text,
+                  uint64_t number) {
+  PUSH(parser->scratch, *claims, {.kind = kind, .text = text, .number = number});
+}
+
+static void read_access(MirParser *parser, MemoryOperand *memory, Claims *claims) {
   for (;;) {
     if (mir_accept_word(parser, "volatile"))
       memory->is_volatile = true;
@@ -20,7 +27,7 @@ static void read_access(MirParser *parser, MemoryOperand *memory) {
     else if (mir_accept_word(parser, "dereferenceable"))
       memory->dereferenceable = true;
     else if (*parser->at == '"')
-      mir_name(parser); // a target's hint, such as "amdgpu-noclobber"
+      claim(parser, claims, arena_printf(parser->arena, "access.%s", mir_name(parser)), NULL, 0);
     else if (!mir_accept_word(parser, "non-temporal"))
       break;
   }
@@ -58,23 +65,34 @@ static uint64_t read_size(MirParser *parser, MemoryOperand *memory) {
   return MIN(bits / 8 + (bits % 8 != 0), UINT32_MAX);
 }
 
-// Skips what the access is based on. Returns the index of a stack object, or -1.
-static int64_t read_base(MirParser *parser) {
-  int64_t slot = mir_stack_reference(parser);
-  if (slot >= 0)
-    return slot;
-  if (*parser->at == '`') {
-    const char *end = strchr(parser->at + 1, '`');
-    parser->at = end ? end : parser->at + 1;
+// What the access is based on.
+typedef struct {
+  int64_t slot;     // the index of a stack object, or -1
+  const char *name; // NULL if it names no one object
+  bool is_constant;
+} Base;
+
+static Base read_base(MirParser *parser) {
+  static const char *const constants[] = {"constant-pool", "got", "jump-table", NULL};
+  Base base = {mir_stack_reference(parser)};
+  const char *start = parser->at;
+  if (base.slot >= 0) {
+    base.name = stack_object_label(parser->arena, parser->function, base.slot);
+  } else if (*start == '`') {
+    const char *end = strchr(start + 1, '`');
+    parser->at = end ? end : start + 1;
+    const char *text = arena_strndup(parser->arena, start, parser->at - start);
+    base.name = strchr(text, '@') ? text : NULL;
     mir_expect(parser, "`");
-    return -1;
+  } else if (mir_accept(parser, "%ir.") || mir_accept(parser, "@")) {
+    base.name = arena_printf(parser->arena, "%s%s", *start == '@' ? "@" : "%ir.", mir_name(parser));
+  } else {
+    base.is_constant = mir_accept_word(parser, "call-entry");
+    if (!mir_accept_word(parser, "custom") && !mir_accept(parser, "@"))
+      mir_accept(parser, "&");
+    base.is_constant |= is_one_of(mir_name(parser), constants);
   }
-  if (!mir_accept(parser, "%ir.") && !mir_accept_word(parser, "custom"))
-    mir_accept_word(parser, "call-entry");
-  if (!mir_accept(parser, "@"))
-    mir_accept(parser, "&");
-  mir_name(parser);
-  return -1;
+  return base;
 }
 
 static uint64_t read_alignment(MirParser *parser) {
@@ -84,28 +102,64 @@ static uint64_t read_alignment(MirParser *parser) {
   return align;
 }
 
-static void read_metadata(MirParser *parser, MemoryOperand *memory) {
+static void read_metadata(MirParser *parser, MemoryOperand *memory, Claims *claims) {
   mir_expect(parser, "!");
-  bool is_range = !strcmp(mir_word(parser, "a kind of metadata"), "range");
+  const char *kind = arena_printf(parser->arena, "!%s", mir_word(parser, "a kind of metadata"));
   const char *node = mir_balanced(parser);
-  if (!is_range)
-    return;
-  const char *definition = outline_definition(parser->outline, node);
-  mir_range(parser, definition ? definition : node, memory);
+  if (!strcmp(kind, "!range"))
+    mir_range(parser, mir_node(parser, node), memory);
+  else if (!strcmp(kind, "!alias.scope") || !strcmp(kind, "!noalias"))
+    claim(parser, claims, kind, mir_spell_scopes(parser, node), 0);
+  else
+    claim(parser, claims, kind, mir_spell_node(parser, node), 0);
 }
 
-MemoryOperand mir_memory_operand(MirParser *parser) {
+// The type of the first pointer that a generic access goes through, or no pointer.
+static Type pointer_of(const MirParser *parser, const Instruction *instruction) {
+  uint32_t at = strstr(instruction->opcode, "STORE") ? 1 : instruction->memory.count;
+  bool is_generic =
+      starts_with(instruction->opcode, "G_") && !strstr(instruction->opcode, "BUFFER");
+  if (!is_generic || at >= instruction->uses.count ||
+      instruction->uses.items[at].kind != OPERAND_VIRTUAL)
+    return (Type){0};
+  return parser->function->registers.items[instruction->uses.items[at].index].type;
+}
+
+// Constant memory is invariant and a slot can be read, whatever an access says. The promises of an
+// access to a buffer or an image are not tied to its bytes, so they count for the whole function.
+static void claim_promises(MirParser *parser, const MemoryOperand *memory, Type pointer, Base base,
+                           Claims *claims) {
+  enum { CONSTANT = 4, CONSTANT_32BIT = 6 };
+  bool is_amdgpu = outline_is_amdgpu(parser->outline);
+  uint32_t space = pointer.address_space;
+  if (base.is_constant || (is_amdgpu && (space == CONSTANT || space == CONSTANT_32BIT)))
+    return;
+  if (!pointer.pointer) {
+    if (memory->invariant)
+      mir_note_once(parser, "invariant-resource");
+    return;
+  }
+  if (memory->invariant)
+    claim(parser, claims, "!invariant.load", NULL, 0);
+  if (memory->dereferenceable && base.slot < 0)
+    claim(parser, claims, "access.dereferenceable", NULL, 0);
+  if (is_amdgpu && memory->address_space && memory->address_space != space)
+    claim(parser, claims, "access.address-space", NULL, memory->address_space);
+}
+
+void mir_memory_operand(MirParser *parser, Instruction *instruction) {
   MemoryOperand memory = {0};
+  Claims claims = {0};
   mir_spend(parser, 1);
   mir_expect(parser, "(");
-  read_access(parser, &memory);
+  read_access(parser, &memory, &claims);
   uint64_t size = read_size(parser, &memory), base_align = 1, offset = 0;
   while (base_align < size)
     base_align *= 2;
-  int64_t slot = -1;
+  Base base = {.slot = -1};
   if (mir_accept_word(parser, "from") || mir_accept_word(parser, "into") ||
       mir_accept_word(parser, "on")) {
-    slot = read_base(parser);
+    base = read_base(parser);
     offset = mir_offset(parser);
   }
   while (mir_accept(parser, ",")) {
@@ -115,14 +169,22 @@ MemoryOperand mir_memory_operand(MirParser *parser) {
     else if (mir_accept_word(parser, "addrspace"))
       memory.address_space = mir_unsigned(parser);
     else
-      read_metadata(parser, &memory);
+      read_metadata(parser, &memory, &claims);
   }
   mir_expect(parser, ")");
   memory.align = (base_align | offset) & -(base_align | offset);
-  if (parser->infer_stack && slot >= parser->declared_stack) {
-    StackObject *object = &parser->function->stack.items[slot];
+  if (parser->infer_stack && base.slot >= parser->declared_stack) {
+    StackObject *object = &parser->function->stack.items[base.slot];
     object->size = MAX(object->size, offset + size);
     object->align = MAX(object->align, base_align);
   }
-  return memory;
+  Type pointer = pointer_of(parser, instruction);
+  if (base.name && pointer.pointer)
+    claim(parser, &claims, "base", base.name, offset);
+  claim_promises(parser, &memory, pointer, base, &claims);
+  EACH (fact, claims) {
+    fact->slot = SLOT_PARAMETER + instruction->memory.count;
+    function_add_fact(parser->arena, parser->function, instruction, *fact);
+  }
+  PUSH(parser->scratch, instruction->memory, memory);
 }

@@ -3,6 +3,8 @@
 #include "harness/read/mir/yaml_tree.h"
 #include "harness/read/mir_document.h"
 #include "harness/read/read.h"
+#include "model/program/facts.h"
+#include "model/state/target.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -44,6 +46,11 @@ static const char *entry_name(MirParser *parser, const YamlNode *entry, const ch
   return arena_printf(parser->scratch, "%s%" PRIu64, prefix, number(parser, entry, "id", 0));
 }
 
+static void note(MirParser *parser, uint32_t slot, const char *kind, const char *text) {
+  function_add_fact(parser->arena, parser->function, NULL,
+                    (Fact){OF_FUNCTION, slot, .kind = kind, .text = text});
+}
+
 static void read_registers(MirParser *parser, const YamlNode *list) {
   for (const YamlNode *entry = yaml_first(list); entry && !mir_failed(parser);
        entry = entry->next) {
@@ -64,6 +71,11 @@ static void read_stack(MirParser *parser, const YamlNode *list, bool fixed) {
       mir_fail(parser, "an alignment must be a power of two");
     if (id && starts_with(id, "scalable"))
       parser->function->unsupported = "scalable stack objects";
+    else if (id && strcmp(id, "default") != 0)
+      parser->function->unsupported = arena_printf(parser->arena, "a stack object in %s", id);
+    if (is_true(yaml_scalar(entry, "isImmutable")))
+      note(parser, SLOT_PARAMETER + (uint16_t)number(parser, entry, "offset", 0), "mir.immutable",
+           NULL);
     mir_declare(parser, name, parser->function->stack.count);
     PUSH(parser->arena, parser->function->stack,
          (StackObject){.name = arena_strdup(parser->arena, name),
@@ -126,6 +138,43 @@ static void read_mode(MirParser *parser, const YamlNode *mode) {
                   .flush_other_outputs = is_false(yaml_scalar(mode, "fp64-fp16-output-denormals"))};
 }
 
+// Of the IR function's attributes, a machine pass still reads those that allow other floats.
+static void note_attributes(MirParser *parser) {
+  EACH (property, parser->function->properties) {
+    const char *kind = arena_printf(parser->arena, "\"%s\"", property->key);
+    if (fact_kind(kind).traits & TRAIT_INEXACT)
+      note(parser, SLOT_WHOLE, kind, property->value);
+    else if (!strcmp(property->key, "calling-convention"))
+      note(parser, SLOT_WHOLE, "mir.convention", property->value);
+  }
+}
+
+// The fields that are read, and those that only record what the body shows or a pass has done.
+static void note_unknown_fields(MirParser *parser, const YamlNode *root) {
+  static const char known[] =
+      "name body registers stack fixedStack constants jumpTable machineFunctionInfo "
+      "machineMetadataNodes legalized regBankSelected selected failedISel alignment liveins "
+      "frameInfo tracksRegLiveness noPhis isSSA noVRegs hasFakeUses hasWinCFI isOutlined "
+      "debugInstrRef failsVerification tracksDebugUserValues debugValueSubstitutions callSites "
+      "entry_values calledGlobals calleeSavedRegisters exposesReturnsTwice prefetch-targets";
+  for (const YamlNode *field = yaml_first(root); field; field = field->next)
+    if (field->key && !has_word(known, field->key) &&
+        (field->scalar ? *field->scalar && strcmp(field->scalar, "false") != 0 : !!field->first))
+      note(parser, SLOT_WHOLE, arena_printf(parser->arena, "the field %s", field->key),
+           arena_strdup(parser->arena, field->scalar));
+}
+
+static void read_nodes(MirParser *parser, const YamlNode *list) {
+  for (const YamlNode *entry = yaml_first(list); entry; entry = entry->next) {
+    const char *equals = entry->scalar ? strchr(entry->scalar, '=') : NULL;
+    if (equals)
+      g_hash_table_insert(
+          parser->nodes,
+          arena_strndup(parser->scratch, entry->scalar, strcspn(entry->scalar, " =")),
+          (char *)skip_blanks(equals + 1));
+  }
+}
+
 static void read_fields(MirParser *parser, const YamlNode *root) {
   Function *function = parser->function;
   function->legalized = is_true(yaml_scalar(root, "legalized"));
@@ -134,9 +183,16 @@ static void read_fields(MirParser *parser, const YamlNode *root) {
   function->failed_isel = is_true(yaml_scalar(root, "failedISel"));
   const YamlNode *info = yaml_child(root, "machineFunctionInfo");
   outline_add_properties(parser->arena, parser->outline, function);
+  note_attributes(parser);
+  note_unknown_fields(parser, root);
+  read_nodes(parser, yaml_child(root, "machineMetadataNodes"));
   add_properties(parser, info, "");
   mir_spend(parser, function->properties.count);
   read_mode(parser, yaml_child(info, "mode"));
+  if (function->mode.no_ieee)
+    note(parser, SLOT_WHOLE, "mir.ieee", "off");
+  if (function->mode.no_dx10_clamp)
+    note(parser, SLOT_WHOLE, "mir.dx10-clamp", "off");
   read_registers(parser, yaml_child(root, "registers"));
   read_stack(parser, yaml_child(root, "fixedStack"), true);
   read_stack(parser, yaml_child(root, "stack"), false);
@@ -226,5 +282,6 @@ Module *read_mir(Arena *arena, const char *path, const char *text, const char *t
       return NULL;
     }
   }
+  read_embedded_globals(arena, module);
   return module;
 }

@@ -26,6 +26,9 @@ typedef struct {
   Arena *scratch;
   uint64_t function_items;
   GHashTable *numbers; // from %5, %bb.1, %stack.0 or %const.0 to its index, plus one
+  GHashTable *nodes;   // from !0 to its definition among machineMetadataNodes
+  GHashTable *words;   // for metadata.c
+  Strings noted;
   LIST(RegisterFacts) facts;
   // CHECK lines do not declare the stack objects that a pass adds after the first `declared_stack`.
   bool infer_stack;
@@ -48,6 +51,9 @@ void mir_fail(MirParser *parser, const char *format, ...) __attribute__((format(
 void mir_refuse(MirParser *parser, const char *message);
 // Counts towards the limits on items.
 void mir_spend(MirParser *parser, uint64_t items);
+
+// A fact of the function that has no value. Those of the body are filed when it ends.
+void mir_note_once(MirParser *parser, const char *kind);
 
 // An index, or -1 if the function has no such name.
 int64_t mir_lookup(const MirParser *parser, const char *name);
@@ -89,7 +95,14 @@ int64_t mir_stack_reference(MirParser *parser);
 void mir_operand(MirParser *parser, Instruction *instruction, bool is_definition);
 
 // mir_memory.c
-MemoryOperand mir_memory_operand(MirParser *parser);
+// Adds the next memory operand to the instruction, with its facts.
+void mir_memory_operand(MirParser *parser, Instruction *instruction);
+
+// metadata.c. The definition of a node such as !0, or else the name itself.
+const char *mir_node(const MirParser *parser, const char *name);
+const char *mir_spell_node(MirParser *parser, const char *text);
+// A list of alias scopes, as model/facts/aliasing.c reads it.
+const char *mir_spell_scopes(MirParser *parser, const char *text);
 
 // mir_body.c: reads the blocks that start at `first` and end before `end`.
 void mir_body(MirParser *parser, Line first, const char *end);

@@ -12,11 +12,15 @@ void mir_begin_function(MirParser *parser, Function *function) {
                         .function = function,
                         .scratch = arena_new(),
                         .numbers = g_hash_table_new(g_str_hash, g_str_equal),
+                        .nodes = g_hash_table_new(g_str_hash, g_str_equal),
+                        .words = g_hash_table_new(g_str_hash, g_str_equal),
                         .line = first_line("", function->line)};
 }
 
 void mir_end_function(MirParser *parser) {
   g_hash_table_destroy(parser->numbers);
+  g_hash_table_destroy(parser->nodes);
+  g_hash_table_destroy(parser->words);
   arena_free(parser->scratch);
 }
 
@@ -58,6 +62,10 @@ void mir_spend(MirParser *parser, uint64_t items) {
       item_limit_message(parser->scratch, parser->function_items, parser->file_items);
   if (excess)
     mir_refuse(parser, excess);
+}
+
+void mir_note_once(MirParser *parser, const char *kind) {
+  strings_add(parser->scratch, &parser->noted, kind);
 }
 
 int64_t mir_lookup(const MirParser *parser, const char *name) {
