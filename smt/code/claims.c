@@ -4,10 +4,19 @@
 #include "smt/local/names.h"
 #include "smt/transform/map.h"
 
-bool is_excluded(Pairing *pairing, Ground ground, Term also, Term focus, Reach reach) {
-  Claim claim = {focus,
+static Claim claim_on(const Pairing *pairing, Ground ground, Term also, Term focus) {
+  return (Claim){focus,
                  {also, ground.path, pairing->before->possible, pairing->after->possible},
-                 ground.excuses};
+                 ground.excuses, false};
+}
+
+bool is_excluded(Pairing *pairing, Ground ground, Term also, Term focus, Reach reach) {
+  return prover_excludes(pairing->prover, claim_on(pairing, ground, also, focus), reach);
+}
+
+bool are_equal(Pairing *pairing, Ground ground, Term also, Term a, Term b, Reach reach) {
+  Claim claim = claim_on(pairing, ground, also, t_ne(pairing->g, a, b));
+  claim.is_equation = true;
   return prover_excludes(pairing->prover, claim, reach);
 }
 
@@ -88,7 +97,7 @@ bool is_refined(Pairing *pairing, Ground ground, Element expected, Term actual, 
     choose_to_match(pairing, bits, actual);
     bits = as_chosen(pairing, bits);
   }
-  if (is_excluded(pairing, ground, t_not(g, expected.poison), t_ne(g, bits, actual), reach))
+  if (are_equal(pairing, ground, t_not(g, expected.poison), bits, actual, reach))
     return true;
   pairing->instance.choices.count = pairing->instance.values.count = fixed;
   return false;
@@ -134,7 +143,7 @@ static void choose_the_rest(Pairing *pairing, Query *q) {
 static bool is_met(Pairing *pairing, const Query *q, const Obligation *o, Reach reach) {
   Graph *g = pairing->g;
   Term wrong = t_or(g, t_ne(g, o->expected.bits, o->actual.bits), o->actual.poison);
-  Claim claim = {wrong, {t_not(g, o->expected.poison), o->guard}, q->excuses};
+  Claim claim = {wrong, {t_not(g, o->expected.poison), o->guard}, q->excuses, true};
   if (o->is_rule) {
     bool negated = term_op(g, o->guard) == T_NOT;
     Node both = term_node(g, negated ? term_node(g, o->guard).arg[0] : o->guard);

@@ -41,6 +41,12 @@ static bool is_back(const Arrival *arrival, const Arrival *start) {
   return arrivals_coincide(arrival, start) && arrival->steps > start->steps;
 }
 
+static bool has_left(const Shape *shape, const Arrival *arrival, const Arrival *start) {
+  uint32_t rank = shape->rank[arrival->block];
+  return shape->is_header[start->block] && shape->last[start->block] &&
+         (rank < shape->rank[start->block] || rank > shape->last[start->block]);
+}
+
 // Keeps the code that comes round to the start. Returns false if there may be other code.
 static bool bring_back(Pairing *pairing, Strand *strand, const Arrival *start) {
   enum { MAX_STEPS = 60 };
@@ -48,7 +54,7 @@ static bool bring_back(Pairing *pairing, Strand *strand, const Arrival *start) {
   for (uint32_t steps = 0; steps < MAX_STEPS && !has_failed(pairing); steps++) {
     const Arrival *next = NULL;
     EACH (arrival, strand->code)
-      if (!arrival->halt && !is_held(pairing, arrival) && !is_back(arrival, start) &&
+      if (!arrival->halt && !is_held(pairing, arrival) && !is_back(arrival, start) && !has_left(pairing->run.shape, arrival, start) &&
           (!next || arrival_precedes(&pairing->run, arrival, next)))
         next = arrival;
     if (next)

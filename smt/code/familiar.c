@@ -43,7 +43,7 @@ static Term equal_base(Pairing *pairing, Term base) {
     if (!guess)
       continue;
     tried[tries++] = guess;
-    if (is_excluded(pairing, (Ground){path, pairing->before->undefined}, 0, t_ne(g, base, guess),
+    if (are_equal(pairing, (Ground){path, pairing->before->undefined}, 0, base, guess,
                     REACH_MIDDLE))
       like = guess;
   }

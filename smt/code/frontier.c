@@ -28,6 +28,12 @@ int64_t frontier_next(const Pairing *pairing, const Strand *strand) {
   return earliest(pairing, strand->code, false);
 }
 
+// Whether the samples suggest that the two exclude each other.
+static bool is_suspect(Pairing *pairing, Term also, Term own) {
+  uint32_t a = samples_holding(pairing->samples, also), b = samples_holding(pairing->samples, own);
+  return !(a & b) && (a | b);
+}
+
 // Clears the flags of the arrivals that cannot happen. One of them does, so the last is not asked
 // about, and a search that finds nothing nearby is the only one to look further.
 static void sift(Pairing *pairing, Term path, Term also, Arrivals code, bool *fits, Reach limit) {
@@ -35,12 +41,15 @@ static void sift(Pairing *pairing, Term path, Term also, Arrivals code, bool *fi
   for (uint32_t i = 0; i < code.count; i++)
     count += fits[i];
   for (uint32_t reach = REACH_NEAR, all = count; reach <= limit && count == all; reach++)
-    for (uint32_t i = 0; i < code.count && count > 1; i++)
-      if (fits[i] && is_excluded(pairing, (Ground){path, pairing->before->undefined}, also,
-                                 trail_all(pairing->g, code.items[i].trail), reach)) {
+    for (uint32_t turn = 0; turn < 2 * code.count && count > 1; turn++) {
+      uint32_t i = turn % code.count;
+      Term own = trail_all(pairing->g, code.items[i].trail);
+      if (fits[i] && (turn < code.count) == (also && is_suspect(pairing, also, own)) &&
+          is_excluded(pairing, (Ground){path, pairing->before->undefined}, also, own, reach)) {
         fits[i] = false;
         count--;
       }
+    }
 }
 
 static Arrivals possible_ones(Pairing *pairing, Term path, Arrivals code, Reach reach) {
@@ -166,14 +175,24 @@ static void add_follower(Pairing *pairing, Following *f, Arrival arrival, bool *
   PUSH(pairing->g->arena, f->fits, fits);
 }
 
+static bool may_decide(Pairing *pairing, Term condition, Arrivals code) {
+  EACH (arrival, code)
+    if (arrival->trail && prover_relates(pairing->prover, condition, arrival->trail->fact))
+      return true;
+  return false;
+}
+
 // Adds arrivals that share the arms in `wanted` among them. Returns whether any arm rules one out.
 static bool share_out(Pairing *pairing, Term path, Arms arms, const bool *wanted, Arrivals code,
                       Following *f) {
   Arena *arena = pairing->g->arena;
   bool *table = NEW(arena, bool, code.count *arms.count), *column = NEW(arena, bool, code.count);
   for (uint32_t arm = 0; arm < arms.count; arm++) {
+    Term condition = arms.items[arm].condition;
     memset(column, !wanted || wanted[arm], code.count);
-    sift(pairing, path, arms.items[arm].condition, code, column, usual_reach(pairing));
+    if (!wanted || wanted[arm])
+      sift(pairing, path, may_decide(pairing, condition, code) ? condition : 0, code, column,
+           usual_reach(pairing));
     for (uint32_t i = 0; i < code.count; i++)
       table[i * arms.count + arm] = column[i];
   }

@@ -75,9 +75,13 @@ Value free_value(const Cut *cut, const Variable *variable) {
   return value;
 }
 
-static Term stepped(const Cut *cut, Term first, Term amount) {
+Term stepped(const Cut *cut, Term first, Term amount) {
   Graph *g = cut->pairing->g;
-  return t_add(g, first, t_mul(g, t_zext(g, cut->trips, term_width(g, first)), amount));
+  Term trips = t_zext(g, cut->trips, term_width(g, first));
+  // A solver takes a negative factor for a long multiplication.
+  if (term_is_ones(g, t_sign(g, amount)))
+    return t_sub(g, first, t_mul(g, trips, t_neg(g, amount)));
+  return t_add(g, first, t_mul(g, trips, amount));
 }
 
 Value supposed_value(const Cut *cut, const Variable *variable) {

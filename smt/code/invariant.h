@@ -69,6 +69,8 @@ typedef struct {
 // invariant.c
 // Begins with `known`, which may be NULL, where that has the same variables and locations.
 void invariant_begin(Cut *cut, const Invariant *known);
+// `first` plus the amount for each trip so far.
+Term stepped(const Cut *cut, Term first, Term amount);
 // The leaves of a variable on some trip.
 Value free_value(const Cut *cut, const Variable *variable);
 Value supposed_value(const Cut *cut, const Variable *variable);

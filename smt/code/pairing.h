@@ -173,6 +173,7 @@ static inline Ground ground_of(const Pairing *pairing, const Strand *strand) {
 }
 // `also` may be 0.
 bool is_excluded(Pairing *pairing, Ground ground, Term also, Term focus, Reach reach);
+bool are_equal(Pairing *pairing, Ground ground, Term also, Term a, Term b, Reach reach);
 // Whether the bits are the expected ones unless those are poison. It may fix choices of the IR.
 bool is_refined(Pairing *pairing, Ground ground, Element expected, Term actual, Reach reach);
 // Whether the term has the same value on each trip of a loop whose proof began at `border`.

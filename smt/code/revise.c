@@ -200,6 +200,8 @@ static bool is_likely(Revision *r, const Location *location, Form form, Search s
                        t_zext(g, location_read(r->cut, last->strand, location), form.width));
 }
 
+enum { SMALLEST_PART = 32 }; // of a variable that is spread over several locations
+
 // Wide variables go first: a narrow one may be only a part of one.
 static bool try_copies(Revision *r, Location *location, Search search) {
   const Invariant *invariant = r->cut->invariant;
@@ -208,7 +210,7 @@ static bool try_copies(Revision *r, Location *location, Search search) {
     next = 0;
     for (uint32_t i = 0; i < invariant->variables.count; i++) {
       uint32_t all = value_width(r->g, value_at(r->now, &invariant->variables.items[i]));
-      for (uint32_t low = 0; low < all; low += room) {
+      for (uint32_t low = 0; low < all && (all <= room || room >= SMALLEST_PART); low += room) {
         Form form = {search == COPY_SHIFTED ? FORM_SHIFTED : FORM_COPIES,
                      all - low < room ? all - low : room, .variable = i, .low = low};
         next = form.width < most && form.width > next ? form.width : next;

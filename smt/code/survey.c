@@ -74,20 +74,28 @@ static void propose_meeting(const Cut *cut, Term a, Term b, Terms *ranges) {
   PUSH(g->arena, *ranges, t_or(g, t_not(g, is_even), within));
 }
 
-static void propose_from_test(const Cut *cut, Term test, Terms *ranges) {
+static bool follows_trips(const Cut *cut, Term t) {
   Graph *g = cut->pairing->g;
-  bool negated = term_op(g, test) == T_NOT;
-  Node node = term_node(g, negated ? term_node(g, test).arg[0] : test);
-  if (node.op == (negated ? T_OR : T_AND)) {
-    for (int i = 0; i < 2; i++)
-      propose_from_test(cut, negated ? t_not(g, node.arg[i]) : node.arg[i], ranges);
-  } else if (is_older(g, test, cut->border, cut->trips) && !is_older(g, test, cut->border, 0)) {
-    if (negated && node.op == T_EQ)
-      propose_meeting(cut, node.arg[0], node.arg[1], ranges);
-    else
-      PUSH(g->arena, *ranges,
-           t_or(g, t_is_zero(g, cut->trips), on_trip(cut, test, t_add_const(g, cut->trips, -1))));
+  return is_older(g, t, cut->border, cut->trips) && !is_older(g, t, cut->border, 0);
+}
+
+// A comparison that keeps the loop going has done so on the trip before.
+static void propose_from_test(const Cut *cut, const Strand *then, const Executed *test,
+                              Terms *ranges) {
+  Graph *g = cut->pairing->g;
+  if (strcmp(test->instruction->opcode, "G_ICMP") != 0 || test->results->count != 1 ||
+      !follows_trips(cut, test->results->at->bits))
+    return;
+  const char *predicate = test->instruction->uses.items[0].text;
+  if (!strcmp(predicate, "eq") || !strcmp(predicate, "ne")) {
+    propose_meeting(cut, test->in[1].at->bits, test->in[2].at->bits, ranges);
+    return;
   }
+  Term outcomes[] = {test->results->at->bits, t_not(g, test->results->at->bits)};
+  for (size_t i = 0; i < COUNT_OF(outcomes); i++)
+    if (is_excluded(cut->pairing, ground_of(cut->pairing, then), 0, outcomes[!i], REACH_NEAR))
+      PUSH(g->arena, *ranges,
+           t_or(g, t_is_zero(g, cut->trips), on_trip(cut, outcomes[i], t_add_const(g, cut->trips, -1))));
 }
 
 // A narrow counter that does not wrap can be widened.
@@ -97,11 +105,11 @@ static void propose_from_counter(const Cut *cut, const Variable *variable, Terms
   if (variable->form.kind != FORM_STEPS || now.count != 1 || value_width(g, now) >= 64)
     return;
   Term first = cut->entry.live[variable->index].latest.at->bits;
-  Term gone = t_mul(g, cut->trips, t_sext(g, variable->form.amount, 64));
+  Term amount = t_sext(g, variable->form.amount, 64);
   Term few = t_below(g, cut->trips, UINT64_C(1) << value_width(g, now));
   Term (*const widen[])(Graph *, Term, uint32_t) = {t_sext, t_zext};
   for (size_t i = 0; i < COUNT_OF(widen); i++) {
-    Term exact = t_eq(g, widen[i](g, now.at->bits, 64), t_add(g, widen[i](g, first, 64), gone));
+    Term exact = t_eq(g, widen[i](g, now.at->bits, 64), stepped(cut, widen[i](g, first, 64), amount));
     PUSH(g->arena, *ranges, t_or(g, now.at->poison, t_and(g, few, exact)));
   }
 }
@@ -135,8 +143,9 @@ void survey_ranges(Cut *cut) {
   Terms ranges = invariant->ranges = (Terms){0};
   Strand then;
   if (run_alone(cut, &then)) {
-    for (const Trail *link = then.trail; link && link != cut->entry.trail; link = link->older)
-      propose_from_test(cut, link->fact, &ranges);
+    const Machine *m = cut->pairing->before;
+    for (uint32_t i = outset.checkpoint.before.trace.count; i < m->trace.count; i++)
+      propose_from_test(cut, &then, &m->trace.items[i], &ranges);
     EACH (variable, invariant->variables)
       propose_from_counter(cut, variable, &ranges);
     keep_those_holding(cut, &ranges, &cut->entry, t_zero(g, 64), 0);

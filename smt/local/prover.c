@@ -2,31 +2,34 @@
 
 #include "model/base/clock.h"
 #include "model/term/goal.h"
+#include "model/term/index.h"
 #include "smt/local/region.h"
 
 #include <math.h>
 
-enum { MAX_CLAUSE = 8, NEAR_EXCUSES = 400 };
+enum { MAX_CLAUSE = 8, NEAR_EXCUSES = 400, CONTRASTED_FACTS = 2, REMEMBERED = 512 };
 
 // How many terms to open, and how many facts to take.
 typedef struct {
-  uint32_t difference, shared, focus;
-  uint32_t passes, facts, excuses, fact;
+  uint32_t difference, shared; // between the two sides of an equation
+  uint32_t contrast;           // between any other focus and the facts that are most like it
+  uint32_t focus, fact;        // around each
+  uint32_t passes, facts, excuses;
   Effort effort;
   double seconds;
 } Radius;
 
 static const Radius radii[] = {
-    [REACH_NEAR] = {150, 0, 12, 1, 4, 0, 12, EFFORT_GLANCE, 1},
-    [REACH_MIDDLE] = {600, 24, 48, 2, 8, 12, 32, EFFORT_GLANCE, 1},
-    [REACH_FAR] = {4000, 600, 600, 3, 24, 32, 100, EFFORT_QUICK, 2},
+    [REACH_NEAR] = {150, 0, 24, 0, 0, 1, 2, 0, EFFORT_GLANCE, 1},
+    [REACH_MIDDLE] = {600, 24, 60, 24, 16, 2, 6, 8, EFFORT_GLANCE, 1},
+    [REACH_FAR] = {4000, 400, 400, 300, 60, 3, 16, 24, EFFORT_QUICK, 2},
 };
 
 struct Prover {
   Solver *solver;
   double deadline;
   Region region;
-  bool has_solved;
+  uint64_t failures[REMEMBERED]; // hashes of attempts, which need not be made again
 };
 
 // Literals that do not all hold.
@@ -36,10 +39,10 @@ typedef struct {
   Prover *prover;
   Region *region;
   Arena *arena;
+  Claim claim;
   Literals focus;
   Clauses facts, excuses;
-  uint32_t size; // of the last attempt
-} Question;
+} Inquiry;
 
 Prover *prover_new(Graph *g, Solver *solver, double deadline) {
   Prover *prover = NEW(g->arena, Prover, 1);
@@ -47,10 +50,8 @@ Prover *prover_new(Graph *g, Solver *solver, double deadline) {
   return prover;
 }
 
-bool prover_has_solved(const Prover *prover) { return prover->has_solved; }
-
 // Returns false if that is absurd.
-static bool assume(Question *q, Literal literal, Clauses *clauses) {
+static bool assume(Inquiry *q, Literal literal, Clauses *clauses) {
   Literals facts = {0};
   if (!region_assume(q->region, q->arena, literal, &facts))
     return false;
@@ -61,7 +62,7 @@ static bool assume(Question *q, Literal literal, Clauses *clauses) {
   return true;
 }
 
-static bool rule_out_excuses(Question *q, Caveats excuses, uint32_t count) {
+static bool rule_out_excuses(Inquiry *q, Caveats excuses, uint32_t count) {
   for (uint32_t i = excuses.count; i-- && count--;) {
     Literals rest = {0};
     if (!region_residue(q->region, q->arena, (Literal){excuses.items[i].condition, true},
@@ -76,20 +77,21 @@ static bool rule_out_excuses(Question *q, Caveats excuses, uint32_t count) {
   return true;
 }
 
-static void open_focus(Question *q, Radius radius) {
+static void open_focus(Inquiry *q, Radius radius) {
   const Graph *g = q->region->g;
   EACH (literal, q->focus) {
     Node node = term_node(g, literal->term);
-    if (node.op == T_EQ && !term_is_const(g, node.arg[1])) {
+    if (q->claim.is_equation && node.op == T_EQ) {
       region_open(q->region, literal->term, 1);
       region_open_difference(q->region, node.arg[0], node.arg[1], radius.difference, radius.shared);
     } else {
-      region_open(q->region, literal->term, radius.focus);
+      region_open(q->region, literal->term, q->claim.is_equation ? radius.difference : radius.focus);
+      region_mention(q->region, literal->term);
     }
   }
 }
 
-static void take_relevant(Question *q, Clauses clauses, bool *taken, uint32_t count,
+static void take_relevant(Inquiry *q, Clauses clauses, bool *taken, uint32_t count,
                           Clauses *chosen) {
   for (uint32_t i = 0; i < clauses.count && count; i++) {
     bool matters = false;
@@ -103,7 +105,7 @@ static void take_relevant(Question *q, Clauses clauses, bool *taken, uint32_t co
   }
 }
 
-static Clauses choose_clauses(Question *q, Radius radius) {
+static Clauses choose_clauses(Inquiry *q, Radius radius) {
   bool *facts = NEW(q->arena, bool, q->facts.count);
   bool *excuses = NEW(q->arena, bool, q->excuses.count);
   Clauses chosen = {0};
@@ -111,13 +113,16 @@ static Clauses choose_clauses(Question *q, Radius radius) {
     take_relevant(q, q->facts, facts, radius.facts, &chosen);
     take_relevant(q, q->excuses, excuses, radius.excuses, &chosen);
     for (; opened < chosen.count; opened++)
-      EACH (literal, chosen.items[opened])
-        region_open(q->region, literal->term, radius.fact);
+      EACH (literal, chosen.items[opened]) {
+        region_open(q->region, literal->term, radius.fact ? radius.fact : 1);
+        if (!q->claim.is_equation && opened < CONTRASTED_FACTS)
+          region_open_difference(q->region, q->claim.focus, literal->term, radius.contrast, 0);
+      }
   }
   return chosen;
 }
 
-static Term conjunction(Question *q, Graph *into, Literals literals) {
+static Term conjunction(Inquiry *q, Graph *into, Literals literals) {
   Term all = t_bool(into, true);
   EACH (literal, literals)
     all = t_and(into, all, region_copy(q->region, into, *literal));
@@ -131,28 +136,38 @@ static bool is_impossible(Prover *prover, Graph *g, Term goal, Radius radius) {
     return !g->raw && term_is_zero(g, goal_simplify(g, goal)) && !g->fault;
   double deadline = fmin(prover->deadline, clock_seconds() + radius.seconds);
   bool proved = decide(prover->solver, g, goal, radius.effort, deadline).outcome == IMPOSSIBLE;
-  prover->has_solved |= proved;
   return proved;
 }
 
-static bool attempt(Question *q, Radius radius) {
+static uint64_t hash_of(const Inquiry *q, Clauses chosen, Radius radius) {
+  uint64_t hash = hash_mix(hash_mix(q->claim.focus, q->region->size), radius.effort);
+  EACH (clause, chosen)
+    EACH (literal, *clause)
+      hash = hash_mix(hash, 2 * (uint64_t)literal->term + literal->value);
+  return hash;
+}
+
+static bool attempt(Inquiry *q, Radius radius) {
   region_begin_attempt(q->region);
   open_focus(q, radius);
   Clauses chosen = choose_clauses(q, radius);
-  uint32_t size = q->region->size + chosen.count + 1;
-  if (size == q->size)
+  uint64_t hash = hash_of(q, chosen, radius), *failure = &q->prover->failures[hash % REMEMBERED];
+  // A branch that no fact speaks of can nearly always go both ways.
+  if (*failure == hash || (!chosen.count && !q->claim.is_equation && radius.effort == EFFORT_GLANCE))
     return false;
-  q->size = size;
   Graph *small = graph_new(q->arena);
   small->raw = q->region->g->raw;
   Term goal = t_bool(small, true);
   EACH (clause, chosen)
     goal = t_and(small, goal, t_not(small, conjunction(q, small, *clause)));
   goal = t_and(small, goal, conjunction(q, small, q->focus));
-  return is_impossible(q->prover, small, goal, radius);
+  bool proved = is_impossible(q->prover, small, goal, radius);
+  *failure = proved ? *failure : hash;
+  return proved;
 }
 
-static bool excludes(Question *q, Claim claim, Reach reach) {
+static bool excludes(Inquiry *q, Reach reach) {
+  Claim claim = q->claim;
   region_begin_claim(q->region);
   for (size_t i = 0; i < COUNT_OF(claim.known); i++)
     if (claim.known[i] && !assume(q, (Literal){claim.known[i], true}, &q->facts))
@@ -175,8 +190,17 @@ bool prover_excludes(Prover *prover, Claim claim, Reach reach) {
   Graph *g = prover->region.g;
   if (g->fault || term_is_zero(g, claim.focus))
     return !g->fault;
-  Question q = {prover, &prover->region, .arena = arena_new()};
-  bool proved = excludes(&q, claim, reach);
+  if (prover->solver && clock_seconds() > prover->deadline)
+    return false;
+  Inquiry q = {prover, &prover->region, .arena = arena_new(), .claim = claim};
+  bool proved = excludes(&q, reach);
   arena_free(q.arena);
   return proved;
+}
+
+bool prover_relates(Prover *prover, Term a, Term b) {
+  region_begin_claim(&prover->region);
+  region_begin_attempt(&prover->region);
+  region_mention(&prover->region, a);
+  return region_is_mentioned(&prover->region, b);
 }

@@ -13,6 +13,7 @@ typedef struct {
   Term focus;      // the condition to be ruled out
   Term known[5];   // where all these hold; 0 for none
   Caveats excuses; // and none of these does
+  bool is_equation; // the focus is that two values differ which are expected to be made alike
 } Claim;
 
 typedef struct Prover Prover;
@@ -20,5 +21,5 @@ typedef struct Prover Prover;
 // Lives in the graph's arena. Without a solver it only rewrites, which takes no clock.
 Prover *prover_new(Graph *g, Solver *solver, double deadline);
 bool prover_excludes(Prover *prover, Claim claim, Reach reach);
-// Whether a solver was needed for any proof.
-bool prover_has_solved(const Prover *prover);
+// Whether some term lies close below both.
+bool prover_relates(Prover *prover, Term a, Term b);

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-enum { MENTIONS = 14, FREE_PER_COUNTED = 12 };
+enum { MENTIONS = 14, FREE_PER_COUNTED = 12, LONG_WALK = 100 };
 
 static Mark *mark_of(Region *region, Term t) {
   while (region->marks.count <= t)
@@ -132,7 +132,6 @@ static void begin_walk(Region *region) {
 // Goes on from the terms in `work`, breadth first. What memory holds at an address says little
 // about the address, so a short walk ends there.
 static void spread(Region *region, uint32_t count, bool opens) {
-  enum { LONG_WALK = 200 };
   uint32_t free_left = FREE_PER_COUNTED * (count + 8);
   bool into_addresses = count > LONG_WALK;
   for (uint32_t i = 0; i < region->work.count; i++) {
@@ -171,6 +170,7 @@ void region_open_difference(Region *region, Term a, Term b, uint32_t count, uint
   enum { FIRST = 1, SECOND = 2 };
   Arena *scratch = arena_new();
   Terms edge = {0};
+  bool into_addresses = count > LONG_WALK;
   begin_walk(region);
   visit(region, a, FIRST);
   visit(region, b, SECOND);
@@ -178,7 +178,7 @@ void region_open_difference(Region *region, Term a, Term b, uint32_t count, uint
     Term t = take_youngest(&region->work);
     Node node = term_node(region->g, t);
     unsigned sides = mark_of(region, t)->sides;
-    if (!is_free(region->g, node) && (sides == (FIRST | SECOND) || !count || node.op == T_LEAF)) {
+    if (!is_free(region->g, node) && (sides == (FIRST | SECOND) || !count || node.op == T_LEAF || (node.op == T_APPLY && !into_addresses))) {
       PUSH(scratch, edge, t);
       continue;
     }
@@ -194,7 +194,7 @@ void region_open_difference(Region *region, Term a, Term b, uint32_t count, uint
   arena_free(scratch);
 }
 
-bool region_is_mentioned(Region *region, Term t) {
+static Terms mentions_of(Region *region, Term t) {
   Arena *arena = region->g->arena;
   if (!mark_of(region, t)->mentions) {
     begin_walk(region);
@@ -206,7 +206,18 @@ bool region_is_mentioned(Region *region, Term t) {
         PUSH(arena, near, *below);
     mark_of(region, t)->mentions = arena_copy(arena, &near, sizeof near);
   }
-  EACH (below, *mark_of(region, t)->mentions)
+  return *mark_of(region, t)->mentions;
+}
+
+void region_mention(Region *region, Term t) {
+  Terms near = mentions_of(region, t);
+  EACH (below, near)
+    mark_of(region, *below)->seen = region->attempt;
+}
+
+bool region_is_mentioned(Region *region, Term t) {
+  Terms near = mentions_of(region, t);
+  EACH (below, near)
     if (mark_of(region, *below)->seen == region->attempt)
       return true;
   return false;

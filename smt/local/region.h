@@ -43,6 +43,8 @@ bool region_residue(Region *region, Arena *arena, Literal literal, uint32_t limi
 void region_open(Region *region, Term root, uint32_t count);
 // Opens up to `count` terms that lie below only one of the two, and then `shared` below both.
 void region_open_difference(Region *region, Term a, Term b, uint32_t count, uint32_t shared);
+// Puts the terms that lie close below this one on the edge of the region.
+void region_mention(Region *region, Term t);
 // Whether a term that lies close below this one is in the region or on its edge.
 bool region_is_mentioned(Region *region, Term t);
 

@@ -93,6 +93,14 @@ bool samples_agree(Samples *samples, Term a, Term b) {
                  sizeof(uint64_t) * RUNS * limb_count(term_width(samples->g, a)));
 }
 
+uint32_t samples_holding(Samples *samples, Term t) {
+  uint32_t runs = 0;
+  need(samples, t);
+  for (unsigned run = 0; run < RUNS; run++)
+    runs |= (uint32_t)bits_test(value_in(samples, t, run), 0) << run;
+  return runs;
+}
+
 Term samples_constant(Samples *samples, Term t) {
   if (samples->g->fault)
     return 0;
