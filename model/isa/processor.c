@@ -114,6 +114,7 @@ static void write_part(Processor *p, Bitfield part, Term bits) {
 }
 
 void processor_write(Processor *p, Bitfield field, Term value) {
+  value = p->same_value ? p->same_value(p, value) : value;
   for (uint32_t done = 0; !field.is_zero && done < field.width;) {
     Bitfield part = part_from(p, field, done);
     if (!part.is_zero)

@@ -62,6 +62,7 @@ struct Processor {
   Bus *bus; // or NULL
   // May be NULL. Each gives a term that is equal on the current path, and more like the IR's.
   Term (*same_address)(Processor *p, Term address);
+  Term (*same_value)(Processor *p, Term written);
   Term (*same_bytes)(Processor *p, Term loaded);
   void *context; // for those
 

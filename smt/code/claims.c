@@ -7,7 +7,8 @@
 static Claim claim_on(const Pairing *pairing, Ground ground, Term also, Term focus) {
   return (Claim){focus,
                  {also, ground.path, pairing->before->possible, pairing->after->possible},
-                 ground.excuses, false};
+                 ground.excuses,
+                 false};
 }
 
 bool is_excluded(Pairing *pairing, Ground ground, Term also, Term focus, Reach reach) {
@@ -24,7 +25,7 @@ static bool is_choice(const Graph *g, Term t) {
   return term_op(g, t) == T_LEAF && g->leaves.items[term_node(g, t).aux].role == ROLE_BEFORE;
 }
 
-static bool is_open(Pairing *pairing, Term t) {
+bool is_open(Pairing *pairing, Term t) {
   while (pairing->is_open.count <= t) {
     Term next = pairing->is_open.count;
     bool open = is_choice(pairing->g, next);

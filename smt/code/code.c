@@ -34,6 +34,7 @@ static bool prepare_code(Pairing *pairing) {
                        .context = pairing};
   if (is_proof(pairing)) {
     pairing->run.p->same_address = familiar_address;
+    pairing->run.p->same_value = familiar_value;
     pairing->run.p->same_bytes = familiar_load;
     pairing->run.p->context = pairing;
   }

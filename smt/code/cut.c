@@ -54,7 +54,8 @@ static bool bring_back(Pairing *pairing, Strand *strand, const Arrival *start) {
   for (uint32_t steps = 0; steps < MAX_STEPS && !has_failed(pairing); steps++) {
     const Arrival *next = NULL;
     EACH (arrival, strand->code)
-      if (!arrival->halt && !is_held(pairing, arrival) && !is_back(arrival, start) && !has_left(pairing->run.shape, arrival, start) &&
+      if (!arrival->halt && !is_held(pairing, arrival) && !is_back(arrival, start) &&
+          !has_left(pairing->run.shape, arrival, start) &&
           (!next || arrival_precedes(&pairing->run, arrival, next)))
         next = arrival;
     if (next)

@@ -1,9 +1,64 @@
-// Keeps the terms of the two sides alike where memory would make them differ, or make them large.
+// Keeps the terms of the two sides alike. A small difference would grow with each term made from
+// it, so what the code computes is replaced at once by an equal value of the IR.
 #include "model/memory/access.h"
 #include "smt/code/pairing.h"
 #include "smt/local/names.h"
 
 enum { RECENT_ACCESSES = 96, MAX_TRIES = 3, MAX_DISTANCE = 1 << 12, WORD_BYTES = 8 };
+
+enum { BUCKETS = 1024, WAYS = 3, NARROWEST = 8 };
+
+// The youngest comes first.
+static Term *bucket_of(Pairing *pairing, Term t) {
+  if (!pairing->values.items)
+    pairing->values.items = NEW(pairing->g->arena, Term, BUCKETS * WAYS);
+  return pairing->values.items + WAYS * (samples_hash(pairing->samples, t) % BUCKETS);
+}
+
+void familiar_note(Pairing *pairing, Value value) {
+  Term bits = value.count ? value_whole(pairing->g, value).bits : 0;
+  if (pairing->is_survey || term_width(pairing->g, bits) < NARROWEST ||
+      term_is_const(pairing->g, bits) || is_open(pairing, bits))
+    return;
+  Term *bucket = bucket_of(pairing, bits);
+  uint32_t at = 0;
+  while (at + 1 < WAYS && bucket[at] != bits)
+    at++;
+  memmove(bucket + 1, bucket, at * sizeof *bucket);
+  *bucket = bits;
+}
+
+// 0 if there is none.
+static Term equal_value(Pairing *pairing, Term own) {
+  const Term *bucket = bucket_of(pairing, own);
+  Ground ground = {pairing->after->path, pairing->before->undefined};
+  for (uint32_t i = 0; i < WAYS; i++)
+    if (bucket[i] == own)
+      return own;
+  for (uint32_t i = 0; i < WAYS && bucket[i]; i++)
+    if (samples_agree(pairing->samples, own, bucket[i]) &&
+        are_equal(pairing, ground, 0, bucket[i], own, REACH_NEAR))
+      return bucket[i];
+  return 0;
+}
+
+Term familiar_value(Processor *p, Term written) {
+  Graph *g = p->g;
+  uint32_t width = term_width(g, written);
+  for (uint32_t low = width; low >= NARROWEST && !g->fault; low /= 2) {
+    Term own = t_zext(g, written, low);
+    if (term_is_const(g, own) || term_op(g, own) == T_LEAF)
+      break;
+    Term like = equal_value(p->context, own);
+    if (like == own)
+      break;
+    if (like && t_sext(g, own, width) == written)
+      return t_sext(g, like, width);
+    if (like)
+      return t_concat(g, t_extract(g, written, low, width - low), like);
+  }
+  return written;
+}
 
 static const Access *recent(const Machine *before, uint32_t age) {
   bool exists = age < RECENT_ACCESSES && age < before->accesses.count;
@@ -44,7 +99,7 @@ static Term equal_base(Pairing *pairing, Term base) {
       continue;
     tried[tries++] = guess;
     if (are_equal(pairing, (Ground){path, pairing->before->undefined}, 0, base, guess,
-                    REACH_MIDDLE))
+                  REACH_MIDDLE))
       like = guess;
   }
   if (tried[0])

@@ -76,6 +76,7 @@ typedef struct {
   Invariant **invariants; // by header: the last that was found, or NULL
   Instance instance;      // the choices of the IR that a loop's proof has fixed
   Terms borders;          // the first term of each loop's proof, in order
+  Terms values;           // of the IR, by a hash of their samples
   LIST(Equal) equals;
   Terms names;        // by a byte that was loaded: what stands for it
   LIST(bool) is_open; // by term: it depends on a choice of the IR
@@ -159,6 +160,9 @@ void expect_same_data(Pairing *pairing);
 
 // familiar.c. For a proof only.
 Term familiar_address(Processor *p, Term address);
+// The code's values are compared with those that were noted.
+void familiar_note(Pairing *pairing, Value value);
+Term familiar_value(Processor *p, Term written);
 Term familiar_load(Processor *p, Term loaded);
 Term familiar_bytes(Pairing *pairing, Term loaded);
 
@@ -174,6 +178,8 @@ static inline Ground ground_of(const Pairing *pairing, const Strand *strand) {
 // `also` may be 0.
 bool is_excluded(Pairing *pairing, Ground ground, Term also, Term focus, Reach reach);
 bool are_equal(Pairing *pairing, Ground ground, Term also, Term a, Term b, Reach reach);
+// Whether the term depends on a choice of the IR.
+bool is_open(Pairing *pairing, Term t);
 // Whether the bits are the expected ones unless those are poison. It may fix choices of the IR.
 bool is_refined(Pairing *pairing, Ground ground, Element expected, Term actual, Reach reach);
 // Whether the term has the same value on each trip of a loop whose proof began at `border`.

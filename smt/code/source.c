@@ -100,6 +100,9 @@ static void run_instruction(Pairing *pairing, Strand *strand, const Instruction 
     pair_trap(pairing, strand, instruction);
   else
     run_plainly(pairing, instruction);
+  EACH (defined, instruction->defs)
+    if (is_proof(pairing) && defined->kind == OPERAND_VIRTUAL && !has_failed(pairing))
+      familiar_note(pairing, pairing->e->slots[defined->index].latest);
   if (m->jumps.count) {
     Jump jump = m->jumps.items[0];
     Term condition = m->branches.count > branches ? m->branches.items[branches]
@@ -147,6 +150,8 @@ static void enter_block(Pairing *pairing, const Strand *strand, uint32_t phis) {
   for (uint32_t i = 0; i < phis; i++) {
     m->instruction = &m->function->blocks.items[e->block].instructions.items[i];
     execute_phi(e, m->instruction, arena_copy(m->arena, &strand->live[i].latest, sizeof(Value)));
+    if (is_proof(pairing) && !has_failed(pairing))
+      familiar_note(pairing, strand->live[i].latest);
   }
 }
 

@@ -95,7 +95,8 @@ static void propose_from_test(const Cut *cut, const Strand *then, const Executed
   for (size_t i = 0; i < COUNT_OF(outcomes); i++)
     if (is_excluded(cut->pairing, ground_of(cut->pairing, then), 0, outcomes[!i], REACH_NEAR))
       PUSH(g->arena, *ranges,
-           t_or(g, t_is_zero(g, cut->trips), on_trip(cut, outcomes[i], t_add_const(g, cut->trips, -1))));
+           t_or(g, t_is_zero(g, cut->trips),
+                on_trip(cut, outcomes[i], t_add_const(g, cut->trips, -1))));
 }
 
 // A narrow counter that does not wrap can be widened.
@@ -109,7 +110,8 @@ static void propose_from_counter(const Cut *cut, const Variable *variable, Terms
   Term few = t_below(g, cut->trips, UINT64_C(1) << value_width(g, now));
   Term (*const widen[])(Graph *, Term, uint32_t) = {t_sext, t_zext};
   for (size_t i = 0; i < COUNT_OF(widen); i++) {
-    Term exact = t_eq(g, widen[i](g, now.at->bits, 64), stepped(cut, widen[i](g, first, 64), amount));
+    Term exact =
+        t_eq(g, widen[i](g, now.at->bits, 64), stepped(cut, widen[i](g, first, 64), amount));
     PUSH(g->arena, *ranges, t_or(g, now.at->poison, t_and(g, few, exact)));
   }
 }

@@ -85,7 +85,8 @@ static void open_focus(Inquiry *q, Radius radius) {
       region_open(q->region, literal->term, 1);
       region_open_difference(q->region, node.arg[0], node.arg[1], radius.difference, radius.shared);
     } else {
-      region_open(q->region, literal->term, q->claim.is_equation ? radius.difference : radius.focus);
+      region_open(q->region, literal->term,
+                  q->claim.is_equation ? radius.difference : radius.focus);
       region_mention(q->region, literal->term);
     }
   }
@@ -153,7 +154,8 @@ static bool attempt(Inquiry *q, Radius radius) {
   Clauses chosen = choose_clauses(q, radius);
   uint64_t hash = hash_of(q, chosen, radius), *failure = &q->prover->failures[hash % REMEMBERED];
   // A branch that no fact speaks of can nearly always go both ways.
-  if (*failure == hash || (!chosen.count && !q->claim.is_equation && radius.effort == EFFORT_GLANCE))
+  if (*failure == hash ||
+      (!chosen.count && !q->claim.is_equation && radius.effort == EFFORT_GLANCE))
     return false;
   Graph *small = graph_new(q->arena);
   small->raw = q->region->g->raw;

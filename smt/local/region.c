@@ -178,7 +178,8 @@ void region_open_difference(Region *region, Term a, Term b, uint32_t count, uint
     Term t = take_youngest(&region->work);
     Node node = term_node(region->g, t);
     unsigned sides = mark_of(region, t)->sides;
-    if (!is_free(region->g, node) && (sides == (FIRST | SECOND) || !count || node.op == T_LEAF || (node.op == T_APPLY && !into_addresses))) {
+    if (!is_free(region->g, node) && (sides == (FIRST | SECOND) || !count || node.op == T_LEAF ||
+                                      (node.op == T_APPLY && !into_addresses))) {
       PUSH(scratch, edge, t);
       continue;
     }

@@ -93,6 +93,14 @@ bool samples_agree(Samples *samples, Term a, Term b) {
                  sizeof(uint64_t) * RUNS * limb_count(term_width(samples->g, a)));
 }
 
+uint64_t samples_hash(Samples *samples, Term t) {
+  uint64_t hash = term_width(samples->g, t);
+  need(samples, t);
+  for (uint32_t i = 0; i < RUNS * limb_count(term_width(samples->g, t)); i++)
+    hash = hash_mix(hash, samples->values.items[t][i]);
+  return hash;
+}
+
 uint32_t samples_holding(Samples *samples, Term t) {
   uint32_t runs = 0;
   need(samples, t);

@@ -10,6 +10,8 @@ typedef struct Samples Samples;
 // Lives in the graph's arena, and follows the graph as it grows.
 Samples *samples_new(Graph *g);
 bool samples_agree(Samples *samples, Term a, Term b);
+// Alike for terms that agree.
+uint64_t samples_hash(Samples *samples, Term t);
 // A bit for each run in which the truth value holds.
 uint32_t samples_holding(Samples *samples, Term t);
 // The constant that the term is in every run, or 0.
