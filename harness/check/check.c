@@ -72,6 +72,23 @@ static const Function *contracted(const Question *question, uint32_t way) {
                              way);
 }
 
+// Sets the result if the two agree once sums and products are put in one order.
+static bool proves_reordered(Question question, Result *result) {
+  CheckOptions options = *question.options;
+  options.float_algebra = options.raw ? 0 : function_algebra(question.before);
+  if (!options.float_algebra || !question.after->is_assembly)
+    return false;
+  question.options = &options;
+  question.deadline = (clock_seconds() + question.deadline) / 2;
+  question.before = function_without_slack(question.arena, question.before);
+  Result attempt = decide_as_written(&question);
+  if (attempt.verdict != VERDICT_PROVED)
+    return false;
+  *result = attempt;
+  result->method = arena_printf(question.arena, "reassociation+%s", attempt.method);
+  return true;
+}
+
 // A back end fuses all that it can or nothing, so for machine code that is tried first.
 static Result decide_case(const Question *question) {
   enum { WAYS = 27 };
@@ -79,6 +96,8 @@ static Result decide_case(const Question *question) {
   if (question->before->malformed.message || question->after->malformed.message ||
       question->options->smt2)
     return decide_as_written(question);
+  if (proves_reordered(*question, &result))
+    return result;
   bool fuses = function_fuses(question->after), guesses = question->after->is_assembly;
   uint32_t likely = fuses ? FUSE_ALL : FUSE_NONE;
   if (guesses && proves_contracted(*question, contracted(question, likely), &result))

@@ -12,14 +12,15 @@ typedef struct {
   Strings flags;    // all that the compiler was given, each as -name or -name=value
   unsigned release; // the major version of that compiler, or 0
   bool strict_poison;
-  bool undef_arguments; // the IR is not on its way to a machine, whose registers hold no undef
-  bool loose_floats;    // a compiler flag, such as -fp-contract=fast, allows other float results
-  bool fuses_floats;    // and it lets any multiplication fuse with an addition
-  bool raw;             // build terms without rewriting, for the baseline
-  double timeout;       // seconds
-  FILE *smt2;           // if set, receives the case's query
-  bool promises_hold;   // check_case() has shown that, and asks again about the same two
-  Allowance *allowance; // check_case() sets this for itself
+  bool undef_arguments;   // the IR is not on its way to a machine, whose registers hold no undef
+  bool loose_floats;      // a compiler flag, such as -fp-contract=fast, allows other float results
+  bool fuses_floats;      // and it lets any multiplication fuse with an addition
+  bool raw;               // build terms without rewriting, for the baseline
+  double timeout;         // seconds
+  FILE *smt2;             // if set, receives the case's query
+  uint32_t float_algebra; // check_case() sets this for one attempt at a proof
+  bool promises_hold;     // check_case() has shown that, and asks again about the same two
+  Allowance *allowance;   // check_case() sets this for itself
 } CheckOptions;
 
 Result check_case(Arena *arena, Solver *solver, const Function *before, const Function *after,

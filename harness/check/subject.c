@@ -40,6 +40,7 @@ Subject *subject_begun(Arena *arena, const CheckOptions *options, Plan plan) {
   subject->plan = plan;
   subject->g = graph_new(arena);
   subject->g->raw = options->raw;
+  subject->g->float_algebra = options->float_algebra;
   subject->g->allowance = options->allowance;
   subject->setting =
       (Setting){.target = target_find(options->triple),

@@ -1,5 +1,8 @@
 #include "model/exec/contraction.h"
 
+#include "model/state/target.h"
+#include "model/term/float_algebra.h"
+
 typedef struct {
   const Instruction *multiply;
   bool negated;
@@ -151,4 +154,60 @@ const Function *function_contracted(Arena *arena, const Function *function, bool
   if (way && way != FUSE_NONE)
     return NULL;
   return changed ? arena_copy(arena, &result, sizeof result) : function;
+}
+
+static bool is_among(const Instruction *instruction, const char *opcodes) {
+  return has_word(opcodes, instruction->opcode);
+}
+
+static bool is_sum_or_product(const Instruction *instruction) {
+  return is_among(instruction, "G_FADD G_FSUB G_FMUL G_FMA llvm.fmuladd G_VECREDUCE_FADD "
+                               "G_VECREDUCE_FMUL G_VECREDUCE_SEQ_FADD G_VECREDUCE_SEQ_FMUL");
+}
+
+static bool has_float(const Function *function, Operands operands) {
+  EACH (operand, operands)
+    if (operand->kind == OPERAND_VIRTUAL && function->registers.items[operand->index].type.floating)
+      return true;
+  return false;
+}
+
+// Another operation may be lowered to sums whose order matters.
+static bool is_exact(const Function *function, const Instruction *instruction) {
+  return instruction->memory.count ? !strstr(instruction->opcode, "ATOMICRMW")
+         : !has_float(function, instruction->defs) && !has_float(function, instruction->uses)
+             ? !is_among(instruction, "G_UDIV G_SDIV G_UREM G_SREM")
+             : is_among(instruction,
+                        "COPY G_PHI G_SELECT G_FREEZE G_BITCAST G_FCONSTANT G_IMPLICIT_DEF POISON "
+                        "NOUNDEF RETURN CALL G_FNEG G_FABS G_FCMP G_FPEXT G_BUILD_VECTOR "
+                        "G_SHUFFLE_VECTOR G_EXTRACT_VECTOR_ELT G_INSERT_VECTOR_ELT G_IS_FPCLASS "
+                        "llvm.vector.interleave2 llvm.vector.deinterleave2");
+}
+
+uint32_t function_algebra(const Function *function) {
+  uint32_t flags = FLAGS_FAST_MATH, count = 0;
+  EACH (block, function->blocks)
+    EACH (instruction, block->instructions) {
+      bool counts = is_sum_or_product(instruction);
+      count += counts;
+      flags &= counts ? instruction->flags : is_exact(function, instruction) ? flags : 0;
+    }
+  if (!function->is_ir || !count || !(flags & FLAG_REASSOC))
+    return 0;
+  return ALGEBRA_REORDERS | (flags & FLAG_CONTRACT ? ALGEBRA_UNFUSES : 0) |
+         (flags & FLAG_NSZ && flags & FLAG_NNAN ? ALGEBRA_DISTRIBUTES : 0);
+}
+
+const Function *function_without_slack(Arena *arena, const Function *function) {
+  Function *result = arena_copy(arena, function, sizeof *function);
+  result->blocks.items =
+      arena_copy(arena, function->blocks.items, function->blocks.count * sizeof(Block));
+  EACH (block, result->blocks) {
+    block->instructions.items = arena_copy(arena, block->instructions.items,
+                                           block->instructions.count * sizeof(Instruction));
+    EACH (instruction, block->instructions)
+      if (is_sum_or_product(instruction) || is_among(instruction, "G_FNEG G_PHI"))
+        instruction->flags = 0;
+  }
+  return result;
 }

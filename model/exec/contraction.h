@@ -13,3 +13,9 @@ bool function_fuses(const Function *function);
 // needed, as under -fp-contract=fast.
 const Function *function_contracted(Arena *arena, const Function *function, bool any_pair,
                                     uint32_t way);
+
+// What `reassoc` and its kin allow of every float sum and product in the function, as a set of
+// FloatAlgebra. It is 0 if there is none, or if something else rounds.
+uint32_t function_algebra(const Function *function);
+// The function without the fast-math flags of its sums and products.
+const Function *function_without_slack(Arena *arena, const Function *function);

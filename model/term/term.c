@@ -3,6 +3,7 @@
 
 #include "model/base/clock.h"
 #include "model/term/build.h"
+#include "model/term/float_algebra.h"
 #include "model/term/index.h"
 #include "model/term/rewrite.h"
 
@@ -201,7 +202,9 @@ Term term_make(Graph *g, CoreOp op, uint32_t width, uint32_t aux, Term a, Term b
   if (allowance_is_spent(g))
     return fail(g, g->allowance->fault);
   Term rewritten = g->raw ? rewrite_constants(g, node) : rewrite(g, node);
-  return rewritten ? rewritten : store(g, node);
+  Term made = rewritten ? rewritten : store(g, node);
+  bool is_algebra = g->float_algebra && (op == T_FADD || op == T_FMUL || op == T_FMA);
+  return is_algebra && !g->raw ? float_algebra_form(g, made) : made;
 }
 
 Terms term_cone(const Graph *g, Arena *arena, const Term *roots, uint32_t count) {

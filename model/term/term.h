@@ -108,9 +108,10 @@ typedef struct {
   // Set, and left set, once a term was ill-typed or past a limit. Construction goes on with
   // placeholders, so the graph then means nothing.
   const char *fault;
-  bool raw;             // build terms as given, without rewriting
-  Allowance *allowance; // may be NULL
-  uint32_t *firings;    // if set, counts the uses of each rewrite rule
+  bool raw;               // build terms as given, without rewriting
+  uint32_t float_algebra; // see float_algebra.h; 0 keeps every value
+  Allowance *allowance;   // may be NULL
+  uint32_t *firings;      // if set, counts the uses of each rewrite rule
   struct GraphIndex *index;
 } Graph;
 
