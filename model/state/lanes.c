@@ -229,6 +229,7 @@ void lanes_end(Machine *m) {
     return;
   uint32_t width = lanes->width, bits = term_width(g, lanes->lane[LIVE]);
   Term own = machine_input(m, "lane", bits), other = machine_input(m, "other-lane", bits);
+  m->possible = t_and(g, m->possible, bit_at(g, lanes->entry, own));
   Term yes = t_bool(g, true);
   Term right = t_eq(g, lanes->entry, t_or(g, only(g, width, own, yes), only(g, width, other, yes)));
   EACH (vote, lanes->votes) {

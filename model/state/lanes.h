@@ -30,8 +30,9 @@ typedef struct {
 typedef struct Lanes {
   uint32_t width; // 0 if the target has no lanes
   Term lane[VIEW_COUNT];
-  Term entry;   // the lanes that are active on entry
-  bool crossed; // something other than a lane's own bit of a mask has mattered
+  Term entry;        // the lanes that are active on entry
+  bool crossed;      // something other than a lane's own bit of a mask has mattered
+  bool counts_lanes; // the code has asked how many lanes lie below one
   LIST(Vote) votes;
   LIST(Neighbour) neighbours;
   LIST(uint8_t) traits;      // by term

@@ -80,6 +80,7 @@ static void read_first_lane(Act *a) {
 }
 
 static void count_below(Act *a) {
+  a->m->lanes->counts_lanes = true;
   result(a, computed(a, chosen(a, 0) ? "llvm.amdgcn.mbcnt.hi" : "llvm.amdgcn.mbcnt.lo", 32,
                      integer_in(a, 1, 32), integer_in(a, 2, 32), 0));
 }

@@ -96,19 +96,13 @@ static const RowFamily paired = {
 
 static const char *const architectures[] = {"amdgcn", NULL};
 
-static const RowFamily *const families[] = {&amdgpu_scalar,
-                                            &amdgpu_control,
-                                            &amdgpu_integer,
-                                            &amdgpu_float,
-                                            &amdgpu_convert,
-                                            &amdgpu_compare,
-                                            &amdgpu_across,
-                                            &amdgpu_memory,
-                                            &amdgpu_buffer,
-                                            &amdgpu_image,
-                                            &amdgpu_graphics,
-                                            &paired,
-                                            NULL};
+static const RowFamily *const families[] = {&amdgpu_scalar,   &amdgpu_control,
+                                            &amdgpu_integer,  &amdgpu_float,
+                                            &amdgpu_convert,  &amdgpu_compare,
+                                            &amdgpu_across,   &amdgpu_memory,
+                                            &amdgpu_buffer,   &amdgpu_image,
+                                            &amdgpu_graphics, &amdgpu_atomic,
+                                            &paired,          NULL};
 
 const Isa amdgpu_isa = {.name = "amdgpu",
                         .architectures = architectures,

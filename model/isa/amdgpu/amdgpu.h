@@ -42,6 +42,7 @@ typedef struct {
   LIST(Overlay) overlays;      // by term
   LIST(const Syntax *) syntax; // by offset, in words
   const char **early;          // likewise: why the instruction comes before a wait that it needs
+  uint8_t *in_flight;          // likewise: the traffic that may not have finished when it starts
   struct Waterfall *waterfall; // the one that is running
 } Chip;
 
@@ -61,6 +62,12 @@ typedef struct {
   Term idle; // what a lane gets that is off on entry, if it is active now; 0 for anything
 } Write;
 
+// An atomic, from the end of its mnemonic. The kind is as the buffer intrinsics name it.
+typedef struct {
+  const char *kind;
+  Type type;
+} Update;
+
 // An instruction as it runs. Every Act that a meaning gets is the start of one.
 typedef struct {
   Act act;
@@ -71,7 +78,8 @@ typedef struct {
   int half;              // of a packed instruction; else -1
   Term halves[2];        // its results
   Term active[VIEW_COUNT];
-  Term stale;         // whether a helper lane lacks one of the sources
+  Term stale; // whether a helper lane lacks one of the sources
+  Update update;
   LIST(Write) writes; // made once all sources are read
 } Issue;
 
@@ -199,6 +207,9 @@ void move_data(Act *a, uint32_t index, Portion portion, uint32_t space, Term add
 uint32_t cache_policy(Act *a);
 void move_idle(Act *a, uint32_t index, Portion portion, Term address, bool stores);
 void demand_no_idle_lane(Act *a);
+// The address in this word. A global instruction may have a scalar base in another.
+Term flat_address(Act *a, uint32_t index, uint32_t base);
+Term local_address(Act *a, uint32_t index);
 // The offset of a scalar load, in 64 bits.
 Term scalar_offset(Act *a);
 
@@ -210,11 +221,6 @@ uint32_t channel_stride(Act *a, uint32_t width);
 Term in_registers(Act *a, const Term *channels, uint32_t count);
 // The status may be 0. If it is not zero, it alone is written; otherwise the data alone.
 void give_with_status(Act *a, Term data, Term status);
-// An atomic, from the end of its mnemonic. The kind is as the buffer intrinsics name it.
-typedef struct {
-  const char *kind;
-  Type type;
-} Update;
 Update update_named(Act *a, const char *name);
 
 // waterfall.c. These run before each instruction, and after each within a loop.
@@ -224,8 +230,17 @@ void waterfall_continue(Act *a);
 Term waterfall_read(Act *a, Term value);
 uint32_t amdgpu_transfer(const Function *code, const Instruction *instruction, const Row *row);
 
-// waits.c. Fills in Chip.early.
+// atomic.c
+void describe_atomics(Processor *p);
+// Demands what the access needs if it stands for an atomic of the IR.
+void demand_order(Act *a, Term address, bool loads, bool stores);
+// Returns the old value. A compare-and-swap has the value to compare with above the new one.
+Term update_memory(Act *a, Update how, Term address, Term data);
+
+// waits.c. Fills in Chip.early and Chip.in_flight.
+enum { RESULT_TRAFFIC = 1, STORE_TRAFFIC = 2, VECTOR_TRAFFIC = 3, LOCAL_TRAFFIC = 4 };
 void find_early_uses(Processor *p);
 
 extern const RowFamily amdgpu_scalar, amdgpu_control, amdgpu_integer, amdgpu_float, amdgpu_convert,
-    amdgpu_compare, amdgpu_across, amdgpu_memory, amdgpu_buffer, amdgpu_image, amdgpu_graphics;
+    amdgpu_compare, amdgpu_across, amdgpu_memory, amdgpu_buffer, amdgpu_image, amdgpu_graphics,
+    amdgpu_atomic;

@@ -149,8 +149,8 @@ static void move_channels(Act *a) {
 Update update_named(Act *a, const char *name) {
   static const struct {
     const char *names, *kind;
-  } kinds[] = {{" swap swap_b ", "swap"},
-               {" cmpswap cmpswap_b ", "cmpswap"},
+  } kinds[] = {{" swap swap_b wrxchg_b storexchg_b ", "swap"},
+               {" cmpswap cmpswap_b cmpst_b cmpstore_b ", "cmpswap"},
                {" add add_u ", "add"},
                {" sub sub_u ", "sub"},
                {" smin min_i ", "smin"},
@@ -183,12 +183,17 @@ static void update(Act *a) {
   BufferPlace place = place_of(a);
   Update how = update_named(a, a->match.text[0]);
   Term address;
-  if (space_of(a, &place, &address) != FLAT_SPACE)
-    act_refuse(a, "an address");
+  uint32_t space = space_of(a, &place, &address);
   if (a->m->failure)
     return;
+  if (space != FLAT_SPACE) {
+    Term old = update_memory(a, how, address, read_register(a, register_at(a, 0)));
+    if (cache_policy(a) & 1)
+      give_with_status(a, old, 0);
+    return;
+  }
   // One lane may then act for all.
-  if (a->m->lanes->crossed)
+  if (a->m->lanes->counts_lanes)
     machine_doubt(a->m, t_bool(a->g, true), "an atomic that the lanes may have combined");
   Term path = begin_resource(a, true);
   Term old = buffer_update(a->m, &place, how.kind, how.type,

@@ -174,5 +174,6 @@ void amdgpu_describe(Processor *p) {
   lanes_begin(p->m, chip->wave);
   p->m->lanes->generation = chip->generation;
   p->m->lanes->is_cdna2 = is_cdna2(chip);
+  describe_atomics(p);
   find_early_uses(p);
 }

@@ -2,7 +2,7 @@
 // which. Any layout in which they are aligned and apart will do for a kernel that calls nothing, so
 // this guesses llc's: by alignment, then by size, then by name.
 #include "model/isa/amdgpu/amdgpu.h"
-#include "model/isa/symbols.h"
+#include "model/memory/object.h"
 
 #include <stdlib.h>
 
@@ -56,8 +56,7 @@ void lay_out_local_memory(Processor *p) {
   uint64_t end = 0;
   EACH (global, locals) {
     uint64_t align = alignment_of(global), start = (end + align - 1) / align * align;
-    Term address = ir_symbol(p, global->name);
-    processor_given(p, t_eq(g, address, t_const(g, term_width(g, address), start)));
+    place_global(p->m, (ObjectPlace){.name = global->name, .address = t_const(g, 32, start)});
     end = start + global->size;
   }
   if (locals.count > 1 || !locals.items[0].size)

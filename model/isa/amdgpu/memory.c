@@ -123,6 +123,7 @@ void move_data(Act *a, uint32_t index, Portion portion, uint32_t space, Term add
   if (space == PRIVATE_MEMORY)
     address = private_address(a, address);
   cache_policy(a);
+  demand_order(a, address, !stores(a), stores(a));
   a->condition = is_active(a);
   if (stores(a))
     store_as(a, address, portion_stored(a, index, portion), manner);
@@ -159,6 +160,7 @@ static void load_scalar(Act *a) {
   Term address = t_add(g, integer_in(a, 1, 64), scalar_offset(a));
   Manner manner = {.space = CONSTANT_SPACE, .align = portion.bytes < 4 ? portion.bytes : 4};
   a->condition = is_active(a);
+  demand_order(a, address, true, false);
   Term value = loaded_from(a, address, portion.bytes, manner);
   const Memory *memory = m->memory;
   m->memory = NULL;
@@ -170,17 +172,17 @@ static void load_scalar(Act *a) {
   portion_loaded(a, 0, portion, value);
 }
 
-static void move_flat(Act *a) {
-  Term address = integer_in(a, !stores(a), 64);
-  move_data(a, stores(a), portion_of(a), FLAT_SPACE, plus_offset(a, address));
+Term flat_address(Act *a, uint32_t index, uint32_t base) {
+  Graph *g = a->g;
+  bool has_base = base < word_count(a) && word_at(a, base)->kind != A_OFF;
+  return plus_offset(
+      a, has_base ? t_add(g, integer_in(a, base, 64), t_zext(g, integer_in(a, index, 32), 64))
+                  : integer_in(a, index, 64));
 }
 
-static void move_global(Act *a) {
-  Graph *g = a->g;
-  Term address = word_at(a, 2)->kind == A_OFF
-                     ? integer_in(a, !stores(a), 64)
-                     : t_add(g, integer_in(a, 2, 64), t_zext(g, integer_in(a, !stores(a), 32), 64));
-  move_data(a, stores(a), portion_of(a), GLOBAL_SPACE, plus_offset(a, address));
+static void move_flat(Act *a) {
+  move_data(a, stores(a), portion_of(a), chosen(a, 0) ? GLOBAL_SPACE : FLAT_SPACE,
+            flat_address(a, !stores(a), 2));
 }
 
 static Term unless_off(Act *a, uint32_t index) {
@@ -194,25 +196,26 @@ static void move_scratch(Act *a) {
 }
 
 // Before GFX9, m0 bounds the addresses.
-static Term local_address(Act *a) {
+Term local_address(Act *a, uint32_t index) {
   if (chip(a)->generation < 9)
     processor_demand(a->p, t_eq(a->g, get_unit(a, M0), t_ones(a->g, 32)),
                      "an access to LDS that m0 may bound");
-  return integer_in(a, !stores(a), 32);
+  return integer_in(a, index, 32);
 }
 
 static void move_local(Act *a) {
-  move_data(a, stores(a), portion_of(a), LOCAL_SPACE, plus_offset(a, local_address(a)));
+  move_data(a, stores(a), portion_of(a), LOCAL_SPACE, plus_offset(a, local_address(a, !stores(a))));
 }
 
 static void move_two_local(Act *a) {
   Graph *g = a->g;
   uint32_t bytes = type_width(a) / 8, stride = is_named(a, "64_b") ? 64 * bytes : bytes;
   Manner manner = manner_of(a, LOCAL_SPACE, bytes);
-  Term base = local_address(a), loaded = 0;
+  Term base = local_address(a, !stores(a)), loaded = 0;
   a->condition = is_active(a);
   for (uint32_t i = 0; i < 2; i++) {
     Term address = t_add_const(g, base, stride * modifier_number(a, i ? "offset1" : "offset0"));
+    demand_order(a, address, !stores(a), stores(a));
     if (stores(a))
       store_as(a, address, integer_in(a, 1 + i, 8 * bytes), manner);
     else
@@ -227,8 +230,7 @@ static void move_two_local(Act *a) {
 // The parameter is the part of the pattern that names the portion.
 static const Row rows[] = {
     {ROW("s_load_*", load_scalar, 0)},
-    {ROW("flat_{load,store}_*", move_flat, 1)},
-    {ROW("global_{load,store}_*", move_global, 1)},
+    {ROW("{flat,global}_{load,store}_*", move_flat, 2)},
     {ROW("scratch_{load,store}_*", move_scratch, 1)},
     {ROW("ds_{read,write}2{,st64}_b{32,64}", move_two_local, 0)},
     {ROW("ds_{load,store}_2addr{,_stride64}_b{32,64}", move_two_local, 0)},

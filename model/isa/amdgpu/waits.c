@@ -6,10 +6,11 @@
 #include <stdlib.h>
 
 // Before GFX12, LOAD does the work of SAMPLE, and LOCAL that of SCALAR.
-typedef enum { LOAD, LOCAL, SAMPLE, SCALAR, EXPORT, COUNTER_COUNT } Counter;
+typedef enum { LOAD, LOCAL, SAMPLE, SCALAR, EXPORT, STORE, COUNTER_COUNT } Counter;
 
 // For each half of a register, how many later operations finish after the one that it waits for.
-enum { UNORDERED = -1, SETTLED = INT8_MAX, HALF_COUNT = 2 * IDLE_V0 };
+// ANY waits for every access but a scalar one.
+enum { UNORDERED = -1, SETTLED = INT8_MAX, ANY = 2 * IDLE_V0, HALF_COUNT };
 typedef struct {
   int8_t age[COUNTER_COUNT][HALF_COUNT];
 } Pending;
@@ -30,11 +31,9 @@ static void run_wait(Scan *scan, const Instruction *instruction) {
   static const struct {
     const char *in_text, *opcode;
     Counter counter;
-  } counters[] = {{"vmcnt(", "s_wait_loadcnt", LOAD},
-                  {"lgkmcnt(", "s_wait_dscnt", LOCAL},
-                  {"expcnt(", "s_wait_expcnt", EXPORT},
-                  {NULL, "s_wait_samplecnt", SAMPLE},
-                  {NULL, "s_wait_kmcnt", SCALAR}};
+  } counters[] = {{"vmcnt(", "s_wait_loadcnt", LOAD},   {"lgkmcnt(", "s_wait_dscnt", LOCAL},
+                  {"expcnt(", "s_wait_expcnt", EXPORT}, {NULL, "s_wait_samplecnt", SAMPLE},
+                  {NULL, "s_wait_kmcnt", SCALAR},       {NULL, "s_wait_storecnt", STORE}};
   const char *name = instruction->opcode;
   int64_t count = instruction->uses.count ? instruction->uses.items[0].immediate : 0;
   for (size_t i = 0; i < COUNT_OF(counters); i++) {
@@ -44,6 +43,10 @@ static void run_wait(Scan *scan, const Instruction *instruction) {
     else if (!strcmp(name, counters[i].opcode))
       wait_for(&scan->now, counters[i].counter, count);
   }
+  if (!strcmp(name, "s_wait_storecnt_dscnt"))
+    wait_for(&scan->now, STORE, count >> 8 & 63);
+  if (!strcmp(name, "s_waitcnt_vscnt") && strstr(instruction->text, "null"))
+    wait_for(&scan->now, STORE, instruction->uses.items[1].immediate);
   if (strstr(name, "cnt_dscnt"))
     wait_for(&scan->now, LOCAL, count & 63);
   if (!strcmp(name, "s_wait_loadcnt_dscnt"))
@@ -78,7 +81,7 @@ static Traffic traffic_of(const Scan *scan, const Instruction *instruction) {
   bool samples = generation >= 12 &&
                  starts_with_any(name, "image_sample image_gather image_get_lod image_msaa");
   bool is_either = scan->flat_may_be_local && starts_with_any(name, "flat_");
-  uint32_t counted = stores && generation >= 10 ? 0 : 1 << (samples ? SAMPLE : LOAD);
+  uint32_t counted = 1 << (stores && generation >= 10 ? STORE : samples ? SAMPLE : LOAD);
   return (Traffic){counted | is_either << LOCAL, !is_either || generation >= 10,
                    !stores && !strstr(name, "_inv"), generation == 6 && (stores || is_atomic)};
 }
@@ -140,6 +143,16 @@ static void flow_into(Scan *scan, uint32_t block) {
     }
 }
 
+static void note_in_flight(Scan *scan, const Instruction *instruction) {
+  static const uint8_t kinds[COUNTER_COUNT] = {[LOAD] = RESULT_TRAFFIC,
+                                               [SAMPLE] = RESULT_TRAFFIC,
+                                               [LOCAL] = LOCAL_TRAFFIC,
+                                               [STORE] = STORE_TRAFFIC};
+  for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
+    if (scan->now.age[counter][ANY] != SETTLED)
+      chip_of(scan->p)->in_flight[instruction->offset / 4] |= kinds[counter];
+}
+
 static void scan_instruction(Scan *scan, const Instruction *instruction) {
   const Syntax *syntax = syntax_at(scan->p, instruction);
   const char *name = instruction->opcode;
@@ -147,21 +160,27 @@ static void scan_instruction(Scan *scan, const Instruction *instruction) {
   if (starts_with_any(name, "s_wait"))
     run_wait(scan, instruction);
   check_words(scan, instruction, syntax, traffic);
-  for (Counter counter = 0; counter < EXPORT; counter++)
-    if (traffic.counted >> counter & 1)
+  note_in_flight(scan, instruction);
+  for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
+    if (traffic.counted >> counter & 1) {
       start(&scan->now, counter, syntax->words.items, traffic.loads && syntax->words.count,
             traffic.in_order);
+      if (syntax->words.count && !starts_with(name, "s_"))
+        scan->now.age[counter][ANY] = UNORDERED;
+    }
   if (traffic.holds_sources)
     start(&scan->now, EXPORT, syntax->words.items, traffic.counted ? 1 : syntax->words.count, true);
   if (starts_with_any(name, "s_branch s_cbranch") && instruction->uses.count &&
       instruction->uses.items[0].kind == OPERAND_BLOCK)
     flow_into(scan, instruction->uses.items[0].index);
-  // A function waits for all when it starts and before it returns.
+  // A function waits for all but stores when it starts and before it returns.
   if (!strcmp(name, "s_setpc_b64") && syntax->words.count &&
       syntax->words.items[0].field.unit == 30)
     check_register(scan, instruction, registers_at(0, IDLE_V0), (1 << EXPORT) - 1);
   if (starts_with_any(name, "s_branch s_endpgm s_setpc s_swappc"))
     memset(&scan->now, SETTLED, sizeof scan->now);
+  if (starts_with(name, "s_swappc") && chip_of(scan->p)->generation >= 10)
+    scan->now.age[STORE][ANY] = UNORDERED;
 }
 
 // GFX7 and GFX8 reach global memory by flat instructions, which then never touch LDS.
@@ -180,12 +199,15 @@ void find_early_uses(Processor *p) {
     EACH (instruction, block->instructions)
       size = instruction->offset / 4 + 1;
   chip->early = NEW(p->g->arena, const char *, size);
+  chip->in_flight = NEW(p->g->arena, uint8_t, size);
   Scan scan = {p, NEW(p->g->arena, Pending, count + 1), .flat_may_be_local = flat_may_be_local(p),
                .changed = true};
   memset(scan.at_block, SETTLED, (count + 1) * sizeof(Pending));
   for (Counter counter = 0; chip->kind <= GRAPHICS_CALLABLE && counter < EXPORT; counter++)
     if (counter < SAMPLE || chip->generation >= 12)
       memset(scan.at_block[0].age[counter], UNORDERED, HALF_COUNT);
+  if (is_callable(p) && chip->generation >= 10)
+    scan.at_block[0].age[STORE][ANY] = UNORDERED;
   while (scan.changed) {
     scan.changed = false;
     for (uint32_t block = 0; block < count; block++) {
@@ -197,6 +219,7 @@ void find_early_uses(Processor *p) {
       scan.changed = changed;
     }
   }
-  for (size_t i = 0; i < EXPORT * (size_t)HALF_COUNT; i++)
-    chip->ends_early |= (&scan.at_block[count].age[0][0])[i] != SETTLED;
+  for (Counter counter = 0; counter < EXPORT; counter++)
+    for (uint32_t half = 0; half < ANY; half++)
+      chip->ends_early |= scan.at_block[count].age[counter][half] != SETTLED;
 }
