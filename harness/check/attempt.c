@@ -1,10 +1,19 @@
 #include "harness/check/attempt.h"
 
+#include "model/facts/settle.h"
+
 bool observes_nothing(const Subject *subject) {
   EACH (obligation, subject->query->obligations)
     if (!obligation->is_rule)
       return false;
   return !subject->query->has_effects;
+}
+
+static const Result nothing_observable = {.verdict = VERDICT_SKIPPED,
+                                          .reason = "nothing observable"};
+
+static bool has_no_purpose(const Subject *subject) {
+  return observes_nothing(subject) && term_is_zero(subject->g, subject->before->unfinished);
 }
 
 Subject *attempt_prepare(const Question *question, Plan plan, Result *failure) {
@@ -15,10 +24,11 @@ Subject *attempt_prepare(const Question *question, Plan plan, Result *failure) {
     subject->deadline = question->deadline;
     subject->after->unbacked.count *= !question->options->promises_hold;
   }
-  if (!subject || !observes_nothing(subject) ||
-      !term_is_zero(subject->g, subject->before->unfinished))
+  // Even where `before` does nothing, `after` can break a rule or change an interface.
+  if (!subject || !has_no_purpose(subject) || subject->query->obligations.count ||
+      subject->after->unbacked.count || facts_left_over(subject->before, subject->after))
     return subject;
-  *failure = (Result){.verdict = VERDICT_SKIPPED, .reason = "nothing observable"};
+  *failure = nothing_observable;
   return NULL;
 }
 
@@ -36,7 +46,7 @@ Result attempt_decide(const Question *question, Subject *subject) {
   Result result =
       subject_result(subject, refine(question->solver, subject->query, question->deadline));
   note_bound(question, subject, &result);
-  return result;
+  return result.verdict == VERDICT_PROVED && has_no_purpose(subject) ? nothing_observable : result;
 }
 
 Result attempt_candidate(const Question *question, Subject *subject, const Witness *candidate) {

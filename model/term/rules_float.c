@@ -29,6 +29,8 @@ static Term with_sign(Graph *g, CoreOp op, Term t) {
     return t_unary(g, op, t);
   if (n.op == T_FNEG && op == T_FNEG)
     return n.arg[0];
+  if (op == T_FNEG && n.op == T_FMUL && term_is_const(g, n.arg[1]))
+    return t_binary(g, T_FMUL, n.arg[0], t_unary(g, T_FNEG, n.arg[1]));
   if (op == T_FABS && (n.op == T_FNEG || n.op == T_FABS))
     return term_intern(g, op, n.width, 0, n.arg[0], 0, 0);
   if (n.op == T_FCONVERT && term_width(g, n.arg[0]) < n.width)
@@ -213,6 +215,11 @@ static Term neutral_float_operand(Graph *g, Node n) {
   return negates ? unchanged(g, with_sign(g, T_FNEG, n.arg[0])) : 0;
 }
 
+static Term sum_with_itself(Graph *g, Node n) {
+  Term two = t_mask(g, n.width, n.width - 2, 1);
+  return n.arg[0] == n.arg[1] ? t_binary(g, T_FMUL, n.arg[0], two) : 0;
+}
+
 // Zeros, infinities and NaNs stay whatever the steps.
 static Term nudge_changes_nothing(Graph *g, Node n) {
   if (!term_is_const(g, n.arg[0]))
@@ -309,6 +316,7 @@ const Rule float_rules[] = {
     RULE(nan_test_by_known_bits, OP(FISNAN)),
     RULE(float_compare_with_itself, OP(FEQ) | OP(FLT)),
     RULE(neutral_float_operand, OP(FADD) | OP(FMUL) | OP(FDIV)),
+    RULE(sum_with_itself, OP(FADD)),
     RULE(nudge_changes_nothing, OP(FNUDGE)),
     RULE(negations_cancel, OP(FMUL) | OP(FDIV) | OP(FMA)),
     RULE(convert_to_same_width, OP(FCONVERT)),
