@@ -1,6 +1,7 @@
 // Paths that wait: saving them, ordering them and joining them.
 #include "model/code/run.h"
 #include "model/memory/memory.h"
+#include "model/state/events.h"
 
 Surroundings surroundings_of(const Machine *m) {
   Surroundings here = {m->positions[STREAM_EFFECTS], m->memory, m->resource_state, {0}};
@@ -30,14 +31,13 @@ Surroundings surroundings_join(Machine *m, Term condition, Surroundings chosen,
 
 Term position_after(Machine *m, uint32_t first_event, Term position, Term path) {
   Graph *g = m->g;
+  if (first_event == m->events.count)
+    return m->positions[STREAM_EFFECTS];
   for (Event *event = m->events.items + first_event; first_event++ < m->events.count; event++) {
     if (event->stream != STREAM_EFFECTS)
       continue;
-    event->window = event->window == event->position ? position : event->window;
     event->position = position;
-    position =
-        t_add(g, position,
-              t_zext(g, event->guard == path ? t_bool(g, true) : event->guard, POSITION_WIDTH));
+    position = position_past(g, event, path);
   }
   return position;
 }

@@ -1,5 +1,7 @@
 // The loads and stores of machine code: to an area, or to ordinary memory.
+#include "model/memory/access.h"
 #include "model/isa/symbols.h"
+#include "model/memory/object.h"
 #include "model/ops/load_store.h"
 #include "model/term/known.h"
 
@@ -23,6 +25,8 @@ static Term ordinary(Processor *p, Move t) {
                           .type = scalar_type(8 * t.size),
                           .align = t.manner.align ? t.manner.align : 1,
                           .address_space = t.manner.space};
+  access.is_volatile =
+      stands_for_volatile(p->m, shared_address(p->m, t.manner.space, t.address), access.store);
   if (t.manner.ordering)
     machine_fail(p->m, "an ordered access in machine code");
   if (!t.value) {

@@ -126,19 +126,10 @@ Term address_at(Act *a, uint32_t index) {
 }
 
 Term linker_word(Act *a, const char *name, Term value) {
-  Processor *p = a->p;
-  name = arena_printf(a->g->arena, "&%s", name);
-  EACH (area, p->areas)
-    if (area->word && !strcmp(area->name, name)) {
-      if (area->word != value)
-        act_refuse(a, "a linker's word that has two values");
-      return area->root;
-    }
-  Term root = machine_input(a->m, name, p->address_width);
-  uint32_t size = term_width(a->g, value) / 8;
-  processor_given_aligned(p, root, size);
-  area_add(p, (Area){name, root, {0, size}, .read_only = true, .word = value});
-  return root;
+  Term root = constant_word(a->p, name, value);
+  if (!root)
+    act_refuse(a, "a linker's word that has two values");
+  return root ? root : t_zero(a->g, a->p->address_width);
 }
 
 Term table_entry_at(Act *a, uint32_t index) {

@@ -10,6 +10,18 @@ uint32_t area_add(Processor *p, Area area) {
   return p->areas.count - 1;
 }
 
+Term constant_word(Processor *p, const char *name, Term value) {
+  name = arena_printf(p->g->arena, "&%s", name);
+  EACH (area, p->areas)
+    if (area->word && !strcmp(area->name, name))
+      return area->word == value ? area->root : 0;
+  Term root = machine_input(p->m, name, p->address_width);
+  uint32_t size = term_width(p->g, value) / 8;
+  processor_given_aligned(p, root, size);
+  area_add(p, (Area){name, root, {0, size}, .read_only = true, .word = value});
+  return root;
+}
+
 static Term root_of_node(const Processor *p, Term t) {
   Node node = term_node(p->g, t);
   if (node.op == T_LEAF) {

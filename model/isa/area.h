@@ -49,6 +49,8 @@ typedef struct {
 
 // Returns its index.
 uint32_t area_add(Processor *p, Area area);
+// The address of a word that never changes. 0 if that name already has another value.
+Term constant_word(Processor *p, const char *name, Term value);
 // What may be used of an area now.
 Extent area_usable(Processor *p, uint32_t index);
 // The offset of an address from the root of `*area`, or 0 if it belongs to none.

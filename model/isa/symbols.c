@@ -129,21 +129,18 @@ static Term own_data(Processor *p, const Global *data) {
   return root;
 }
 
-// The back end may merge globals into one, and name each part by an alias. Returns the address of
-// the whole, or 0 if it has no part that the IR uses.
-static Term merged_globals(Processor *p, const char *name) {
-  Term whole = 0;
+Term merged_globals(Processor *p, const char *name) {
+  if (!p->source || global_named(p->source->globals, name_in_ir(p, name)))
+    return 0;
   EACH (part, p->function->globals) {
-    if (!part->alias || strcmp(part->alias, name) != 0 || !p->source ||
-        !global_named(p->source->globals, name_in_ir(p, part->name)))
-      continue;
-    Term start = t_add_const(p->g, ir_symbol(p, name_in_ir(p, part->name)), -part->alias_offset);
-    if (whole)
-      processor_given(p, t_eq(p->g, start, whole));
-    else
-      whole = start;
+    const Global *own = part->alias && !strcmp(part->alias, name)
+                            ? global_named(p->source->globals, name_in_ir(p, part->name))
+                            : NULL;
+    if (own)
+      return machine_input(p->m, arena_printf(p->g->arena, "&%s", name),
+                           space_width(p, own->address_space));
   }
-  return whole;
+  return 0;
 }
 
 Term symbol_term(Processor *p, const char *name) {
@@ -161,6 +158,11 @@ Term symbol_term(Processor *p, const char *name) {
   if (data && (data->constant || starts_with(name, ".LCPI")) && data->defined && !data->alias &&
       !data->is_function)
     return own_data(p, data);
+  if (!strcmp(plain, "__stack_chk_guard"))
+    return constant_word(p, plain, machine_input(p->m, "&canary", p->address_width));
+  // On Mach-O, globals that are merged lose their names.
+  if (data && data->size && !data->is_function)
+    machine_doubt(p->m, t_bool(p->g, true), "data that the IR does not name");
   return ir_symbol(p, plain);
 }
 

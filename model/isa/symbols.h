@@ -13,6 +13,10 @@ const char *symbol_at(const Processor *p, Term address);
 // What the assembly defines for a global of the IR, or NULL. `*offset` is where in that it lies.
 const Global *symbol_definition(Processor *p, const char *ir_name, int64_t *offset);
 
+// The back end may merge globals into one symbol, and name each part by an alias. Returns the
+// address of the whole, or 0 if `name` is none that has a part which the IR uses.
+Term merged_globals(Processor *p, const char *name);
+
 // `size` bytes of data, with its fixups applied, as an integer in the target's byte order. The
 // names in the fixups are those of IR if `from_ir`.
 Term data_read(Processor *p, const Global *data, bool from_ir, uint64_t offset, uint32_t size);

@@ -116,7 +116,6 @@ static void note_shared(Machine *m, Type type, Access access, const MemoryOperan
   Graph *g = m->g;
   access.era = memory_era(g, m->memory);
   access.releases = memory_releases(g, m->memory);
-  access.position = operand->is_volatile && !operand->ordering ? m->positions[STREAM_EFFECTS] : 0;
   if (m->side == ROLE_BEFORE)
     access.alias = alias_here(m, access.address, type.address_space, operand, access.store);
   footprint_add(m, access);

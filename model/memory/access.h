@@ -39,3 +39,6 @@ Term access_allowed(Machine *after, const Access *access, Address start, Term le
 // Appends what the model has taken for granted about addresses and constants, as the conditions on
 // which an input does not count, and those on which a counterexample cannot be trusted.
 void footprint_caveats(Machine *before, Machine *after, Caveats *excuses, Caveats *doubts);
+
+// volatile.c. Whether an access of machine code that starts here is to count as volatile.
+bool stands_for_volatile(Machine *code, Address address, bool store);

@@ -134,7 +134,7 @@ const Access *covering_access(const Machine *m, Address address, uint64_t size) 
 
 // Apart from where and when.
 static bool may_permit(const Access *own, const Access *access) {
-  return (own->store || !access->store) && (!own->position || access->position) &&
+  return (own->store || !access->store) && (!own->effect || access->effect) &&
          (!own->provenance || !access->provenance || own->provenance == access->provenance);
 }
 

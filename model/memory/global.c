@@ -30,11 +30,14 @@ static Object *new_global(Machine *m, const char *label, uint32_t width) {
   return object_add(m, object, data ? data->address_space : 0);
 }
 
-// A compiler may know of more alignment than we do, or have raised it.
+// A pass may know of more alignment than we do, or have raised it. Assembly says what it is.
 static void doubt_address(Machine *m, const Object *object) {
   enum { USUAL_ALIGN = 16, PAGE = 4096 };
   Graph *g = m->g;
-  Term odd = is_misaligned(g, object->pointer, object->size ? USUAL_ALIGN : PAGE);
+  Term odd = is_misaligned(g, object->pointer,
+                           !object->size           ? PAGE
+                           : world_of(m)->has_code ? 1
+                                                   : USUAL_ALIGN);
   if (!object->is_placed)
     PUSH(m->arena, m->doubts,
          {t_or(g, odd, t_is_zero(g, object->pointer)), "the address of a global"});

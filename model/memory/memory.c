@@ -170,7 +170,7 @@ static uint32_t alias_at(Machine *m, Address address, uint32_t distance) {
 
 void memory_store(Machine *m, Address address, const Element *bytes, uint32_t count) {
   Graph *g = m->g;
-  if (term_is_zero(g, m->path) || g->fault)
+  if (!count || term_is_zero(g, m->path) || g->fault)
     return;
   const Layer *top = layers_of(m->memory, address.space);
   while (count) {

@@ -3,6 +3,7 @@
 // plus the immediate, and the scalar offset, which the bounds check treats apart. A scalar load
 // reads constant data at a single offset.
 #include "model/ops/amdgpu_resources.h"
+#include "model/ops/load_store.h"
 #include "model/ops/ops.h"
 #include "model/state/events.h"
 #include "model/state/lanes.h"
@@ -145,9 +146,7 @@ Term buffer_status(Machine *m, const BufferPlace *place) {
 static Term effect(Machine *m, const char *tag, const BufferPlace *place, Value data) {
   Value parts[] = {value_scalar(m->g, (Element){key_of(m->g, place, 0), place->poison}), data};
   note_resource(m, parts[0].at[0].bits);
-  Term position = event_effect(m, tag, 0, value_join(m->g, parts, 2), false);
-  resources_change(m, t_bool(m->g, true));
-  return position;
+  return resource_store(m, tag, value_join(m->g, parts, 2));
 }
 
 // Machine code may split a store into words, or join words.

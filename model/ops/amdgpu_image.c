@@ -1,6 +1,7 @@
 // AMDGPU's image intrinsics. A texel is a free function of the state of all images, the descriptor,
 // the address and the channel; halves have a function of their own, and so has each way to sample.
 #include "model/ops/amdgpu_resources.h"
+#include "model/ops/load_store.h"
 #include "model/ops/ops.h"
 #include "model/state/events.h"
 #include "model/state/lanes.h"
@@ -114,9 +115,7 @@ Term image_effect(Machine *m, const ImagePlace *place, Value data, uint32_t widt
   const char *tag = arena_printf(m->arena, "image.%s", place->operation);
   Term key = t_concat(g, key_of(m, place, &tag), t_const(g, 4, place->mask));
   Value parts[] = {value_scalar(g, (Element){key, place->poison}), data};
-  machine_assume(m, "an image store changes nothing that is read through a pointer");
-  Term position = event_effect(m, tag, 0, value_join(g, parts, 2), false);
-  resources_change(m, t_bool(g, true));
+  Term position = resource_store(m, tag, value_join(g, parts, 2));
   return width ? term_apply(g, arena_printf(m->arena, "atomic.result.s%u", width), false, width,
                             position)
                : 0;

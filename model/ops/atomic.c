@@ -94,10 +94,19 @@ void compare_exchange(Step *s, Value expected, Value replacement) {
 
 static void exchange_if_equal(Step *s) { compare_exchange(s, s->in[1], s->in[2]); }
 
+// The operands are LLVM's numbers for an ordering and a scope.
 static void fence(Step *s) {
-  const char *tag =
-      arena_printf(s->m->arena, "fence %" PRIu64 " %" PRIu64, immediate(s, 0), immediate(s, 1));
-  memory_forget(s->m, event_effect(s->m, tag, 0, (Value){.count = 0}, true));
+  enum { ACQUIRE = 4, RELEASE, ACQUIRE_RELEASE, SEQUENTIAL };
+  Machine *m = s->m;
+  uint64_t ordering = immediate(s, 0), scope = immediate(s, 1);
+  uint32_t strength = (ordering != RELEASE ? DOES_ACQUIRE : 0) |
+                      (ordering != ACQUIRE ? DOES_RELEASE : 0) |
+                      (ordering == SEQUENTIAL ? IS_SEQUENTIAL : 0);
+  Event event = {.tag = arena_printf(m->arena, "fence %" PRIu64, scope),
+                 .name = arena_printf(m->arena, "fence %" PRIu64 " %" PRIu64, ordering, scope)};
+  if (ordering < ACQUIRE || ordering > SEQUENTIAL)
+    event.tag = event.name;
+  memory_forget(m, event_ordered(m, event, &strength));
 }
 
 static const Operation operations[] = {

@@ -2,6 +2,7 @@
 #include "model/ops/load_store.h"
 
 #include "model/memory/access.h"
+#include "model/memory/object.h"
 #include "model/state/events.h"
 #include "model/state/spread.h"
 
@@ -58,52 +59,109 @@ static Value to_bytes(Machine *m, Value value, Type type) {
                                      (Type){.bits = 8, .lanes = size}));
 }
 
-static Value read_bytes(Machine *m, Address address, const MemoryOperand *access) {
+// Every target can do that in one instruction. A GPU may split what is wider than 32 bits.
+static bool is_indivisible(const Machine *m, Type pointer, const MemoryOperand *access) {
+  const Target *target = m->setting->target;
+  uint32_t size = byte_size(access->type);
+  uint32_t widest = target && target->segment_of ? 4 : pointer.bits / 8;
+  return !access->type.lanes && !access->continues && !(size & (size - 1)) &&
+         size <= access->align && size <= widest;
+}
+
+// `bytes` is empty for a load.
+static Term volatile_event(Machine *m, Type pointer, const MemoryOperand *access, Address address,
+                           Value bytes) {
+  Event event = {.size = byte_size(access->type),
+                 .is_whole = is_indivisible(m, pointer, access),
+                 .address = address_plain(m->g, address),
+                 .data = bytes};
+  Term start = access->continues && m->side == ROLE_BEFORE ? event_volatile_goes_on(m, event) : 0;
+  start = start ? start : event_volatile(m, event, address.space);
+  Access *made = address.space < PRIVATE_SPACE ? &m->accesses.items[m->accesses.count - 1] : NULL;
+  if (made)
+    made->effect = m->events.count;
+  return start;
+}
+
+// `position` is that of the effect that the read is part of, or 0.
+static Value read_value(Machine *m, Address address, Type type, Term position) {
   Graph *g = m->g;
-  Value bytes = value_new(g, (Type){.bits = 8, .lanes = byte_size(access->type)});
-  Term *windows = NEW(m->arena, Term, bytes.count);
-  if (access->is_volatile && !access->ordering)
-    event_volatile(m, address, bytes.count, NULL, windows);
+  Value bytes = value_new(g, (Type){.bits = 8, .lanes = byte_size(type)});
   for (uint32_t i = 0; i < bytes.count; i++) {
     Address at = address_add(g, address, i);
-    Term position = access->ordering ? m->positions[STREAM_EFFECTS] : windows[i];
     bytes.at[i] = memory_read(m, m->memory, at, m->path);
     if (position)
       bytes.at[i].bits = t_xor(g, bytes.at[i].bits, interference(g, position, at));
   }
-  return bytes;
+  return from_bytes(m, bytes, type);
 }
 
-static Term atomic_event(Machine *m, const char *kind, const MemoryOperand *access, Address address,
-                         Value data) {
-  const char *tag = arena_printf(
-      m->arena, "atomic %s of %u bytes in memory %u%s%s%s%s%s%s%s", kind, byte_size(access->type),
-      address.space, access->is_volatile ? " volatile" : "", access->scope ? " " : "",
-      access->scope ? access->scope : "", access->ordering ? " " : "",
-      access->ordering ? access->ordering : "", access->failure_ordering ? " " : "",
-      access->failure_ordering ? access->failure_ordering : "");
-  if (access->ordering && !strcmp(access->ordering, "unordered"))
-    machine_doubt(m, t_bool(m->g, true), "an unordered atomic, which may be merged or dropped");
-  Term position = event_effect(m, tag, address.term, data, true);
-  if (access->ordering && (strstr(access->ordering, "rel") || !strcmp(access->ordering, "seq_cst")))
-    memory_release(m);
-  return position;
+static uint32_t strength_of(const char *ordering) {
+  if (!ordering || !strcmp(ordering, "unordered"))
+    return 0;
+  if (!strcmp(ordering, "seq_cst"))
+    return IS_COHERENT | DOES_ACQUIRE | DOES_RELEASE | IS_SEQUENTIAL;
+  return IS_COHERENT | (starts_with(ordering, "acq") ? DOES_ACQUIRE : 0) |
+         (strstr(ordering, "rel") ? DOES_RELEASE : 0);
 }
 
-void acquire(Machine *m, const char *ordering, Term position) {
-  if (ordering && (!strncmp(ordering, "acq", 3) || !strcmp(ordering, "seq_cst")))
+static void synchronise(Machine *m, uint32_t strength, Term position) {
+  if ((strength | strength >> ON_FAILURE) & DOES_ACQUIRE)
     memory_forget(m, position);
+  else if (strength & DOES_RELEASE)
+    memory_release(m);
+}
+
+// `bytes` is what it stores, if anything, and `data` what others can see of it.
+static void be_atomic(Machine *m, const char *kind, const MemoryOperand *access, Address address,
+                      Value bytes, Value data) {
+  const char *tag =
+      arena_printf(m->arena, "atomic %s of %u bytes in memory %u%s%s%s", kind,
+                   byte_size(access->type), address.space, access->is_volatile ? " volatile" : "",
+                   access->scope ? " " : "", access->scope ? access->scope : "");
+  const char *name =
+      arena_printf(m->arena, "%s%s%s%s%s", tag, access->ordering ? " " : "",
+                   access->ordering ? access->ordering : "", access->failure_ordering ? " " : "",
+                   access->failure_ordering ? access->failure_ordering : "");
+  uint32_t strength = strength_of(access->ordering) | strength_of(access->failure_ordering)
+                                                          << ON_FAILURE;
+  if (access->ordering && !strength)
+    machine_doubt(m, t_bool(m->g, true), "an unordered atomic, which may be merged or dropped");
+  Term position = event_ordered(
+      m, (Event){.tag = tag, .name = name, .address = address.term, .data = data}, &strength);
+  memory_store(m, address, bytes.at, bytes.count);
+  synchronise(m, strength, position);
 }
 
 Value load_value(Machine *m, Value pointer, const MemoryOperand *access) {
+  const Value none = {.count = 0};
   Address address = begin(m, pointer, access, false);
-  Value value = from_bytes(m, read_bytes(m, address, access), access->type);
+  Term position = access->ordering      ? m->positions[STREAM_EFFECTS]
+                  : access->is_volatile ? volatile_event(m, pointer.type, access, address, none)
+                                        : 0;
+  Value value = read_value(m, address, access->type, position);
   if (access->ordering)
-    acquire(m, access->ordering, atomic_event(m, "load", access, address, (Value){.count = 0}));
+    be_atomic(m, "load", access, address, none, none);
   return value;
 }
 
-// Atomic stores that another thread sees are compared at the event.
+// In LLVM IR the program may end at a volatile store, so what follows one excuses nothing ahead.
+static void allow_no_return(Machine *m, Term position) {
+  bool is_whole = false;
+  if (m->function->is_ir && m->counterpart && m->counterpart->is_ir)
+    EACH (event, footprint_of(m)->events)
+      is_whole |= event->is_whole && event->position == position;
+  if (!is_whole)
+    return;
+  Term stops = term_apply(m->g, "volatile.stops", false, 1, position);
+  EACH (access, m->accesses)
+    if (access->store && !access->effect) {
+      machine_doubt(m, stops, "a volatile store that ends the program");
+      break;
+    }
+  m->path = t_and(m->g, m->path, t_not(m->g, stops));
+}
+
 void store_value(Machine *m, Value pointer, const MemoryOperand *access, Value value) {
   Address address = begin(m, pointer, access, true);
   Value bytes = to_bytes(m, value, access->type);
@@ -111,28 +169,43 @@ void store_value(Machine *m, Value pointer, const MemoryOperand *access, Value v
     machine_doubt(m,
                   t_bool(m->g, depends_on_role(m->g, value.at[value.count - 1].bits, ROLE_BEFORE)),
                   "the padding of an undefined value, whose store may be dropped");
-  if (access->ordering)
-    atomic_event(m, "store", access, address, value);
-  else if (access->is_volatile)
-    event_volatile(m, address, bytes.count, bytes.at, NULL);
+  if (access->ordering) {
+    be_atomic(m, "store", access, address, bytes, value);
+    return;
+  }
+  Term position = access->is_volatile ? volatile_event(m, pointer.type, access, address, bytes) : 0;
   memory_store(m, address, bytes.at, bytes.count);
+  if (position)
+    allow_no_return(m, position);
 }
 
 Value atomic_read(Machine *m, Value pointer, const MemoryOperand *access, Address *address) {
-  MemoryOperand ordered = *access;
-  ordered.ordering = "monotonic";
   *address = begin(m, pointer, access, true);
-  return from_bytes(m, read_bytes(m, *address, &ordered), access->type);
+  return read_value(m, *address, access->type, m->positions[STREAM_EFFECTS]);
 }
 
 // The old value is arbitrary, so equal new values mean the same operation, however it is spelled.
 void atomic_write(Machine *m, const MemoryOperand *access, Address address, Value value,
                   Term stores) {
   Value data[] = {value, value_of(m->g, stores)};
-  Term position = atomic_event(m, "update", access, address, value_join(m->g, data, 2));
-  Value bytes = to_bytes(m, value, access->type);
-  memory_store(m, address, bytes.at, bytes.count);
-  acquire(m, access->ordering, position);
+  be_atomic(m, "update", access, address, to_bytes(m, value, access->type),
+            value_join(m->g, data, 2));
+}
+
+// It may cover the same bytes as a pointer into global memory does.
+Term resource_store(Machine *m, const char *tag, Value data) {
+  enum { FLAT, GLOBAL };
+  bool may_overlap = space_is_accessed(m, FLAT) || space_is_accessed(m, GLOBAL);
+  bool has_code = m->function->is_assembly || (m->counterpart && m->counterpart->is_assembly);
+  Term position = event_effect(m, tag, 0, data, may_overlap && !has_code);
+  if (may_overlap && !has_code && !m->wave) {
+    memory_forget(m, position);
+    return position;
+  }
+  if (may_overlap)
+    machine_assume(m, "accesses through pointers keep their order around an image or buffer store");
+  resources_change(m, t_bool(m->g, true));
+  return position;
 }
 
 // The memory operand, with a type that has the register's elements or one of the same size.

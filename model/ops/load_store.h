@@ -3,10 +3,10 @@
 
 #include "model/ops/ops.h"
 
-// `access.type` is the type in memory, which the value has too. An atomic load is an event.
 // The elements in the opposite order.
 Value lanes_reversed(Graph *g, Value value);
 
+// `access.type` is the type in memory, which the value has too. An atomic load is an event.
 Value load_value(Machine *m, Value pointer, const MemoryOperand *access);
 void store_value(Machine *m, Value pointer, const MemoryOperand *access, Value value);
 
@@ -16,8 +16,9 @@ void atomic_write(Machine *m, const MemoryOperand *access, Address address, Valu
                   Term stores);
 // A whole meaning: the first operand is the pointer, and the results the old value and success.
 void compare_exchange(Step *s, Value expected, Value replacement);
-// Lets other threads' writes become visible, if the ordering says so.
-void acquire(Machine *m, const char *ordering, Term position);
+
+// The effect of a store to an image or a buffer, with these operands. Returns its position.
+Term resource_store(Machine *m, const char *tag, Value data);
 
 // memcpy, memmove and memset. `source` is a pointer, or the byte to fill with.
 typedef enum { BULK_COPY, BULK_MOVE, BULK_FILL } Bulk;

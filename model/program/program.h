@@ -88,7 +88,8 @@ extern const char *const flag_names[FLAG_COUNT]; // by bit number
 
 typedef struct {
   bool load, store, is_volatile, invariant, dereferenceable;
-  Type type; // bits is 0 for unknown-size
+  bool continues; // it is a later member of an aggregate that IR accesses at once
+  Type type;      // bits is 0 for unknown-size
   // In bytes, of this very address. If MIR states none, the size rounded up to a power of two.
   uint64_t align;
   uint32_t address_space;

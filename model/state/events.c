@@ -1,16 +1,18 @@
 #include "model/state/events.h"
 
+Term position_past(Graph *g, const Event *event, Term scope) {
+  Term happens = t_zext(g, event->guard == scope ? t_bool(g, true) : event->guard, POSITION_WIDTH);
+  return t_add(g, event->position,
+               t_mul(g, happens, t_const(g, POSITION_WIDTH, event->size + !event->size)));
+}
+
 static Term record(Machine *m, Event event) {
   Graph *g = m->g;
   event.guard = m->path;
   event.position = m->positions[event.stream];
   event.memory = m->memory;
-  if (!event.window) {
-    event.window = event.position;
-    event.window_size = 1;
-  }
   PUSH(m->arena, m->events, event);
-  m->positions[event.stream] = t_add(g, event.position, t_zext(g, m->path, POSITION_WIDTH));
+  m->positions[event.stream] = position_past(g, &event, m->memory_scope);
   return event.position;
 }
 
@@ -28,35 +30,59 @@ Term event_effect(Machine *m, const char *tag, Term address, Value data, bool se
                            .sees_memory = sees_memory});
 }
 
-static Term window_in_reference(Machine *m, Term position) {
-  Graph *g = m->g;
-  Term window = position;
-  EACH (event, m->reference->events)
-    if (event->stream == STREAM_EFFECTS && event->window != event->position)
-      window = t_ite(g, t_and(g, event->guard, t_eq(g, event->position, position)), event->window,
-                     window);
-  return window;
+// A stronger ordering only rules out more, so memory may as well behave as it does for `before`.
+Term event_ordered(Machine *m, Event event, uint32_t *strength) {
+  event.strength = *strength;
+  event.stream = STREAM_EFFECTS;
+  event.reg = NO_REGISTER;
+  event.sees_memory = true;
+  Term position = record(m, event);
+  if (m->reference)
+    EACH (twin, m->reference->events)
+      if (twin->position == position && twin->guard == m->path && !strcmp(twin->tag, event.tag) &&
+          !(twin->strength & ~event.strength))
+        *strength = twin->strength;
+  return position;
 }
 
-void event_volatile(Machine *m, Address address, uint32_t size, const Element *bytes,
-                    Term *windows) {
+static Term start_in_reference(Machine *m, Term position) {
   Graph *g = m->g;
-  Term start = m->positions[STREAM_EFFECTS];
-  const char *name = bytes ? "volatile store" : "volatile load";
-  const char *tag = arena_printf(m->arena, "%s %u", name, address.space);
-  for (uint32_t i = 0; i < size; i++) {
-    Term position =
-        record(m, (Event){.stream = STREAM_EFFECTS,
-                          .tag = tag,
-                          .name = name,
-                          .window = start,
-                          .window_size = size,
-                          .address = t_add_const(g, address.term, i),
-                          .data = bytes ? value_scalar(g, bytes[i]) : (Value){.count = 0},
-                          .reg = NO_REGISTER});
-    if (windows)
-      windows[i] = m->reference ? window_in_reference(m, position) : start;
+  Term start = position;
+  uint64_t first, own;
+  bool is_known = term_as_u64(g, position, &own);
+  EACH (event, m->reference->events) {
+    if (event->size < 2 || event->is_whole || event->position == position ||
+        (is_known && term_as_u64(g, event->position, &first) && own - first >= event->size))
+      continue;
+    Term during = t_below(g, t_sub(g, position, event->position), event->size);
+    start = t_ite(g, event->guard == m->path ? during : t_and(g, event->guard, during),
+                  event->position, start);
   }
+  return start;
+}
+
+Term event_volatile(Machine *m, Event access, uint32_t space) {
+  access.stream = STREAM_EFFECTS;
+  access.name = access.data.count ? "volatile store" : "volatile load";
+  access.tag = arena_printf(m->arena, "%s %u", access.name, space);
+  access.reg = NO_REGISTER;
+  Term position = record(m, access);
+  return m->reference ? start_in_reference(m, position) : position;
+}
+
+Term event_volatile_goes_on(Machine *m, Event member) {
+  Graph *g = m->g;
+  Event *last = m->events.count ? &m->events.items[m->events.count - 1] : NULL;
+  if (!last || !last->size || t_add_const(g, last->address, last->size) != member.address) {
+    machine_doubt(m, t_bool(g, true), "a volatile aggregate with padding");
+    return 0;
+  }
+  if (last->data.count)
+    last->data = value_join(g, (Value[]){last->data, member.data}, 2);
+  last->size += member.size;
+  last->is_whole = false;
+  m->positions[STREAM_EFFECTS] = position_past(g, last, m->memory_scope);
+  return last->position;
 }
 
 void resources_change(Machine *m, Term amount) {

@@ -10,11 +10,20 @@ void event_use(Machine *m, const char *tag, const char *name, Value data, uint32
 // functions for what the world answers can depend.
 Term event_effect(Machine *m, const char *tag, Term address, Value data, bool sees_memory);
 
-// The bytes of one volatile access, which `after` may split and reorder among themselves. `bytes`
-// is NULL for a load. Fills `windows`, if it is not NULL, with the position of the access of
-// `before` that each byte belongs to.
-void event_volatile(Machine *m, Address address, uint32_t size, const Element *bytes,
-                    Term *windows);
+// The same for an atomic or a fence, given its tag, name, address and data. `*strength` becomes
+// that by which memory is to behave.
+Term event_ordered(Machine *m, Event event, uint32_t *strength);
+
+// A volatile access, given its address, size and wholeness, and for a store its bytes. Returns the
+// position of the access of `before` that it is, or is a piece of.
+Term event_volatile(Machine *m, Event access, uint32_t space);
+
+// Makes a member of an aggregate part of the last access, and returns its position. Returns 0 if
+// there is a gap between them.
+Term event_volatile_goes_on(Machine *m, Event member);
+
+// The position of the next event, if the guard `scope` is taken to hold.
+Term position_past(Graph *g, const Event *event, Term scope);
 
 // From here on, images and buffers may hold anything else.
 void resources_change(Machine *m, Term amount);

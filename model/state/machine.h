@@ -97,7 +97,7 @@ typedef struct {
   Term provenance;    // in IR beside IR, the argument or object of its pointer; 0 if not known
   uint32_t alias;     // what `before` promises of it
   Term era, releases; // of the memory then
-  Term position;      // of the first effect of a volatile access; else 0
+  uint32_t effect;    // for a volatile access, the index of its event plus 1; else 0
 } Access;
 
 // A memcpy of a known length. Its two ranges are the same or apart, or the input does not count.
@@ -113,18 +113,22 @@ typedef enum {
   STREAM_COUNT
 } Stream;
 
-// Something observable. Two events correspond if they have the same tag and address, and the one
-// in `after` falls within the window of the one in `before`.
+// What an atomic ordering guarantees, as a set. That of a failed compare-exchange is shifted up.
+enum { IS_COHERENT = 1, DOES_ACQUIRE = 2, DOES_RELEASE = 4, IS_SEQUENTIAL = 8, ON_FAILURE = 4 };
+
+// Something observable. Two events correspond if they have the same tag, address and position, and
+// the one in `after` is at least as strong.
 typedef struct {
   Stream stream;
   const char *tag, *name;
   Term guard;
-  Term position; // how many events of the stream happened earlier
-  Term window;   // the position of the first event that it may trade places with
-  uint32_t window_size;
-  Term address; // or 0
-  Value data;   // may be empty
-  uint32_t reg; // where the data came from, or NO_REGISTER
+  Term position;     // how many events of the stream happened earlier
+  uint32_t size;     // of a volatile access, which takes a position for each byte; else 0
+  bool is_whole;     // such an access may not be split
+  uint32_t strength; // of an atomic
+  Term address;      // or 0
+  Value data;        // may be empty
+  uint32_t reg;      // where the data came from, or NO_REGISTER
   bool sees_memory;
   bool sees_private; // at a loop's cut, private objects too
   const Memory *memory;

@@ -164,6 +164,7 @@ Query *code_query(Guide *guide, CodePlan plan, Machine *before, Machine *after, 
     return NULL;
   Surroundings entry = surroundings_of(before);
   uint32_t edges = guide->shape->added;
+  place_globals(pairing);
   enter(pairing);
   source_run(pairing, NULL, NO_BLOCK, NO_BLOCK);
   expect_none_waiting(pairing);

@@ -1,5 +1,6 @@
 // The first contents of the globals that the function can reach must be those of the IR.
 #include "model/isa/symbols.h"
+#include "model/memory/object.h"
 #include "smt/code/pairing.h"
 
 #include <inttypes.h>
@@ -45,13 +46,58 @@ static void compare(Pairing *pairing, const Global *global, const Global *emitte
   }
 }
 
+static uint64_t alignment_of(const Global *emitted, int64_t start) {
+  uint64_t either = (emitted->align ? emitted->align : 1) | (uint64_t)start;
+  return either & -either;
+}
+
+static void expect_apart(Pairing *pairing, const Global *global, const Global *whole,
+                         int64_t start) {
+  for (const Global *other = pairing->before->function->globals.items; other < global; other++) {
+    int64_t next;
+    if (!other->alias && symbol_definition(pairing->run.p, other->name, &next) == whole &&
+        next < start + (int64_t)global->size && start < next + (int64_t)other->size)
+      processor_demand(
+          pairing->run.p, t_bool(pairing->g, false),
+          arena_printf(pairing->g->arena, "@%s overlaps @%s", global->name, other->name));
+  }
+}
+
+void place_globals(Pairing *pairing) {
+  Processor *p = pairing->run.p;
+  EACH (global, pairing->before->function->globals) {
+    int64_t start;
+    const Global *emitted = global->alias ? NULL : symbol_definition(p, global->name, &start);
+    if (!emitted || emitted->is_function || global->thread_local)
+      continue;
+    Term whole = merged_globals(p, emitted->name);
+    if (whole) {
+      expect_apart(pairing, global, emitted, start);
+      processor_given_aligned(p, whole, emitted->align);
+      place_global(pairing->before, (ObjectPlace){global->name, t_add_const(p->g, whole, start)});
+    } else if (global->defined && alignment_of(emitted, start) > global->align) {
+      processor_given_aligned(p, ir_symbol(p, global->name), alignment_of(emitted, start));
+    }
+  }
+}
+
+static void expect_alignment(Pairing *pairing, const Global *global, uint64_t align) {
+  if (align < global->align)
+    PUSH(pairing->g->arena, pairing->run.p->faults,
+         {t_bool(pairing->g, true),
+          arena_printf(pairing->g->arena, "less alignment of @%s than the IR gives it",
+                       global->name)});
+}
+
 void expect_same_data(Pairing *pairing) {
   EACH (global, pairing->before->function->globals) {
     int64_t start;
     if (!global->defined || global->is_function || global->alias)
       continue;
     const Global *emitted = symbol_definition(pairing->run.p, global->name, &start);
-    if (emitted && emitted->defined && !emitted->is_function)
-      compare(pairing, global, emitted, (uint64_t)start);
+    if (!emitted || !emitted->defined || emitted->is_function)
+      continue;
+    expect_alignment(pairing, global, alignment_of(emitted, start));
+    compare(pairing, global, emitted, (uint64_t)start);
   }
 }

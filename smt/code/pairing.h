@@ -156,6 +156,7 @@ bool owes_atomic(const Pairing *pairing, const Arrival *arrival);
 bool run_retries(Pairing *pairing, Term path, Arrival arrival, Arrivals *onward);
 
 // data.c
+void place_globals(Pairing *pairing); // before either side names one
 void expect_same_data(Pairing *pairing);
 
 // familiar.c. For a proof only.

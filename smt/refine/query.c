@@ -112,12 +112,11 @@ static void mark_implied(Query *q, uint32_t first, Settled settled) {
 }
 
 static Term corresponds(Graph *g, const Event *a, const Event *b) {
-  if (a->stream != b->stream || strcmp(a->tag, b->tag) != 0 ||
+  if (a->stream != b->stream || strcmp(a->tag, b->tag) != 0 || a->strength & ~b->strength ||
       value_width(g, a->data) != value_width(g, b->data) ||
       term_width(g, a->address) != term_width(g, b->address))
     return t_bool(g, false);
-  Term same = a->window_size == 1 ? t_eq(g, b->position, a->window)
-                                  : t_below(g, t_sub(g, b->position, a->window), a->window_size);
+  Term same = t_eq(g, b->position, a->position);
   if (a->address && !term_is_zero(g, same))
     same = t_and(g, same, t_eq(g, a->address, b->address));
   return b->guard == a->guard ? same : t_and(g, same, b->guard);
@@ -375,7 +374,10 @@ Query *query_of(Machine *before, Machine *after) {
   uint32_t first_event = q->obligations.count;
   EACH (event, before->events) {
     q->has_effects |= event->stream == STREAM_EFFECTS;
-    compare_event(q, before, after, event);
+    if (event->size)
+      query_compare_volatile(q, after, event);
+    else
+      compare_event(q, before, after, event);
   }
   if (q->obligations.count)
     mark_implied(q, first_event, settled);

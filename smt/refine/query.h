@@ -57,5 +57,6 @@ Term obligation_fails(const Query *q, const Obligation *obligation);
 // Where the guard holds, what the observer sees in `actual` must refine `expected`.
 void query_compare_memory(Query *q, Machine *before, Machine *after, Term guard,
                           const Memory *expected, const Memory *actual, Sight sight);
+void query_compare_volatile(Query *q, const Machine *after, const Event *access);
 // `after` may touch only the memory that `before` allows.
 void query_bound_accesses(Query *q, Machine *before, Machine *after);

@@ -70,6 +70,7 @@ static void access_members(IrBuilder *builder, LLVMValueRef value, LLVMTypeRef t
     MemoryOperand memory = whole;
     memory.type = members.items[i].type;
     memory.align = either & -either;
+    memory.continues = i > 0;
     bytes += (type_size(memory.type) + 7) / 8;
     Instruction *access =
         whole.store ? ir_emit(builder, "G_STORE", 0, (Registers){0},
