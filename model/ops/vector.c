@@ -1,4 +1,5 @@
 // Operations across the elements of a vector: indexing, shuffles and reductions.
+#include "model/ops/floats.h"
 #include "model/ops/ops.h"
 #include "model/state/spread.h"
 
@@ -121,6 +122,22 @@ static void reduce(Step *s) {
   s->out[0].at[0] = resized(s, at[0], s->out[0].type.bits);
 }
 
+// A signalling NaN may take with it all that it is combined with, in an order that IR leaves open.
+static void reduce_to_extreme(Step *s) {
+  Graph *g = s->g;
+  reduce(s);
+  if (!s->m->function->is_ir || s->in[0].count < 3 || s->in[0].type.brain ||
+      has_flag(s, FLAG_NNAN) || s->m->failure)
+    return;
+  Term any = machine_choice(s->m, s->in[0].type.bits), signals = t_bool(g, false),
+       fits = f_is_nan(g, any);
+  for (uint32_t i = 0; i < s->in[0].count; i++) {
+    signals = t_or(g, signals, f_is_signalling(g, s->in[0].at[i].bits));
+    fits = t_or(g, fits, t_eq(g, any, s->in[0].at[i].bits));
+  }
+  s->out[0].at[0].bits = t_ite(g, t_and(g, signals, fits), any, s->out[0].at[0].bits);
+}
+
 static void reduce_in_any_order(Step *s) {
   s->m->approximate |= s->in[0].count > 2;
   reduce(s);
@@ -167,8 +184,8 @@ static const Operation operations[] = {
     {WHOLE("G_VECREDUCE_SMIN", "e=v", reduce, PLAIN)},
     {WHOLE("G_VECREDUCE_UMAX", "e=v", reduce, PLAIN)},
     {WHOLE("G_VECREDUCE_UMIN", "e=v", reduce, PLAIN)},
-    {WHOLE("G_VECREDUCE_FMAX", "E=V", reduce, PLAIN), .flags = FLAGS_FAST_MATH},
-    {WHOLE("G_VECREDUCE_FMIN", "E=V", reduce, PLAIN), .flags = FLAGS_FAST_MATH},
+    {WHOLE("G_VECREDUCE_FMAX", "E=V", reduce_to_extreme, PLAIN), .flags = FLAGS_FAST_MATH},
+    {WHOLE("G_VECREDUCE_FMIN", "E=V", reduce_to_extreme, PLAIN), .flags = FLAGS_FAST_MATH},
     {WHOLE("G_VECREDUCE_FMAXIMUM", "E=V", reduce, PLAIN), .flags = FLAGS_FAST_MATH},
     {WHOLE("G_VECREDUCE_FMINIMUM", "E=V", reduce, PLAIN), .flags = FLAGS_FAST_MATH},
     {WHOLE("G_VECREDUCE_FADD", "E=V", reduce_in_any_order, PLAIN), .flags = FLAGS_FAST_MATH,

@@ -145,6 +145,19 @@ static void copy_contents(Machine *m, Parameters parameters, Value *arguments) {
   }
 }
 
+static void expect_returned_argument(Machine *m, const Site *site) {
+  Graph *g = m->g;
+  Parameters parameters = site->instruction->signature->parameters;
+  for (uint32_t i = 0; i < parameters.count && site->instruction->defs.count == 1; i++) {
+    Value argument = site->arguments[i];
+    if (parameters.items[i].passing & PASS_RETURNED &&
+        value_width(g, argument) == value_width(g, site->results[0]))
+      machine_undefined(
+          m, t_ne(g, value_whole(g, argument).bits, value_whole(g, site->results[0]).bits),
+          "a callee that does not return its `returned` argument");
+  }
+}
+
 // The two calls are compared here, so the IR's leaves no event. Returns false if it has no effect.
 static bool run_site(Pairing *pairing, Site *site) {
   Machine *m = pairing->before;
@@ -172,6 +185,8 @@ static bool run_site(Pairing *pairing, Site *site) {
       has_effect ? t_add_const(m->g, site->number, 1) : site->surroundings.position;
   site->results = has_effect ? m->trace.items[m->trace.count - 1].results : NULL;
   site->changes_memory = m->memory != site->surroundings.memory;
+  if (has_effect)
+    expect_returned_argument(m, site);
   return has_effect;
 }
 
