@@ -203,6 +203,11 @@ static Answer short_sat(Attempt *a) {
   return is_hopeless(a) ? PASS : run_sat(a, SHORT_CONFLICTS, after_share(a, 0.5));
 }
 
+static Answer cheap_sat(Attempt *a) {
+  bool is_cheap = !a->profile.has_costly || (!a->profile.has_floats && a->profile.array_cells <= DIAGRAM_CELLS);
+  return is_cheap ? short_sat(a) : PASS;
+}
+
 static Answer solve_in_integers(void *context, Term goal) {
   const Attempt *a = context;
   return z3_decide_integers(a->z3, a->g, goal, a->deadline);
@@ -311,7 +316,7 @@ Answer run_strategies(const SolverOptions *options, Z3Session *z3, const SideSol
                                     large_diagram, all_inputs,         long_sat,   long_test,
                                     NULL};
   static Strategy *const glance[] = {quick_probe, choices_in_context, algebra,
-                                     abstraction, short_sat,          NULL};
+                                     abstraction, cheap_sat,          NULL};
   Attempt a = {.options = options,
                .z3 = z3,
                .side = side,

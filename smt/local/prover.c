@@ -20,8 +20,8 @@ typedef struct {
 } Radius;
 
 static const Radius radii[] = {
-    [REACH_NEAR] = {150, 0, 24, 0, 0, 1, 2, 0, EFFORT_GLANCE, 1},
-    [REACH_MIDDLE] = {600, 24, 60, 24, 16, 2, 6, 8, EFFORT_GLANCE, 1},
+    [REACH_NEAR] = {40, 0, 24, 0, 0, 1, 2, 0, EFFORT_GLANCE, 1},
+    [REACH_MIDDLE] = {300, 24, 60, 24, 16, 2, 6, 8, EFFORT_GLANCE, 1},
     [REACH_FAR] = {4000, 400, 400, 300, 60, 3, 16, 24, EFFORT_QUICK, 2},
 };
 
