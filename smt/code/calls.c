@@ -112,9 +112,16 @@ static bool is_builtin(Machine *m, const char *callee) {
 }
 
 // The code has halted at something that the IR does not do here.
-static void reject(Pairing *pairing, const Arrival *stray) {
+static void reject(Pairing *pairing, const Strand *strand, const Arrival *stray) {
   Graph *g = pairing->g;
   Processor *p = pairing->run.p;
+  if (pairing->plan.cuts_loops && pairing->depth) {
+    Ground ground = ground_of(pairing, strand);
+    if (!pairing->is_astray &&
+        is_excluded(pairing, ground, 0, trail_all(g, stray->trail), REACH_FAR))
+      return;
+    pairing->is_astray = true;
+  }
   const char *what = stray->halt == AT_RETURN ? "a return that before does not make there"
                                               : "a trap that before does not have there";
   if (stray->halt == AT_CALL || stray->halt == AT_TAIL_CALL) {
@@ -282,7 +289,7 @@ void pair_call(Pairing *pairing, Strand *strand, const Instruction *call) {
       go_on(pairing, *arrival, &onward);
     } else {
       doubt_missing_call(pairing, &site);
-      reject(pairing, arrival);
+      reject(pairing, strand, arrival);
     }
   }
   frontier_set(strand, onward);
@@ -305,7 +312,7 @@ void pair_trap(Pairing *pairing, Strand *strand, const Instruction *trap) {
     Departure departure = arrival->departure;
     run_resume(&pairing->run, path_of(pairing, strand), arrival);
     if (arrival->halt != AT_TRAP || !lists(departure.trap, trap->opcode)) {
-      reject(pairing, arrival);
+      reject(pairing, strand, arrival);
       continue;
     }
     if (code.count && departure.address)
@@ -334,7 +341,7 @@ void pair_return(Pairing *pairing, Strand *strand, const Instruction *instructio
       return;
     run_resume(run, path_of(pairing, strand), arrival);
     if (arrival->halt != AT_RETURN) {
-      reject(pairing, arrival);
+      reject(pairing, strand, arrival);
       continue;
     }
     if (run->p->isa->hand_over)

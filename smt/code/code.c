@@ -28,6 +28,7 @@ static bool prepare_code(Pairing *pairing) {
   Guide *guide = pairing->guide;
   if (!guide->shape)
     guide->shape = shape_of(guide->arena, isa, code, endless_callees(guide->arena, source));
+  pairing->is_passed = NEW(m->arena, bool, guide->shape->graph.blocks.count);
   pairing->run = (Run){.p = processor_new(m, isa, source),
                        .shape = guide->shape,
                        .call = answer_unshared_call,
@@ -89,7 +90,8 @@ Checkpoint checkpoint_of(const Pairing *pairing) {
                       pairing->run.outputs.count,
                       pairing->owed.obligations.count,
                       pairing->instance.choices.count,
-                      pairing->equals.count};
+                      pairing->equals.count,
+                      pairing->is_astray};
 }
 
 void checkpoint_restore(Pairing *pairing, const Checkpoint *checkpoint) {
@@ -98,6 +100,7 @@ void checkpoint_restore(Pairing *pairing, const Checkpoint *checkpoint) {
   *pairing->run.p = checkpoint->processor;
   pairing->run.outputs.count = checkpoint->outputs;
   pairing->equals.count = checkpoint->equals;
+  pairing->is_astray = checkpoint->is_astray;
   pairing->owed.obligations.count = checkpoint->obligations;
   pairing->instance.choices.count = pairing->instance.values.count = checkpoint->choices;
 }

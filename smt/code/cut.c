@@ -3,7 +3,7 @@
 // other does.
 #include "smt/code/invariant.h"
 
-enum { MAX_ROUNDS = 10, MAX_ENTRIES = 4 };
+enum { MAX_ROUNDS = 10 };
 
 Outset outset_of(const Pairing *pairing) {
   size_t size = pairing->before->function->blocks.count * sizeof *pairing->waiting;
@@ -23,8 +23,7 @@ static bool only_waits_at(const Pairing *pairing, const Loop *loop, uint32_t blo
   return true;
 }
 
-// From the header.
-static void run_up_to(Pairing *pairing, const Loop *loop, uint32_t block) {
+void run_up_to(Pairing *pairing, const Loop *loop, uint32_t block) {
   source_run(pairing, loop, NO_BLOCK, block);
   if (!has_failed(pairing) && !only_waits_at(pairing, loop, block))
     machine_fail(pairing->before, "a trip that passes by the loop's cut");
@@ -95,13 +94,12 @@ static void expect_alike(Pairing *pairing, const Strand *strand) {
   expect_surroundings(pairing, strand->surroundings, SIGHT_ALL, "a trip of a loop");
 }
 
-static const char *failure_of(const Pairing *pairing) {
+const char *failure_of(const Pairing *pairing) {
   return pairing->before->failure  ? pairing->before->failure
          : pairing->after->failure ? pairing->after->failure
                                    : pairing->g->fault;
 }
 
-// Returns NULL once the strands that leave the loop wait at its exits, or else what went wrong.
 static const char *find_invariant(Cut *cut) {
   Pairing *pairing = cut->pairing;
   Invariant *invariant = cut->invariant;
@@ -120,6 +118,7 @@ static const char *find_invariant(Cut *cut) {
     if (!invariant_revise(cut, &now, then.count ? then.items : NULL)) {
       if (!invariant->keeps_surroundings && then.count)
         expect_alike(pairing, then.items);
+      is_whole &= !pairing->is_astray || outset.checkpoint.is_astray;
       return is_whole ? failure_of(pairing) : "no invariant keeps the code in step with a loop";
     }
     outset_restore(pairing, &outset);
@@ -138,7 +137,7 @@ static void fix_registers(Pairing *pairing, Strand *strand) {
   run_suspend(&pairing->run, strand->code.items);
 }
 
-static const char *cut_here(Pairing *pairing, const Loop *loop, Strand entry) {
+const char *cut_here(Pairing *pairing, const Loop *loop, Strand entry) {
   Graph *g = pairing->g;
   frontier_prune(pairing, &entry, REACH_FAR);
   if (entry.code.count != 1)
@@ -164,68 +163,4 @@ static const char *cut_here(Pairing *pairing, const Loop *loop, Strand entry) {
       return obstacle;
     outset_restore(pairing, &outset);
   }
-}
-
-// Where to cut: at which block of the IR, and after the code has come to how many headers.
-typedef struct {
-  uint32_t block, headers;
-} Attempt;
-
-static const char *try_cut(Pairing *pairing, const Loop *loop, Strand entry, Attempt how) {
-  if (how.block != loop->header) {
-    PUSH(pairing->g->arena, pairing->waiting[loop->header], entry);
-    run_up_to(pairing, loop, how.block);
-    if (has_failed(pairing) || !pairing->waiting[how.block].count)
-      return failure_of(pairing);
-    entry = strands_take(pairing, how.block, 1).items[0];
-  }
-  for (uint32_t i = 0; i < how.headers; i++) {
-    if (i)
-      frontier_release(pairing, &entry);
-    frontier_approach(pairing, &entry);
-  }
-  return has_failed(pairing) ? failure_of(pairing) : cut_here(pairing, loop, entry);
-}
-
-// The back end may copy the test at a loop's top to its bottom, and begin the loop after it.
-static uint32_t block_after_test(const Pairing *pairing, const Loop *loop, uint32_t test) {
-  uint32_t inside = NO_BLOCK, count = 0;
-  EACH (successor, pairing->before->function->blocks.items[test].successors)
-    if (loop->contains[*successor] && *successor != inside) {
-      inside = *successor;
-      count++;
-    }
-  return count == 1 && inside != loop->header && pairing->flow.loop_of[inside] == loop ? inside
-                                                                                       : NO_BLOCK;
-}
-
-static void prove_from(Pairing *pairing, const Loop *loop, Strand entry) {
-  uint32_t rotated = block_after_test(pairing, loop, loop->header);
-  const Invariant *known = pairing->invariants[loop->header];
-  Attempt attempts[] = {{loop->header, 1}, {rotated, 1}, {loop->header, 0}, {loop->header, 2}};
-  Outset outset = outset_of(pairing);
-  const char *first = NULL;
-  for (size_t i = known && known->block == rotated; i < COUNT_OF(attempts) && !pairing->is_lost;
-       i++) {
-    if (attempts[i].block == NO_BLOCK)
-      continue;
-    const char *obstacle = try_cut(pairing, loop, entry, attempts[i]);
-    if (!obstacle)
-      return;
-    first = first ? first : obstacle;
-    outset_restore(pairing, &outset);
-  }
-  pairing->is_lost = true;
-  machine_fail(pairing->before, "%s", first);
-}
-
-void loop_prove(Pairing *pairing, const Loop *loop) {
-  if (pairing->is_survey) {
-    survey_loop(pairing, loop);
-    return;
-  }
-  Strands entries = strands_take(pairing, loop->header, MAX_ENTRIES);
-  EACH (entry, entries)
-    if (!has_failed(pairing))
-      prove_from(pairing, loop, *entry);
 }

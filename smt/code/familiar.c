@@ -36,7 +36,7 @@ static Term equal_value(Pairing *pairing, Term own) {
     if (bucket[i] == own)
       return own;
   for (uint32_t i = 0; i < WAYS && bucket[i]; i++)
-    if (samples_agree(pairing->samples, own, bucket[i]) &&
+    if (samples_always_agree(pairing->samples, own, bucket[i]) &&
         are_equal(pairing, ground, 0, bucket[i], own, REACH_NEAR))
       return bucket[i];
   return 0;

@@ -6,7 +6,7 @@ enum { MAX_CERTAIN_LAPS = 300, MAX_APPROACH = 200, MAX_IDLE_STEPS = 24, MAX_IDLE
 
 bool is_held(const Pairing *pairing, const Arrival *arrival) {
   return arrival_at_header(&pairing->run, arrival) && !arrival->is_released &&
-         !owes_atomic(pairing, arrival);
+         !pairing->is_passed[arrival->block] && !owes_atomic(pairing, arrival);
 }
 
 void frontier_set(Strand *strand, Arrivals code) {

@@ -45,8 +45,9 @@ typedef struct {
 } Location;
 
 struct Invariant {
-  uint32_t block; // of the IR
-  Arrival place;  // only where it stands counts
+  uint32_t block;  // of the IR
+  Arrival place;   // only where it stands counts
+  uint32_t passed; // the header of the code's loop, if the place is past its first test; else 0
   LIST(Variable) variables;
   LIST(Location) locations;
   bool keeps_surroundings;
@@ -94,6 +95,11 @@ void survey_ranges(Cut *cut);
 void survey_loop(Pairing *pairing, const Loop *loop);
 
 // cut.c
+// Returns NULL once the strands that leave the loop wait at its exits, or else what went wrong.
+const char *cut_here(Pairing *pairing, const Loop *loop, Strand entry);
+const char *failure_of(const Pairing *pairing);
+// From the header.
+void run_up_to(Pairing *pairing, const Loop *loop, uint32_t block);
 // Runs a trip from the strand's block round to it. Those that come back wait there.
 void run_trip(Pairing *pairing, const Loop *loop, Strand strand);
 typedef struct {

@@ -71,8 +71,10 @@ typedef struct {
 
   Prover *prover;
   Samples *samples;
-  bool is_survey;         // the IR runs alone, and each of its loops once
-  bool is_lost;           // a loop has no proof, so those around it need not be tried again
+  bool is_survey;  // the IR runs alone, and each of its loops once
+  bool is_astray;  // within a loop, the code may come to a call or return that the IR does not
+  bool is_lost;    // a loop has no proof, so those around it need not be tried again
+  bool *is_passed; // by header of the code: its loop is cut further on, so it holds nothing
   Invariant **invariants; // by header: the last that was found, or NULL
   Instance instance;      // the choices of the IR that a loop's proof has fixed
   Terms borders;          // the first term of each loop's proof, in order
@@ -98,6 +100,7 @@ typedef struct {
   Machine before, after;
   Processor processor;
   uint32_t outputs, obligations, choices, equals;
+  bool is_astray;
 } Checkpoint;
 Checkpoint checkpoint_of(const Pairing *pairing);
 void checkpoint_restore(Pairing *pairing, const Checkpoint *checkpoint);
@@ -189,5 +192,5 @@ bool is_older(const Graph *g, Term t, Term border, Term except);
 // Removes the obligations that the prover can meet.
 void claims_settle(Pairing *pairing, Query *q);
 
-// cut.c. From the strands at the header to those that leave the loop.
+// loops.c. From the strands at the header to those that leave the loop.
 void loop_prove(Pairing *pairing, const Loop *loop);

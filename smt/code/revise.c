@@ -26,11 +26,17 @@ static Value value_at(const Strand *strand, const Variable *variable) {
   return strand->live[variable->index].latest;
 }
 
+// What the samples speak against can still hold on this path, but is not worth a long search.
+static bool is_met(Revision *r, const Moment *moment, Element expected, Term actual, Reach reach) {
+  bool is_doubtful = !is_open(r->pairing, expected.bits) &&
+                     !samples_always_agree(r->pairing->samples, expected.bits, actual);
+  return is_refined(r->pairing, moment->ground, expected, actual, reach - (reach && is_doubtful));
+}
+
 static bool agrees(Revision *r, const Moment *moment, Value expected, Term actual, Reach reach) {
   for (uint32_t i = 0, low = 0; i < expected.count; i++) {
     uint32_t width = term_width(r->g, expected.at[i].bits);
-    if (!is_refined(r->pairing, moment->ground, expected.at[i], t_extract(r->g, actual, low, width),
-                    reach))
+    if (!is_met(r, moment, expected.at[i], t_extract(r->g, actual, low, width), reach))
       return false;
     low += width;
   }
@@ -38,7 +44,7 @@ static bool agrees(Revision *r, const Moment *moment, Value expected, Term actua
 }
 
 static bool is_equal(Revision *r, const Moment *moment, Term expected, Term actual, Reach reach) {
-  return is_refined(r->pairing, moment->ground, element_of(r->g, expected), actual, reach);
+  return is_met(r, moment, element_of(r->g, expected), actual, reach);
 }
 
 static Term bits_of(Graph *g, Value value) { return value_whole(g, value).bits; }
@@ -65,7 +71,7 @@ static bool variable_holds(Revision *r, uint32_t index, Form form, bool is_guess
   for (Moment *moment = r->moments + r->count; moment-- > r->moments;) {
     Value value = value_at(moment->strand, variable);
     Term bits = moment->bits[index] = next_bits(r, variable, form, moment);
-    if (is_guess && bits != bits_of(r->g, value))
+    if (is_guess && !samples_agree(r->pairing->samples, bits, bits_of(r->g, value)))
       return false;
     if (!agrees(r, moment, value, bits, form.kind == FORM_KEPT ? REACH_NEAR : REACH_MIDDLE))
       return false;

@@ -204,7 +204,8 @@ static Answer short_sat(Attempt *a) {
 }
 
 static Answer cheap_sat(Attempt *a) {
-  bool is_cheap = !a->profile.has_costly || (!a->profile.has_floats && a->profile.array_cells <= DIAGRAM_CELLS);
+  bool is_cheap =
+      !a->profile.has_costly || (!a->profile.has_floats && a->profile.array_cells <= DIAGRAM_CELLS);
   return is_cheap ? short_sat(a) : PASS;
 }
 

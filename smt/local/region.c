@@ -268,8 +268,7 @@ static Term copy_of(Region *region, Graph *into, Term t) {
 
 Term region_copy(Region *region, Graph *into, Literal literal) {
   Node node = term_node(region->g, literal.term);
-  bool defines = literal.value && node.op == T_EQ &&
-                 mark_of(region, node.arg[0])->known == region->claim &&
+  bool defines = node.op == T_EQ && mark_of(region, node.arg[0])->known == region->claim &&
                  mark_of(region, node.arg[0])->equal == node.arg[1];
   Term copy = defines ? t_eq(into, structure_of(region, into, node.arg[0]),
                              structure_of(region, into, node.arg[1]))

@@ -4,7 +4,7 @@
 #include "model/term/index.h"
 #include "smt/local/names.h"
 
-enum { RUNS = 3 };
+enum { TAME_RUNS = 3, RUNS = 6 };
 
 struct Samples {
   Graph *g;
@@ -37,7 +37,11 @@ static void invent(const Samples *samples, Node node, unsigned run, uint64_t *ou
     hash = hash_mix(hash, argument.limbs[i]);
   for (uint32_t i = 0; i < limb_count(node.width); i++)
     out[i] = hash = hash_mix(hash, i);
-  if (node.width == 8 && argument.width)
+  if (run >= TAME_RUNS && node.width == 8 && argument.width)
+    *out = argument.limbs[0] % 4 || hash >> 8 & 1 ? 0 : (hash >> 9) % 4;
+  else if (run >= TAME_RUNS && node.width > 1 && node.width <= 64)
+    *out = hash >> 8 & 1 ? 0 : (hash >> 9) % 4;
+  else if (node.width == 8 && argument.width)
     *out = small_byte(hash >> 8, argument.limbs[0], run);
   else if (node.width > 8 && node.width <= 64)
     *out = 16 * ((hash >> 8) % 1000 + 1);
@@ -84,13 +88,19 @@ static void need(Samples *samples, Term root) {
   }
 }
 
-bool samples_agree(Samples *samples, Term a, Term b) {
+static bool agree_in(Samples *samples, Term a, Term b, uint32_t runs) {
   if (a == b || samples->g->fault || term_width(samples->g, a) != term_width(samples->g, b))
     return a == b;
   need(samples, a);
   need(samples, b);
   return !memcmp(samples->values.items[a], samples->values.items[b],
-                 sizeof(uint64_t) * RUNS * limb_count(term_width(samples->g, a)));
+                 sizeof(uint64_t) * runs * limb_count(term_width(samples->g, a)));
+}
+
+bool samples_agree(Samples *samples, Term a, Term b) { return agree_in(samples, a, b, TAME_RUNS); }
+
+bool samples_always_agree(Samples *samples, Term a, Term b) {
+  return agree_in(samples, a, b, RUNS);
 }
 
 uint64_t samples_hash(Samples *samples, Term t) {
@@ -113,7 +123,7 @@ Term samples_constant(Samples *samples, Term t) {
   if (samples->g->fault)
     return 0;
   need(samples, t);
-  for (unsigned run = 1; run < RUNS; run++)
+  for (unsigned run = 1; run < TAME_RUNS; run++)
     if (!bits_equal(value_in(samples, t, 0), value_in(samples, t, run)))
       return 0;
   return term_constant(samples->g, value_in(samples, t, 0));

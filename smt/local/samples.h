@@ -10,7 +10,10 @@ typedef struct Samples Samples;
 // Lives in the graph's arena, and follows the graph as it grows.
 Samples *samples_new(Graph *g);
 bool samples_agree(Samples *samples, Term a, Term b);
-// Alike for terms that agree.
+// In further runs too, in which the inputs are often zero or equal, so that rare branches are
+// taken.
+bool samples_always_agree(Samples *samples, Term a, Term b);
+// Alike for terms that always agree.
 uint64_t samples_hash(Samples *samples, Term t);
 // A bit for each run in which the truth value holds.
 uint32_t samples_holding(Samples *samples, Term t);
