@@ -176,6 +176,25 @@ static bool still_refutes(const Counterexample *run) {
   return any;
 }
 
+// Returns what the run gave, or why there is none.
+static const char *attempt(Trial t, const Function *code, const CheckOptions *options,
+                           Relocated moved, const char **where) {
+  Result failure;
+  t.run = moved.image_size ? check_run(t.arena, t.source, code, options, moved.settings, &failure)
+                           : NULL;
+  if (!t.run || !still_refutes(t.run))
+    return "it rests on addresses that a process cannot have";
+  TargetName target = {options->triple, options->cpu, options->features};
+  t.sandbox = (Sandbox){t.arena, function_target(t.arena, t.source, target),
+                        t.convention->processor, .image_size = moved.image_size};
+  PUSH(t.arena, t.sandbox.functions, code);
+  bool confirmed = false;
+  const char *outcome = execute(&t, &confirmed);
+  *where = confirmed ? t.sandbox.where : NULL;
+  sandbox_remove(&t.sandbox);
+  return outcome;
+}
+
 void confirm_result(Arena *arena, const Function *before, const Function *after,
                     const CheckOptions *options, Result *result) {
   if (result->verdict != VERDICT_REFUTED || !result->counterexample || !after ||
@@ -184,20 +203,11 @@ void confirm_result(Arena *arena, const Function *before, const Function *after,
   Trial t = {arena, before, .convention = convention_of(arena, before, options)};
   if (!t.convention)
     return;
-  Relocated moved = relocated(arena, before, t.convention, result->counterexample);
-  Result failure;
-  t.run =
-      moved.image_size ? check_run(arena, before, after, options, moved.settings, &failure) : NULL;
-  if (!t.run || !still_refutes(t.run)) {
-    result->execution = "it rests on addresses that a process cannot have";
+  Relocated plain = relocated(arena, before, t.convention, result->counterexample, false);
+  Relocated marked = relocated(arena, before, t.convention, result->counterexample, true);
+  result->execution = attempt(t, after, options, plain, &result->executed);
+  if (result->executed || marked.settings.count == plain.settings.count)
     return;
-  }
-  TargetName target = {options->triple, options->cpu, options->features};
-  t.sandbox = (Sandbox){arena, function_target(arena, before, target), t.convention->processor,
-                        .image_size = moved.image_size};
-  PUSH(arena, t.sandbox.functions, after);
-  bool confirmed = false;
-  result->execution = execute(&t, &confirmed);
-  result->executed = confirmed ? t.sandbox.where : NULL;
-  sandbox_remove(&t.sandbox);
+  const char *outcome = attempt(t, after, options, marked, &result->executed);
+  result->execution = result->executed ? outcome : result->execution;
 }

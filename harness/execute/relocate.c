@@ -114,7 +114,7 @@ static Binding moved_point(const Map *map, Binding point) {
 }
 
 Relocated relocated(Arena *arena, const Function *source, const Convention *convention,
-                    const Counterexample *counterexample) {
+                    const Counterexample *counterexample, bool marks) {
   Map map = {.arena = arena};
   const Bindings bytes[] = {counterexample->memory, counterexample->expected};
   uint64_t address;
@@ -130,6 +130,9 @@ Relocated relocated(Arena *arena, const Function *source, const Convention *conv
     PUSH(arena, result.settings, moved_input(&map, source, convention, *input));
   EACH (choice, counterexample->choices)
     PUSH(arena, result.settings, *choice);
+  EACH (output, counterexample->expected)
+    if (marks && names_memory(output->name, &address) && !strchr(output->name, '#'))
+      PUSH(arena, result.settings, moved_point(&map, (Binding){output->name, "0xa5", NULL}));
   EACH (byte, counterexample->memory)
     PUSH(arena, result.settings, moved_point(&map, *byte));
   EACH (point, counterexample->functions)

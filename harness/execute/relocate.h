@@ -10,9 +10,10 @@ typedef struct {
   uint32_t image_size;
 } Relocated;
 
-// The size is 0 if it does not fit.
+// The size is 0 if it does not fit. With `marks`, the bytes among the outputs do not start as zero,
+// so that a stray store of zero shows.
 Relocated relocated(Arena *arena, const Function *source, const Convention *convention,
-                    const Counterexample *counterexample);
+                    const Counterexample *counterexample, bool marks);
 
 // NULL if there is none.
 const char *binding_value(Bindings bindings, const char *name);

@@ -2,6 +2,7 @@
 #include "harness/run/assemble.h"
 
 #include "harness/read/assembly/listing.h"
+#include "harness/read/assembly/templates.h"
 #include "harness/read/text.h"
 #include "harness/run/index.h"
 #include "harness/run/process.h"
@@ -83,6 +84,27 @@ static Module *assemble(Arena *arena, const AssemblySource *source, Strings argu
   return module;
 }
 
+// They are read as ELF, which has no prefix for names.
+static InlinedCodes inlined_in(Arena *arena, const Function *function, TargetName target) {
+  const char *text;
+  InlinedCodes all = templates_of(arena, function, target.triple, &text);
+  if (!*text)
+    return all;
+  Diagnostic error = {0};
+  target.triple =
+      arena_printf(arena, "%.*s-linux-gnu", (int)strcspn(target.triple, "-"), target.triple);
+  const Module *module = read_assembly(arena, "inline asm", text, target, NULL, &error);
+  for (uint32_t i = 0; i < all.count; i++) {
+    InlinedCode *inlined = &all.items[i];
+    if (inlined->code || inlined->unsupported)
+      continue;
+    inlined->code = module ? module_function(module, arena_printf(arena, "inline.%u", i)) : NULL;
+    inlined->unsupported =
+        inlined->code ? inlined->code->unsupported : "inline asm that does not assemble";
+  }
+  return all;
+}
+
 Module *read_assembly(Arena *arena, const char *path, const char *text, TargetName target,
                       const Module *ir, Diagnostic *error) {
   if (!check_text_limits(arena, path, text, error))
@@ -108,8 +130,11 @@ Module *read_assembly(Arena *arena, const char *path, const char *text, TargetNa
       g_hash_table_insert(readings, (char *)key, functions = functions_by_name(reading));
     }
     const Function *found = g_hash_table_lookup(functions, function->name);
-    if (found)
-      PUSH(arena, module->functions, *found);
+    if (!found)
+      continue;
+    Function own = *found;
+    own.inlined = inlined_in(arena, function, function_target(arena, function, target));
+    PUSH(arena, module->functions, own);
   }
   return module;
 }

@@ -229,6 +229,7 @@ static const RoutineRow rows[] = {
 
 typedef struct {
   uint32_t pointer, long_int, long_double, comparison;
+  bool pairs_are_vectors; // an integer of 128 bits travels as one
 } Widths;
 
 static Widths widths_of(const char *triple) {
@@ -241,6 +242,7 @@ static Widths widths_of(const char *triple) {
   bool wide = a64 || starts_with(triple, "riscv64") || starts_with(triple, "x86_64");
   Widths widths = {.pointer = wide && !narrow ? 64 : 32};
   widths.long_int = windows ? 32 : widths.pointer;
+  widths.pairs_are_vectors = windows && starts_with(triple, "x86_64");
   widths.comparison = a64 ? 32 : widths.pointer;
   if (starts_with(triple, "riscv") || (a64 && !windows && !apple) ||
       (starts_with(triple, "x86_64") && strstr(triple, "android")))
@@ -334,6 +336,11 @@ static Signature signature_of(Arena *arena, const Routine *routine, Widths width
       add_parameter(arena, parameters, type_of(routine, widths, 'p'), parameters->count);
     else
       add_parameter(arena, &signature.results, type_of(routine, widths, *letter), 0);
+  Parameters *lists[] = {parameters, &signature.results};
+  for (size_t i = 0; widths.pairs_are_vectors && i < COUNT_OF(lists); i++)
+    EACH (parameter, *lists[i])
+      if (!parameter->type.floating && parameter->type.bits == 128)
+        parameter->type = (Type){.bits = 64, .lanes = 2};
   if (signature.results.count == 2)
     signature.results.items[1].offset = signature.results.items[0].align;
   return signature;
@@ -365,7 +372,7 @@ RoutineOutcome routine_run(Machine *m, const Routine *routine, const Value *argu
   run.results = (uint32_t)strcspn(types, "=");
   run.count = (uint32_t)strlen(types) - run.results - 1;
   for (uint32_t i = 0; i < run.count; i++)
-    in[i] = value_cast(m->g, arguments[i], routine->signature.parameters.items[i].type);
+    in[i] = value_cast(m->g, arguments[i], type_of(routine, widths, types[run.results + 1 + i]));
   for (uint32_t i = 0; i < run.results; i++)
     run.out[i].type = type_of(routine, widths, types[i]);
   machine_assume(m, "library routines do what their names say");

@@ -175,6 +175,7 @@ typedef struct {
 //                        with a memory operand, in every release's spelling, as are their kin
 // An invoke is a CALL and a G_BR to its normal successor. A constrained operation is the plain one
 // with a fact, and a load or store of an aggregate is one for each member.
+//   inline asm values...  its last two operands are its template and its constraints, as text
 // A switch is a G_BRCOND for each case and then a G_BR, all in one block. The attributes and
 // metadata range, nonnull, align and nofpclass become a G_SELECT of POISON.
 // Anything else keeps a name that says what it is (`indirectbr`), and so has no meaning.
@@ -262,7 +263,16 @@ typedef struct {
   const char *key, *value;
 } Property;
 
+// The template of one `inline asm` of IR, assembled. Registers are spelled as in MIR, without $.
 typedef struct {
+  const struct Function *code;
+  Strings inputs, outputs; // parallel to its operands and results; NULL for one in no register
+  Strings clobbers;
+  const char *unsupported; // or NULL
+} InlinedCode;
+typedef LIST(InlinedCode) InlinedCodes;
+
+typedef struct Function {
   const char *name;
   const char *path;
   uint32_t line;
@@ -282,7 +292,8 @@ typedef struct {
   // (argumentInfo.workItemIDX.reg).
   LIST(Property) properties;
   LIST(Fact) facts;
-  const char *text; // the function's own YAML document, or its IR
+  InlinedCodes inlined; // in assembly: for each `inline asm` of its IR, in order
+  const char *text;     // the function's own YAML document, or its IR
   // If it has a message, only the name, place, text and the four stage flags can be relied on.
   Diagnostic malformed;
   const char *unsupported; // a well-formed construct that this form cannot hold, or NULL

@@ -1,4 +1,5 @@
 // The calls that the back end makes to compiler-rt and the C library, in place of an operation.
+#include "model/isa/threads.h"
 #include "model/ops/routines.h"
 #include "smt/code/pairing.h"
 
@@ -63,7 +64,25 @@ static void set_errno(Machine *m, Value argument) {
   m->positions[STREAM_EFFECTS] = position_after(m, first_event, position, m->path);
 }
 
+static bool answer_thread_address(Run *run, bool is_tail) {
+  Processor *p = run->p;
+  Parameter *pointer = NEW(p->m->arena, Parameter, 1);
+  Signature *signature = NEW(p->m->arena, Signature, 1);
+  pointer->type = (Type){.bits = p->address_width, .pointer = true};
+  *signature = (Signature){"ccc", {pointer, 1, 1}, .results = {pointer, 1, 1}};
+  machine_assume(p->m, "library routines do what their names say");
+  Passage passage = passage_call(run, signature, is_tail);
+  const Value *arguments = p->m->failure ? NULL : passage_arguments(run, &passage);
+  if (p->m->failure)
+    return true;
+  Value address = value_of(p->g, thread_address(p, bits_of(p->g, arguments[0])));
+  passage_return(run, &passage, &address);
+  return true;
+}
+
 bool answer_routine(Run *run, const char *name, bool is_tail) {
+  if (!strcmp(name, "__tls_get_addr"))
+    return answer_thread_address(run, is_tail);
   Processor *p = run->p;
   Machine *m = p->m;
   Routine *routine = NEW(m->arena, Routine, 1);

@@ -1,4 +1,5 @@
 // Runs the blocks of the IR, one strand at a time.
+#include "model/code/inlined.h"
 #include "smt/code/pairing.h"
 
 enum { MAX_STEPS = 1 << 20, MAX_GROUPS = 4, SHORT_BLOCK = 8 };
@@ -38,6 +39,39 @@ static void choose_frozen_bits(Pairing *pairing, const Instruction *freeze) {
   for (uint32_t i = 0; i < operand.count; i++)
     if (!term_is_ones(g, operand.at[i].poison))
       frozen->at[i].bits = operand.at[i].bits;
+}
+
+static uint32_t inlined_before(const Function *function, const Instruction *call) {
+  uint32_t count = 0;
+  EACH (block, function->blocks)
+    EACH (instruction, block->instructions) {
+      if (instruction == call)
+        return count;
+      count += is_opcode(instruction, "inline asm");
+    }
+  return UINT32_MAX;
+}
+
+static void run_inlined(Pairing *pairing, const Instruction *call) {
+  Machine *m = pairing->before;
+  const Function *code = pairing->after->function;
+  uint32_t index = inlined_before(m->function, call);
+  const InlinedCode *inlined = index < code->inlined.count ? &code->inlined.items[index] : NULL;
+  Value *out = NEW(m->arena, Value, call->defs.count);
+  m->instruction = call;
+  if (!inlined || inlined->unsupported) {
+    machine_fail(m, "%s", inlined ? inlined->unsupported : "inline asm");
+    return;
+  }
+  for (uint32_t i = 0; i < call->defs.count; i++)
+    out[i].type = m->function->registers.items[call->defs.items[i].index].type;
+  inlined_run(m, pairing->run.p->isa, inlined, code,
+              source_values(pairing, call->uses.items, inlined->inputs.count), out);
+  for (uint32_t i = 0; i < call->defs.count && !m->failure; i++)
+    execution_define(pairing->e, &call->defs.items[i], out[i], NO_REGISTER);
+  if (!m->failure)
+    PUSH(m->arena, m->trace,
+         {.instruction = call, .guard = m->path, .results = out, .accesses = m->accesses.count});
 }
 
 static void name_loaded_bits(Pairing *pairing, const Instruction *load) {
@@ -96,6 +130,8 @@ static void run_instruction(Pairing *pairing, Strand *strand, const Instruction 
     pair_return(pairing, strand, instruction);
   else if (is_opcode(instruction, "CALL"))
     pair_call(pairing, strand, instruction);
+  else if (is_opcode(instruction, "inline asm"))
+    run_inlined(pairing, instruction);
   else if (starts_with(instruction->opcode, "G_") && strstr(instruction->opcode, "TRAP"))
     pair_trap(pairing, strand, instruction);
   else

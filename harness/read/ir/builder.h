@@ -172,7 +172,8 @@ void ir_call(IrBuilder *builder, LLVMValueRef value, uint32_t flags, Registers d
              Attributes *arguments);
 // instruction.c
 void ir_constant_expression(IrBuilder *builder, LLVMValueRef value, Registers defs);
-void ir_without_meaning(IrBuilder *builder, const char *name, LLVMValueRef value, Registers defs);
+Instruction *ir_without_meaning(IrBuilder *builder, const char *name, LLVMValueRef value,
+                                Registers defs);
 void ir_instruction(IrBuilder *builder, LLVMValueRef value);
 // function.c: maps a definition, given its `define` line in the module as LLVM prints it and in
 // the file.

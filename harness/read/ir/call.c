@@ -116,17 +116,34 @@ static void add_assumptions(IrBuilder *builder, Instruction *call, LLVMValueRef 
     PUSH(builder->arena, call->uses, *subject);
 }
 
+// Intel's dialect becomes the directive that selects it.
+static void add_inline_assembly(IrBuilder *builder, LLVMValueRef value, Registers defs) {
+  LLVMValueRef callee = LLVMGetCalledValue(value);
+  bool is_intel = LLVMGetInlineAsmDialect(callee) == LLVMInlineAsmDialectIntel;
+  size_t lengths[2];
+  const char *texts[] = {LLVMGetInlineAsmAsmString(callee, &lengths[0]),
+                         LLVMGetInlineAsmConstraintString(callee, &lengths[1])};
+  Instruction *emitted = ir_without_meaning(builder, "inline asm", value, defs);
+  for (int i = 0; i < 2; i++)
+    PUSH(builder->arena, emitted->uses,
+         {.kind = OPERAND_OTHER,
+          .text = arena_printf(builder->arena, "%s%.*s", is_intel && !i ? ".intel_syntax\n" : "",
+                               (int)lengths[i], texts[i])});
+}
+
 void ir_call(IrBuilder *builder, LLVMValueRef value, uint32_t flags, Registers defs,
              Attributes *arguments) {
   LLVMValueRef callee = LLVMGetCalledValue(value);
-  Instruction call = {.flags = flags, .opcode = "inline asm"};
+  Instruction call = {.flags = flags, .opcode = ""};
+  if (LLVMIsAInlineAsm(callee) && !LLVMGetNumOperandBundles(value)) {
+    add_inline_assembly(builder, value, defs);
+    return;
+  }
   if (!LLVMIsAInlineAsm(callee))
     name_callee(builder, &call, callee);
   bool assumes = !strcmp(call.opcode, "llvm.assume");
-  if (LLVMIsAInlineAsm(callee) || (LLVMGetNumOperandBundles(value) && !assumes)) {
-    ir_without_meaning(builder,
-                       LLVMIsAInlineAsm(callee) ? call.opcode : "call with an operand bundle",
-                       value, defs);
+  if (LLVMGetNumOperandBundles(value) && !assumes) {
+    ir_without_meaning(builder, "call with an operand bundle", value, defs);
     return;
   }
   bool known = LLVMIsAFunction(callee) && LLVMGetIntrinsicID(callee);

@@ -76,7 +76,8 @@ static uint32_t read_flags(LLVMValueRef value, LLVMOpcode code) {
 }
 
 // The text is an operand so that two such instructions are equal only if they are spelled alike.
-void ir_without_meaning(IrBuilder *builder, const char *name, LLVMValueRef value, Registers defs) {
+Instruction *ir_without_meaning(IrBuilder *builder, const char *name, LLVMValueRef value,
+                                Registers defs) {
   Operands uses = all_operands(builder, value);
   if (LLVMIsAConstant(value))
     builder->function->unsupported = "a constant expression";
@@ -87,7 +88,7 @@ void ir_without_meaning(IrBuilder *builder, const char *name, LLVMValueRef value
                                                       ? LLVMGetAllocatedType(value)
                                                       : LLVMGetGEPSourceElementType(value))});
   PUSH(builder->arena, uses, (Operand){.kind = OPERAND_OTHER, .text = builder->text});
-  ir_emit(builder, name, 0, defs, uses);
+  return ir_emit(builder, name, 0, defs, uses);
 }
 
 // The C API cannot give the flags of arithmetic in a constant.

@@ -1,6 +1,7 @@
 // Immediates and relocations. An address is split into a signed low part of 12 bits and the rest,
 // and the linker refuses a program in which the rest does not fit its instruction.
 #include "model/isa/riscv/riscv.h"
+#include "model/isa/threads.h"
 
 #include <sys/param.h>
 
@@ -22,8 +23,12 @@ static uint64_t alignment_in(Globals globals, const char *name) {
   return 1;
 }
 
+static Term thread_offset(Act *a, uint32_t index) {
+  return t_sub(a->g, address_at(a, index), machine_input(a->m, "$x4", xlen(a)));
+}
+
 // An addend that stays within the symbol's alignment changes the low part alone, which is why one
-// lui serves several.
+// lui serves several. An offset from the thread pointer is as aligned as the symbol.
 static Term low_part_of_symbol(Act *a, uint32_t index) {
   const Operand *symbol = operand_at(a, index);
   uint64_t align = 1;
@@ -33,11 +38,9 @@ static Term low_part_of_symbol(Act *a, uint32_t index) {
       align = alignment_in(a->p->source->globals, symbol->text);
   }
   int64_t within = (int64_t)((uint64_t)symbol->immediate % MIN(align, 2048));
-  return t_add_const(a->g, low_part(a, t_add_const(a->g, address_at(a, index), -within)), within);
-}
-
-static Term thread_offset(Act *a, uint32_t index) {
-  return t_sub(a->g, address_at(a, index), machine_input(a->m, "$x4", xlen(a)));
+  bool of_thread = starts_with(relocation_at(a, index), "tprel");
+  Term value = of_thread ? thread_offset(a, index) : address_at(a, index);
+  return t_add_const(a->g, low_part(a, t_add_const(a->g, value, -within)), within);
 }
 
 // What an auipc and its partner reach together.
@@ -50,6 +53,8 @@ static Term relative_target(Act *a, uint32_t index) {
   if (is_relocation(a, index, "tls_ie_pcrel_hi") && symbol->kind == OPERAND_GLOBAL)
     return linker_word(a, arena_printf(a->g->arena, "tprel(%s)", symbol->text),
                        thread_offset(a, index));
+  if (is_relocation(a, index, "tls_gd_pcrel_hi") && symbol->kind == OPERAND_GLOBAL)
+    return thread_entry(a, symbol->text, address_at(a, index));
   act_refuse(a, arena_printf(a->g->arena, "the relocation %%%s", relocation_at(a, index)));
   return t_zero(a->g, xlen(a));
 }
@@ -81,12 +86,11 @@ Term rv_source(Act *a, uint32_t index) {
     return t_zext(a->g, get(a, index), xlen(a));
   if (!is_symbolic(a, index))
     return t_signed(a->g, xlen(a), number_at(a, index));
-  if (is_relocation(a, index, "lo"))
+  if (is_relocation(a, index, "lo") || is_relocation(a, index, "tprel_lo"))
     return low_part_of_symbol(a, index);
   if (is_relocation(a, index, "pcrel_lo"))
     return low_part_of_partner(a, index);
-  if (is_relocation(a, index, "tprel_lo"))
-    return low_part(a, thread_offset(a, index));
+
   act_refuse(a, arena_printf(a->g->arena, "the relocation %%%s", relocation_at(a, index)));
   return t_zero(a->g, xlen(a));
 }
@@ -106,7 +110,7 @@ Term rv_upper(Act *a, uint32_t index, bool relative) {
   if (!is_relocation(a, index, "tprel_hi"))
     act_refuse(a, arena_printf(g->arena, "the relocation %%%s", relocation_at(a, index)));
   // The thread pointer is subtracted last, since it is added first.
-  Term rest = t_sub(g, address_at(a, index), low_part(a, thread_offset(a, index)));
+  Term rest = t_sub(g, address_at(a, index), low_part_of_symbol(a, index));
   return t_sub(g, rest, machine_input(a->m, "$x4", xlen(a)));
 }
 

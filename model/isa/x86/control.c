@@ -14,27 +14,11 @@ static void branch(Act *a) {
   jump_if(a, holds, destination(a));
 }
 
-// The dynamic linker's function, which follows the usual convention.
-static void find_thread_address(Act *a) {
-  Processor *p = a->p;
-  Term address = x86_thread_address(a, get_unit(a, RDI));
-  machine_assume(a->m, "library routines do what their names say");
-  processor_demand(p, t_is_zero(a->g, t_zext(a->g, get_unit(a, RSP), 4)),
-                   "a call with a misaligned stack");
-  stack_forget_unused(p);
-  for (uint32_t unit = 0; unit < ST0; unit++)
-    if (unit != RBX && unit != RSP && unit != RBP && (unit < R12 || unit > R15))
-      processor_clobber(p, unit_field(p, unit));
-  put_unit(a, RAX, address);
-}
-
 static void call(Act *a) {
   const Operand *callee = operand_at(a, 0);
   if (callee->kind == OPERAND_BLOCK && callee->index)
     act_refuse(a, "a label inside the function");
-  else if (callee->kind == OPERAND_GLOBAL && !callee->immediate &&
-           !strcmp(callee->text, "__tls_get_addr"))
-    find_thread_address(a);
+
   else
     call_to(a, destination(a));
 }

@@ -1,6 +1,7 @@
 // Operands, addresses and relocations. The linker refuses a program in which an address does not
 // fit its instruction, so a symbol stands for its whole address.
 #include "model/isa/symbols.h"
+#include "model/isa/threads.h"
 #include "model/isa/x86/x86.h"
 
 enum { BASE, SCALE, INDEX, DISPLACEMENT, SEGMENT, ADDRESS_OPERANDS };
@@ -41,19 +42,6 @@ static bool is_named(Act *a, uint32_t index, const char *name) {
 static Term thread_pointer(Act *a) { return machine_input(a->m, "$fs_base", 64); }
 static Term thread_block(Act *a) { return machine_input(a->m, "&thread_block", 64); }
 
-// What the entries for __tls_get_addr hold means nothing to other code.
-static Term scrambled(Act *a, Term address) {
-  return t_xor(a->g, address, machine_input(a->m, "&thread_key", 64));
-}
-
-Term x86_thread_address(Act *a, Term entry) { return scrambled(a, load(a, entry, 8)); }
-
-static Term thread_word(Act *a, uint32_t index, Term value) {
-  const char *symbol = operand_at(a, index)->text;
-  return linker_word(
-      a, arena_printf(a->g->arena, "%s(%s)", relocation_at(a, index), symbol ? symbol : ""), value);
-}
-
 static Term table_base(Act *a) { return symbol_term(a->p, "_GLOBAL_OFFSET_TABLE_"); }
 
 // `relative` is for a displacement from rip, which the result then includes.
@@ -61,17 +49,18 @@ static Term symbolic(Act *a, uint32_t index, bool relative) {
   Graph *g = a->g;
   const char *name = relocation_at(a, index);
   const Operand *symbol = operand_at(a, index);
-  bool is_plain = !symbol->immediate && !symbol->minus;
+  bool is_plain = symbol->kind == OPERAND_GLOBAL && !symbol->immediate && !symbol->minus;
   if (!*name || !strcmp(name, "plt"))
     return address_at(a, index);
   if (relative && is_plain && (!strcmp(name, "gotpcrel") || !strcmp(name, "gotpcrel_norelax")))
     return table_entry_at(a, index);
   if (relative && is_plain && !strcmp(name, "gottpoff"))
-    return thread_word(a, index, t_sub(g, address_at(a, index), thread_pointer(a)));
+    return linker_word(a, arena_printf(g->arena, "tpoff(%s)", symbol->text),
+                       t_sub(g, address_at(a, index), thread_pointer(a)));
   if (relative && is_plain && !strcmp(name, "tlsgd"))
-    return thread_word(a, index, scrambled(a, address_at(a, index)));
+    return thread_entry(a, symbol->text, address_at(a, index));
   if (relative && is_plain && !strcmp(name, "tlsld"))
-    return thread_word(a, index, scrambled(a, thread_block(a)));
+    return thread_entry(a, "", thread_block(a));
   if (!relative && !strcmp(name, "tpoff"))
     return t_sub(g, address_at(a, index), thread_pointer(a));
   if (!relative && !strcmp(name, "dtpoff"))

@@ -57,8 +57,6 @@ void x86_write_aligned(Act *a, int argument, Term value, uint32_t align);
 // What lea computes, cut to a width.
 Term x86_offset(Act *a, int argument, uint32_t width);
 Term x86_address(Act *a, int argument);
-// What __tls_get_addr makes of its argument.
-Term x86_thread_address(Act *a, Term entry);
 
 // The width in a pattern that starts with the name in braces and then the width.
 static inline uint32_t x86_width(const Act *a) { return matched_number(a, 1); }
