@@ -2,10 +2,10 @@
 #include "harness/run/assemble.h"
 
 #include "harness/read/assembly/listing.h"
-#include "harness/read/assembly/templates.h"
 #include "harness/read/text.h"
 #include "harness/run/index.h"
 #include "harness/run/process.h"
+#include "harness/run/templates.h"
 
 #include <string.h>
 
@@ -87,7 +87,7 @@ static Module *assemble(Arena *arena, const AssemblySource *source, Strings argu
 // They are read as ELF, which has no prefix for names.
 static InlinedCodes inlined_in(Arena *arena, const Function *function, TargetName target) {
   const char *text;
-  InlinedCodes all = templates_of(arena, function, target.triple, &text);
+  InlinedCodes all = templates_of(arena, function, target, &text);
   if (!*text)
     return all;
   Diagnostic error = {0};

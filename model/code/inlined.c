@@ -84,9 +84,11 @@ static void run_instructions(Processor *p, const Function *whole) {
 }
 
 static bool is_among(Processor *p, Strings names, uint32_t unit) {
-  EACH (name, names)
-    if (processor_locate(p, *name).unit == unit)
+  EACH (name, names) {
+    Bitfield field = processor_locate(p, *name);
+    if (unit >= field.unit && (unit - field.unit) * p->units.items[unit].width < field.width)
       return true;
+  }
   return false;
 }
 
@@ -123,6 +125,10 @@ void inlined_run(Machine *m, const Isa *isa, const InlinedCode *inlined, const F
   for (uint32_t i = 0; i < inlined->outputs.count && !m->failure; i++) {
     Bitfield field = holder(p, inlined->outputs.items[i], type_size(out[i].type));
     Term bits = t_zext(g, processor_read(p, field), type_size(out[i].type));
+    Term unit = processor_read(p, unit_field(p, field.unit));
+    if (field.rest == REST_ONES)
+      machine_doubt(m, t_ne(g, unit, with_bits(g, t_ones(g, term_width(g, unit)), 0, bits)),
+                    "inline asm with a float of another type than its result");
     if (reads_undeclared(p, bits))
       machine_fail(m, "inline asm that reads a register without saying so");
     out[i] = value_cast(g, value_scalar(g, (Element){.bits = bits, .poison = poison}), out[i].type);

@@ -1,4 +1,4 @@
-#include "harness/read/assembly/templates.h"
+#include "harness/run/templates.h"
 
 #include "model/ops/x86.h"
 
@@ -11,6 +11,7 @@ typedef enum { RISCV, AARCH64, X86_64, OTHER } Dialect;
 // What a constraint stands for: a register, a constant, or neither.
 typedef struct {
   bool in_register, is_float, is_constant;
+  bool is_pair; // of RISC-V, from an even register
   uint32_t number, width;
   int64_t constant;
 } Place;
@@ -19,6 +20,7 @@ typedef struct {
   Arena *arena;
   const Function *source;
   Dialect dialect;
+  TargetName target;
   LIST(Place) places;
   uint64_t taken[2]; // integer and float registers
   InlinedCode *code;
@@ -87,12 +89,14 @@ static void reserve_named(Filler *f, const char *text) {
 static void allocate(Filler *f, Place *place) {
   static const uint8_t riscv[] = {8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23};
   static const uint8_t others[] = {8, 9, 10, 11, 12, 13, 14, 15, 3, 5, 6, 7, 1, 2, 0};
+  uint64_t members = place->is_pair ? 3 : 1;
   uint32_t count = is_riscv(f) ? COUNT_OF(riscv) : COUNT_OF(others);
   for (uint32_t i = 0; i < count && !place->in_register; i++) {
     place->number = is_riscv(f) ? riscv[i] : others[i];
-    place->in_register = !(f->taken[place->is_float] >> place->number & 1);
+    place->in_register = !(f->taken[place->is_float] >> place->number & members) &&
+                         !(place->is_pair && place->number % 2);
   }
-  f->taken[place->is_float] |= UINT64_C(1) << place->number;
+  f->taken[place->is_float] |= members << place->number;
   if (!place->in_register)
     refuse(f, "too many registers");
 }
@@ -130,10 +134,13 @@ static Place place_for(Filler *f, const char *codes, const Operand *operand, boo
   } else if (is_input && *codes != '^' && strpbrk(codes, "inIJK") &&
              constant_value(f->source, operand, &place.constant)) {
     place.is_constant = true;
-  } else if (*codes != '^' && strpbrk(codes, is_riscv(f)             ? "rf"
+  } else if (*codes != '^' && strpbrk(codes, is_riscv(f)             ? "rRf"
                                              : f->dialect == AARCH64 ? "rw"
                                                                      : "rqx")) {
-    place.is_float = !strpbrk(codes, "rq");
+    bool floats_in_x = is_riscv(f) && strstr(f->target.features ?: "", "inx");
+    place.is_float = !strpbrk(codes, "rRq") && !floats_in_x;
+    place.is_pair = is_riscv(f) && !place.is_float &&
+                    place.width > (starts_with(f->target.triple, "riscv32") ? 32 : 64);
     allocate(f, &place);
   }
   if (!place.is_constant && (!place.in_register || is_reserved(f, place, is_input)))
@@ -166,6 +173,8 @@ static const char *holder_of(const Filler *f, Place place) {
   if (f->dialect == X86_64)
     return place.is_float ? arena_printf(f->arena, "xmm%u", place.number)
                           : x86_name(f->arena, place.number, 64);
+  if (place.is_pair)
+    return arena_printf(f->arena, "x%u_x%u", place.number, place.number + 1);
   if (!place.is_float || f->dialect == AARCH64)
     return arena_printf(f->arena, "%c%u", place.is_float ? 'q' : 'x', place.number);
   return arena_printf(f->arena, "f%u%s", place.number,
@@ -283,8 +292,9 @@ static void fill_call(Filler *f, const Instruction *call, GString *text) {
   fill(f, template, text);
 }
 
-InlinedCodes templates_of(Arena *arena, const Function *source, const char *triple,
+InlinedCodes templates_of(Arena *arena, const Function *source, TargetName target,
                           const char **text) {
+  const char *triple = target.triple;
   Dialect dialect = starts_with(triple, "riscv")                                     ? RISCV
                     : starts_with(triple, "aarch64") || starts_with(triple, "arm64") ? AARCH64
                     : starts_with(triple, "x86_64")                                  ? X86_64
@@ -297,7 +307,7 @@ InlinedCodes templates_of(Arena *arena, const Function *source, const char *trip
         continue;
       InlinedCode code = {0};
       g_autoptr(GString) body = g_string_new(NULL);
-      fill_call(&(Filler){arena, source, dialect, .code = &code}, call, body);
+      fill_call(&(Filler){arena, source, dialect, target, .code = &code}, call, body);
       if (!code.unsupported && *g_strstrip(body->str))
         g_string_append_printf(functions, ".globl inline.%u\ninline.%u:\n%s\n", all.count,
                                all.count, body->str);
