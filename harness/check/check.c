@@ -6,6 +6,7 @@
 #include "harness/check/replay.h"
 #include "model/base/clock.h"
 #include "model/exec/contraction.h"
+#include "model/exec/exchange_loop.h"
 #include "model/exec/undef_arguments.h"
 #include "smt/refine/candidate.h"
 
@@ -167,6 +168,7 @@ Result check_case(Arena *arena, Solver *solver, const Function *before, const Fu
   Allowance allowance = allowance_for(start, options->timeout);
   CheckOptions limited = *options;
   limited.allowance = &allowance;
+  after = with_last_exchanges(arena, after, before);
   Question question = {arena, solver, before, after, &limited, start + options->timeout};
   Result result = decide_case(&question);
   if (result.verdict == VERDICT_PROVED)
@@ -179,6 +181,7 @@ Result check_case(Arena *arena, Solver *solver, const Function *before, const Fu
 
 Counterexample *check_run(Arena *arena, const Function *before, const Function *after,
                           const CheckOptions *options, Bindings settings, Result *failure) {
+  after = after ? with_last_exchanges(arena, after, before) : NULL;
   Question question = {arena, NULL, before, after, options, 0};
   bool names_undef = false;
   EACH (setting, settings)

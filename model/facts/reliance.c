@@ -78,10 +78,41 @@ static void weigh(Machine *m, const Fact *fact, const Instruction *instruction, 
     machine_doubt(m, guard, arena_printf(m->arena, "the promise %s", fact_name(m->arena, fact)));
 }
 
+typedef struct {
+  uint32_t updates, fences, exchanges; // the last leaves out those whose loop is understood
+  uint64_t sizes;                      // a bit for each number of bytes
+} Atomics;
+
+static Atomics atomics_of(const Function *function) {
+  Atomics atomics = {0};
+  EACH (block, function->blocks)
+    EACH (instruction, block->instructions) {
+      atomics.fences += !strcmp(instruction->opcode, "G_FENCE");
+      atomics.exchanges += starts_with(instruction->opcode, "G_ATOMIC_CMPXCHG");
+      atomics.exchanges -= !strcmp(instruction->opcode, "SUCCEEDS");
+      EACH (access, instruction->memory)
+        if (access->ordering) {
+          atomics.updates += access->load && access->store;
+          atomics.sizes |= UINT64_C(1) << type_size(access->type) / 8 % 64;
+        }
+    }
+  return atomics;
+}
+
+// A pass on IR may make one atomic of others, by what it knows of its target.
+static bool expands_atomics(const Function *before, const Function *after) {
+  Atomics old = atomics_of(before), new = atomics_of(after);
+  return old.sizes && (new.updates > old.updates || new.fences > old.fences ||
+                       new.exchanges > old.exchanges || new.sizes & ~old.sizes);
+}
+
 void facts_rely(Machine *before) {
   Term path = before->path;
   before->path = t_bool(before->g, true);
   before->approximate |= before->setting->loose_floats && has_floats(before);
+  if (before->counterpart && before->counterpart->is_ir &&
+      expands_atomics(before->function, before->counterpart))
+    machine_doubt(before, before->path, "an atomic that is made of others");
   aliasing_rely(before);
   EACH (fact, before->function->facts)
     if (fact->owner != OF_INSTRUCTION)

@@ -109,6 +109,31 @@ static void fence(Step *s) {
   memory_forget(m, event_ordered(m, event, &strength));
 }
 
+// These two make up the last trip of a loop; see model/exec/exchange_loop.h. The first trip starts
+// from a plain load, which other threads may race with; code generators take that for any value.
+static void any_guess(Step *s) {
+  for (uint32_t i = 0; i < s->out[0].count; i++)
+    s->out[0].at[i] = element_of(s->g, machine_choice(s->m, s->out[0].type.bits));
+}
+
+// No such loop could get past poison that an update of `before` finds in memory.
+static void succeeds(Step *s) {
+  Machine *m = s->m;
+  Graph *g = s->g;
+  Term ends = s->in[0].at[0].bits;
+  if (!m->reference) {
+    machine_fail(m, "%s", s->operation->opcode);
+    return;
+  }
+  machine_assume(m, "a loop around a compare-exchange finds no poison, and ends");
+  EACH (executed, m->reference->trace)
+    if (starts_with(executed->instruction->opcode, "G_ATOMICRMW"))
+      ends =
+          t_and(g, ends,
+                t_not(g, t_and(g, executed->guard, value_whole(g, executed->results[0]).poison)));
+  m->possible = t_and(g, m->possible, t_or(g, t_not(g, m->path), ends));
+}
+
 static const Operation operations[] = {
     {WHOLE("G_ATOMICRMW_XCHG", "a=@a", update, EXCHANGE)},
     {WHOLE("G_ATOMICRMW_ADD", "i=@i", update, GENERIC)},
@@ -133,6 +158,8 @@ static const Operation operations[] = {
     {WHOLE("G_ATOMICRMW_USUB_SAT", "i=@i", update, GENERIC)},
     {WHOLE("G_ATOMIC_CMPXCHG", "a=@aa", exchange_if_equal, 0)},
     {WHOLE("G_ATOMIC_CMPXCHG_WITH_SUCCESS", "ab=@aa", exchange_if_equal, 0)},
+    {WHOLE("ANY_GUESS", "a=a*", any_guess, 0)},
+    {WHOLE("SUCCEEDS", "=x*", succeeds, 0)},
     {WHOLE("G_FENCE", "=##", fence, 0)},
 };
 
