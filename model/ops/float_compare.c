@@ -55,7 +55,7 @@ static Term extreme(Step *s) {
   Term either = t_or(g, t_sign(g, a), t_sign(g, b)), both = t_and(g, t_sign(g, a), t_sign(g, b));
   Term sign = maximum ? both : either;
   if (parameter(s) & EITHER_ZERO)
-    sign = t_ite(g, t_xor(g, either, both), machine_choice(s->m, 1), both);
+    sign = t_xor(g, sign, t_and(g, t_xor(g, either, both), machine_liberty(s->m)));
   Term result = t_ite(g, t_binary(g, T_FLT, a, b), maximum ? b : a,
                       t_ite(g, t_binary(g, T_FLT, b, a), maximum ? a : b, f_with_sign(g, a, sign)));
   result = t_ite(g, f_is_nan(g, a), b, t_ite(g, f_is_nan(g, b), a, result));
@@ -67,7 +67,7 @@ static Term extreme(Step *s) {
   else if (parameter(s) & SIGNALLING_NAN_WINS)
     gives_nan = signalling;
   else if (parameter(s) & EITHER_ZERO && s->m->function->is_ir) // LangRef allows both
-    gives_nan = t_and(g, signalling, machine_choice(s->m, 1));
+    gives_nan = t_and(g, signalling, machine_liberty(s->m));
   return f_output(s->m, t_ite(g, gives_nan, f_quiet(g, t_zero(g, s->width)), result));
 }
 

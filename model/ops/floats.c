@@ -121,8 +121,8 @@ Term f_any_nan(Machine *m, Term x, bool quiet) {
 
 Term f_any_zero(Machine *m, Term x) {
   Graph *g = m->g;
-  Term zero = f_with_sign(g, t_zero(g, term_width(g, x)), machine_choice(m, 1));
-  return t_ite(g, f_is_zero(g, x), zero, x);
+  Term other = f_with_sign(g, t_zero(g, term_width(g, x)), t_not(g, t_sign(g, f_number(g, x))));
+  return t_ite(g, t_and(g, f_is_zero(g, x), machine_liberty(m)), other, x);
 }
 
 Unpacked f_unpack(Graph *g, Term x) {

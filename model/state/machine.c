@@ -118,6 +118,13 @@ Term machine_choice(Machine *m, uint32_t width) {
   return term_leaf(m->g, m->side, name, width);
 }
 
+Term machine_liberty(Machine *m) {
+  Term choice = machine_choice(m, 1);
+  m->g->leaves.items[term_node(m->g, choice).aux].is_liberty =
+      m->counterpart && m->counterpart->is_assembly;
+  return choice;
+}
+
 Term machine_undef(Machine *m, uint32_t width) {
   Term choice = machine_choice(m, width);
   if (m->undefs.count >= MAX_UNDEFS)

@@ -253,6 +253,10 @@ Term caveats_any(Graph *g, Caveats caveats);
 
 // Arbitrary bits, chosen once.
 Term machine_choice(Machine *m, uint32_t width);
+// Whether to depart from the result that hardware usually gives, such as the sign of a zero. Beside
+// machine code, one guess at the choices of `before` takes no liberty.
+Term machine_liberty(Machine *m);
+
 // Arbitrary bits that machine_refresh() chooses again.
 Term machine_undef(Machine *m, uint32_t width);
 // Arbitrary bits that a freeze has fixed, so that all who read them must see the same.

@@ -80,6 +80,7 @@ typedef struct {
   const char *name;
   Role role;
   Term term;
+  bool is_liberty; // a choice that is most likely 0
 } Leaf;
 
 // An uninterpreted function of one bit-vector. Most are inputs, like memory. An opaque one stands

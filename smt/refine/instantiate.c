@@ -297,6 +297,9 @@ Instance instance_guess(const Query *q, Guess guess) {
       const Term *arg = g->nodes.items[t].arg;
       m.open[t] = is_choice(g, t) || m.open[arg[0]] || m.open[arg[1]] || m.open[arg[2]];
     }
+    EACH (leaf, g->leaves)
+      if (guess == GUESS_PARALLEL && leaf->is_liberty)
+        assign(&m, leaf->term, 0, t_bool(g, false));
     if (guess == GUESS_PARALLEL)
       match_readings(&m);
     EACH (branch, q->branches)
