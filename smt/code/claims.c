@@ -43,9 +43,9 @@ bool is_older(const Graph *g, Term t, Term border, Term except) {
   bool older = true;
   EACH (below, cone) {
     Node node = term_node(g, *below);
-    older &=
-        *below < border || *below == except ||
-        (node.op == T_LEAF ? g->leaves.items[node.aux].role == ROLE_INPUT : node.op != T_APPLY);
+    older &= *below < border || *below == except ||
+             (node.op == T_LEAF ? g->leaves.items[node.aux].role == ROLE_INPUT
+                                : node.op != T_APPLY || is_name(g, node));
   }
   arena_free(scratch);
   return older;

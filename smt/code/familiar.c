@@ -99,7 +99,7 @@ static Term equal_base(Pairing *pairing, Term base) {
       continue;
     tried[tries++] = guess;
     if (are_equal(pairing, (Ground){path, pairing->before->undefined}, 0, base, guess,
-                  REACH_MIDDLE))
+                  samples_always_agree(pairing->samples, base, guess) ? REACH_MIDDLE : REACH_NEAR))
       like = guess;
   }
   if (tried[0])
@@ -149,3 +149,15 @@ Term familiar_bytes(Pairing *pairing, Term loaded) {
 }
 
 Term familiar_load(Processor *p, Term loaded) { return familiar_bytes(p->context, loaded); }
+
+// The rewriter would make a narrower product for each part of it that is used. A small factor is
+// more likely the size of an element, and addresses must stay sums.
+Term familiar_product(Pairing *pairing, Term product) {
+  enum { SMALL_FACTOR = 1 << 16 };
+  Graph *g = pairing->g;
+  Node node = term_node(g, product);
+  if (node.op != T_MUL || is_open(pairing, product) ||
+      term_is_ones(g, t_below(g, t_add_const(g, node.arg[1], SMALL_FACTOR), 2 * SMALL_FACTOR)))
+    return product;
+  return term_named(g, product);
+}

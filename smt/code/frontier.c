@@ -88,17 +88,21 @@ static bool gives_up(Pairing *pairing, Term path, const Arrival *arrival) {
   return true;
 }
 
-void frontier_step(Pairing *pairing, Strand *strand, uint32_t index) {
+void frontier_try_step(Pairing *pairing, Strand *strand, uint32_t index, Reach reach) {
   Term path = path_of(pairing, strand);
   Arrival arrival = strand->code.items[index];
   Arrivals onward = {0}, code = arrivals_without(&pairing->run, strand->code, index);
   keep_time(pairing);
   if (!gives_up(pairing, path, &arrival) && !run_retries(pairing, path, arrival, &onward))
     run_advance(&pairing->run, path, arrival, &onward);
-  onward = possible_ones(pairing, path, onward, usual_reach(pairing));
+  onward = possible_ones(pairing, path, onward, reach);
   EACH (next, onward)
     code = arrivals_with(&pairing->run, code, *next);
   frontier_set(strand, code);
+}
+
+void frontier_step(Pairing *pairing, Strand *strand, uint32_t index) {
+  frontier_try_step(pairing, strand, index, usual_reach(pairing));
 }
 
 void frontier_approach(Pairing *pairing, Strand *strand) {

@@ -21,6 +21,7 @@ static bool are_abreast(const Strand *a, const Strand *b) {
 static bool bring_abreast(Pairing *pairing, Strand *first, Strand *second) {
   Checkpoint checkpoint = checkpoint_of(pairing);
   Strand both[] = {*first, *second};
+  uint32_t widest = first->code.count + second->code.count + 1;
   for (uint32_t steps = 0; steps < MAX_STEPS && !has_failed(pairing); steps++) {
     if (are_abreast(&both[0], &both[1])) {
       *first = both[0];
@@ -31,9 +32,9 @@ static bool bring_abreast(Pairing *pairing, Strand *first, Strand *second) {
     int side = next[0] < 0 ||
                (next[1] >= 0 && arrival_precedes(&pairing->run, &both[1].code.items[next[1]],
                                                  &both[0].code.items[next[0]]));
-    if (next[side] < 0)
+    if (next[side] < 0 || both[side].code.count > widest)
       break;
-    frontier_step(pairing, &both[side], (uint32_t)next[side]);
+    frontier_try_step(pairing, &both[side], (uint32_t)next[side], REACH_NEAR);
   }
   checkpoint_restore(pairing, &checkpoint);
   return false;

@@ -117,6 +117,8 @@ bool is_held(const Pairing *pairing, const Arrival *arrival);
 // The index of the first arrival that can run and is not held, or -1.
 int64_t frontier_next(const Pairing *pairing, const Strand *strand);
 void frontier_step(Pairing *pairing, Strand *strand, uint32_t index);
+// The same, looking only so far for what cannot happen.
+void frontier_try_step(Pairing *pairing, Strand *strand, uint32_t index, Reach reach);
 // Gives each arm the code that may go with it.
 void frontier_follow(Pairing *pairing, const Strand *strand, Arms arms);
 // Runs it until it halts or comes to a loop's header.
@@ -168,6 +170,7 @@ Term familiar_address(Processor *p, Term address);
 void familiar_note(Pairing *pairing, Value value);
 Term familiar_value(Processor *p, Term written);
 Term familiar_load(Processor *p, Term loaded);
+Term familiar_product(Pairing *pairing, Term product);
 Term familiar_bytes(Pairing *pairing, Term loaded);
 
 // claims.c

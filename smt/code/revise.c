@@ -190,19 +190,25 @@ static bool try_uppers(Revision *r, Location *location, Form form, Upper first, 
   return false;
 }
 
-typedef enum { COPY_SEEN, COPY_LOOSE, COPY_UNSEEN, COPY_SHIFTED } Search;
+// The last two are for variables that no location is known to hold.
+typedef enum {
+  COPY_SEEN,   // the samples agree
+  COPY_LOOSE,  // and the upper bits may be anything
+  COPY_UNSEEN, // whatever the samples say
+  COPY_SHIFTED,
+} Search;
 
 static bool is_likely(Revision *r, const Location *location, Form form, Search search) {
   Graph *g = r->g;
   const Moment *last = &r->moments[r->count - 1];
-  const Variable *variable = &r->cut->invariant->variables.items[form.variable];
   Term bits = variable_bits(r->cut, last->strand, form);
-  if (search == COPY_UNSEEN)
-    return term_is_zero(g, t_extract(g, last->settled[form.variable], form.low, form.width));
+  bool is_wanted =
+      term_is_zero(g, t_extract(g, last->settled[form.variable], form.low, form.width));
+  if (search == COPY_UNSEEN || (search == COPY_SHIFTED && !is_wanted))
+    return is_wanted;
   if (search == COPY_SHIFTED)
     bits = t_add(g, bits, shift_of(r->cut, location, form));
-  return (search != COPY_SHIFTED || variable->form.kind == FORM_FREE) &&
-         samples_agree(r->pairing->samples, bits,
+  return samples_agree(r->pairing->samples, bits,
                        t_zext(g, location_read(r->cut, last->strand, location), form.width));
 }
 
@@ -295,11 +301,12 @@ static bool revise_locations(Revision *r) {
     }
   EACH (each, failed)
     if (!is_clobbered(r, *each) && !try_copies(r, *each, COPY_SEEN) && !try_steps(r, *each) &&
-        !try_copies(r, *each, COPY_LOOSE) && !try_half(r, *each))
-      try_copies(r, *each, COPY_SHIFTED);
-  EACH (each, failed)
-    if (!is_clobbered(r, *each) && (*each)->form.kind == FORM_FREE)
-      try_copies(r, *each, COPY_UNSEEN);
+        !try_copies(r, *each, COPY_LOOSE))
+      try_half(r, *each);
+  for (Search search = COPY_UNSEEN; search <= COPY_SHIFTED; search++)
+    EACH (each, failed)
+      if (!is_clobbered(r, *each) && (*each)->form.kind == FORM_FREE)
+        try_copies(r, *each, search);
   return failed.count;
 }
 

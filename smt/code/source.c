@@ -74,11 +74,12 @@ static void run_inlined(Pairing *pairing, const Instruction *call) {
          {.instruction = call, .guard = m->path, .results = out, .accesses = m->accesses.count});
 }
 
-static void name_loaded_bits(Pairing *pairing, const Instruction *load) {
-  Value *loaded = &pairing->e->slots[load->defs.items[0].index].latest;
-  loaded->at = arena_copy(pairing->g->arena, loaded->at, loaded->count * sizeof *loaded->at);
-  for (uint32_t i = 0; i < loaded->count; i++)
-    loaded->at[i].bits = familiar_bytes(pairing, loaded->at[i].bits);
+static void name_result(Pairing *pairing, const Instruction *instruction,
+                        Term (*named)(Pairing *, Term)) {
+  Value *result = &pairing->e->slots[instruction->defs.items[0].index].latest;
+  result->at = arena_copy(pairing->g->arena, result->at, result->count * sizeof *result->at);
+  for (uint32_t i = 0; i < result->count; i++)
+    result->at[i].bits = named(pairing, result->at[i].bits);
 }
 
 static void run_plainly(Pairing *pairing, const Instruction *instruction) {
@@ -98,7 +99,10 @@ static void run_plainly(Pairing *pairing, const Instruction *instruction) {
   else if (is_opcode(instruction, "G_FREEZE"))
     choose_frozen_bits(pairing, instruction);
   else if (is_opcode(instruction, "G_LOAD"))
-    name_loaded_bits(pairing, instruction);
+    name_result(pairing, instruction, familiar_bytes);
+  else if (is_opcode(instruction, "G_MUL") &&
+           pairing->e->slots[instruction->defs.items[0].index].latest.count == 1)
+    name_result(pairing, instruction, familiar_product);
 }
 
 static void add_arm(Graph *g, Arms *arms, uint32_t block, Term condition) {

@@ -156,6 +156,10 @@ void region_open(Region *region, Term root, uint32_t count) {
   spread(region, count, true);
 }
 
+static bool is_loaded(const Graph *g, Node node) {
+  return node.op == T_APPLY && (!is_name(g, node) || term_op(g, node.arg[0]) == T_CONCAT);
+}
+
 static Term take_youngest(Terms *work) {
   uint32_t at = 0;
   for (uint32_t i = 1; i < work->count; i++)
@@ -179,7 +183,7 @@ void region_open_difference(Region *region, Term a, Term b, uint32_t count, uint
     Node node = term_node(region->g, t);
     unsigned sides = mark_of(region, t)->sides;
     if (!is_free(region->g, node) && (sides == (FIRST | SECOND) || !count || node.op == T_LEAF ||
-                                      (node.op == T_APPLY && !into_addresses))) {
+                                      (is_loaded(region->g, node) && !into_addresses))) {
       PUSH(scratch, edge, t);
       continue;
     }
