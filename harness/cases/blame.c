@@ -25,7 +25,6 @@ typedef struct {
 
 typedef struct {
   const Dump *dump;
-  Case run; // from the input to just after this pass
   bool suspect;
 } Step;
 typedef LIST(Step) Steps;
@@ -75,7 +74,8 @@ static bool survives_counterexample(const Inquiry *inquiry, const Case *run) {
   const Bindings lists[] = {found->inputs, found->memory, found->functions};
   for (size_t i = 0; i < COUNT_OF(lists); i++)
     EACH (binding, lists[i])
-      PUSH(scratch, settings, *binding);
+      if (!run->after->is_ir || !strchr("$&", *binding->name))
+        PUSH(scratch, settings, *binding);
   Result failure;
   const Counterexample *again =
       check_run(scratch, run->before, run->after, &run->options, settings, &failure);
@@ -183,29 +183,41 @@ static void bisect_optional(const Inquiry *inquiry, Steps steps) {
   }
 }
 
+static void clear_steps(Steps steps, uint32_t from, uint32_t to) {
+  for (uint32_t i = from; i < to; i++)
+    steps.items[i].suspect = false;
+}
+
 static Steps follow_pipeline(const Inquiry *inquiry) {
   Arena *arena = inquiry->arena;
   Verdict fault = inquiry->item->result.verdict;
-  Steps steps = {0};
   Case start = load_with(inquiry, recipe_first_stop(arena, inquiry->item->flags));
   const Function *previous = start.after && start.after->is_ir ? start.after : NULL;
   Strings flags = flags_without(arena, inquiry->item->flags, "stop-before");
+  Steps steps = {0};
+  uint32_t since = 0; // the first step after `previous`
   EACH (dump, inquiry->dumps) {
     if (dump > inquiry->dumps.items && !strcmp(dump[-1].code, dump->code))
       continue;
-    Step step = {dump, load_with(inquiry, flags_with(arena, flags, "stop-after", dump->pass)),
-                 true};
-    Verdict whole = judge(inquiry, &step.run), own = VERDICT_UNSUPPORTED;
-    if (!is_right(whole) && previous && step.run.after && fault == VERDICT_REFUTED)
-      own = verdict_between(inquiry, previous, &step.run);
+    PUSH(arena, steps, {dump, true});
+    Case run = load_with(inquiry, flags_with(arena, flags, "stop-after", dump->pass));
+    // llc cannot stop after a pass that only runs because another needs it.
+    bool stopped = run.after && !run.after->malformed.message;
+    bool same = stopped && previous && !g_strcmp0(previous->text, run.after->text);
+    Verdict whole = same ? VERDICT_NONE : judge(inquiry, &run);
+    Verdict own = same ? VERDICT_UNCHANGED : VERDICT_NONE;
+    if (stopped && !same && !is_right(whole) && fault == VERDICT_REFUTED)
+      own = verdict_between(inquiry, previous, &run);
     if (is_right(whole) || own == fault)
-      steps.count = 0;
-    step.suspect = !is_right(whole) && !is_right(own);
-    PUSH(arena, steps, step);
+      clear_steps(steps, 0, since);
+    if (is_right(whole) || is_right(own))
+      clear_steps(steps, since, steps.count);
     if (whole == fault || own == fault)
       break;
-    // llc cannot stop after a pass that only runs because another needs it.
-    previous = step.run.after && !step.run.after->malformed.message ? step.run.after : NULL;
+    if (stopped) {
+      previous = run.after;
+      since = steps.count;
+    }
   }
   return steps;
 }

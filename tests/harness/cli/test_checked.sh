@@ -120,3 +120,21 @@ run 1 lowproof prove --json "$tmp/name.ll"
 cp "$out" "$tmp/known"
 run 0 bash -c "$(jq -r .replay "$tmp/known")"
 run 0 lowproof prove --known "$tmp/known" "$tmp/name.ll"
+
+# llc's flags count for both sides: -march over the module's triple, and the denormal mode.
+cat >"$tmp/flags.ll" <<'END'
+target triple = "x86_64-linux-gnu"
+define float @f(float %x, float %y) {
+  %r = fadd float %x, %y
+  ret float %r
+}
+END
+run 0 lowproof prove --llc llc-22 "$tmp/flags.ll" -- -march=aarch64
+run 0 lowproof prove --llc llc-22 "$tmp/flags.ll" -- -mtriple=aarch64 -denormal-fp-math=preserve-sign \
+  -stop-after=codegenprepare
+
+# SARIF says of every result whether it is suppressed, and a brace in a message is no placeholder.
+sed 's/FF/7B/' "$tmp/name.ll" >"$tmp/brace.ll"
+run 1 lowproof prove --known "$tmp/known" --sarif "$tmp/log" "$tmp"/{name,brace}.ll
+run 0 jq '.runs[0].results[]' "$tmp/log"
+json_is '(.suppressions | length), (.message.text | contains("src{{"))' '1 false 0 true'
