@@ -205,7 +205,7 @@ static void add_lines(Arena *arena, RunLines *lines, const char *text, uint32_t 
 typedef enum { KEYWORD_RUN, KEYWORD_DEFINE, KEYWORD_REDEFINE, KEYWORD_COUNT } Keyword;
 
 // What follows the line's first keyword, or NULL. A keyword that is the end of a longer word, as
-// people write to turn a line off, does not count.
+// people write to turn a line off, does not count, nor does one in a string constant.
 static const char *keyword_text(Line line, Keyword *keyword) {
   static const char *const names[] = {"RUN:", "DEFINE:", "REDEFINE:"};
   const char *first = NULL;
@@ -216,7 +216,10 @@ static const char *keyword_text(Line line, Keyword *keyword) {
       *keyword = each;
     }
   }
-  if (!first || (first > line.start && (g_ascii_isalnum(first[-1]) || first[-1] == '_' ||
+  bool in_string = false;
+  for (const char *at = line.start; first && at < first && (in_string || !strchr(";#", *at)); at++)
+    in_string ^= *at == '"';
+  if (!first || in_string || (first > line.start && (g_ascii_isalnum(first[-1]) || first[-1] == '_' ||
                                         (*keyword != KEYWORD_RUN && first[-1] == '-'))))
     return NULL;
   return skip_blanks(first + strlen(names[*keyword]));

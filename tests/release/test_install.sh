@@ -4,7 +4,7 @@
 . tests/support/installed.sh
 need clang cmake cpack dpkg-deb dpkg-shlibdeps groff llc-22
 build=$(dirname "$LOWPROOF")
-cp tests/inputs/floor.mir "$tmp"
+cp tests/inputs/{floor.mir,average.c} "$tmp"
 
 run 0 cmake --install "$build" --prefix "$tmp/my prefix"
 run 0 cpack --config "$build/CPackConfig.cmake" -B "$tmp/package"
@@ -16,6 +16,8 @@ dpkg-deb --extract "$tmp"/package/lowproof_*.deb "$tmp/root"
 every_command_runs "$tmp/my prefix"
 prefix=$tmp/root/usr
 every_command_runs "$prefix"
+run 0 clang -fsyntax-only -I "$prefix/include" "$tmp/average.c"
+run 0 lowproof fuzz "$tmp/average.c" --time 1
 
 run 0 groff -man -Tascii -P-cbou -ww "$prefix/share/man/man1/lowproof.1"
 equal "$(cat "$err")" ''
