@@ -219,8 +219,9 @@ static const char *keyword_text(Line line, Keyword *keyword) {
   bool in_string = false;
   for (const char *at = line.start; first && at < first && (in_string || !strchr(";#", *at)); at++)
     in_string ^= *at == '"';
-  if (!first || in_string || (first > line.start && (g_ascii_isalnum(first[-1]) || first[-1] == '_' ||
-                                        (*keyword != KEYWORD_RUN && first[-1] == '-'))))
+  if (!first || in_string ||
+      (first > line.start && (g_ascii_isalnum(first[-1]) || first[-1] == '_' ||
+                              (*keyword != KEYWORD_RUN && first[-1] == '-'))))
     return NULL;
   return skip_blanks(first + strlen(names[*keyword]));
 }

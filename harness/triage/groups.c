@@ -110,7 +110,7 @@ static const char *simplify_buckets(Judge *judge, Buckets buckets) {
   const char *error = samples_simplify(judge, best);
   for (uint32_t i = 0; i < buckets.count; i++) {
     if (best.items[i].program)
-      judge_blame(judge, best.items[i].program);
+      judge_blame(judge, arena, best.items[i].program);
     buckets.items[i].best = best.items[i];
     buckets.items[i].cause = cause_of_sample(arena, &best.items[i]);
   }

@@ -186,12 +186,12 @@ Case judge_at_once(Judge *judge, Arena *arena, Program *program, double timeout)
   return program->item;
 }
 
-void judge_blame(Judge *judge, Program *program) {
+void judge_blame(Judge *judge, Arena *arena, Program *program) {
   Solver *solver = solver_new(judge->solver);
   Request limits = {.compile_seconds =
                         judge_compile_seconds(judge, program->setup->compile_seconds)};
   if (!program->item.blame.pass)
-    blame_case(judge->arena, solver, &limits, &program->item);
+    blame_case(arena, solver, &limits, &program->item);
   solver_free(solver);
 }
 

@@ -46,7 +46,7 @@ void judge_run_patiently(Judge *judge);
 // most `timeout`, or the judge's if that is less.
 Case judge_at_once(Judge *judge, Arena *arena, Program *program, double timeout);
 // Names the guilty pass of a program that fails.
-void judge_blame(Judge *judge, Program *program);
+void judge_blame(Judge *judge, Arena *arena, Program *program);
 
 // Gives a verdict to each case that has none.
 void judge_cases(Judge *judge, Cases cases);

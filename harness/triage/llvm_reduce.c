@@ -24,6 +24,7 @@ typedef struct {
   const char *folder, *error;
   Process process;
   FILE *questions, *answers;
+  const char *pass; // that a candidate must fail in too, or NULL
   char *best;
 } Session;
 
@@ -70,13 +71,33 @@ static void prepare(Session *session, const char *reducer) {
     session->answers = open_pipe(session, "answer");
 }
 
+static uint32_t argument_bits(const Function *function) {
+  uint32_t bits = 0;
+  for (uint32_t i = 0; function && i < function->arguments.count; i++)
+    bits += MAX(type_size(function->registers.items[function->arguments.items[i].reg].type), 64);
+  return bits;
+}
+
+// llvm-reduce turns operands into arguments. Once those spill to the stack, a fault of the calling
+// convention may take the place of the one that is being reduced.
+static bool outgrows_registers(const Case *item, const Case *original) {
+  enum { IN_REGISTERS = 4 * 64 };
+  return item->result.verdict == VERDICT_REFUTED &&
+         argument_bits(item->before) > MAX(argument_bits(original->before), IN_REGISTERS);
+}
+
 // A refutation that takes far longer than the first did is not waited for.
 static bool still_fails(const Session *session, Arena *arena, const char *text) {
   const Program *original = session->sample->program;
   Program candidate = {original->setup, text, .function = original->function};
   Case item = judge_at_once(session->judge, arena, &candidate,
                             fmax(0.2, 4 * original->item.result.seconds));
-  return !strcmp(fault_of(arena, &item), fault_of(arena, &original->item));
+  if (strcmp(fault_of(arena, &item), fault_of(arena, &original->item)) != 0 ||
+      outgrows_registers(&item, &original->item))
+    return false;
+  if (session->pass)
+    judge_blame(session->judge, arena, &candidate);
+  return !session->pass || !g_strcmp0(candidate.item.blame.pass, session->pass);
 }
 
 static void answer_questions(Session *session) {
@@ -102,6 +123,27 @@ static void answer_questions(Session *session) {
   }
 }
 
+static void reduce_once(Session *session) {
+  GThread *thread = g_thread_new("llvm-reduce", run_llvm_reduce, session);
+  answer_questions(session);
+  g_thread_join(thread);
+}
+
+// To name the pass of every candidate is slow, so that is done only if the result has another.
+static void reduce_keeping_pass(Session *session) {
+  reduce_once(session);
+  Program original = *session->sample->program;
+  if (!session->best || original.item.result.verdict != VERDICT_REFUTED)
+    return;
+  judge_blame(session->judge, session->arena, &original);
+  const char *pass = original.item.blame.pass;
+  session->pass = pass && !strstr(pass, "..") ? pass : NULL;
+  if (!session->pass || still_fails(session, session->arena, session->best))
+    return;
+  g_clear_pointer(&session->best, g_free);
+  reduce_once(session);
+}
+
 static void run_session(void *data, void *unused) {
   (void)unused;
   Session *session = data;
@@ -113,9 +155,7 @@ static void run_session(void *data, void *unused) {
     prepare(session, reducer);
   }
   if (session->answers) {
-    GThread *thread = g_thread_new("llvm-reduce", run_llvm_reduce, session);
-    answer_questions(session);
-    g_thread_join(thread);
+    reduce_keeping_pass(session);
     fclose(session->answers);
   }
   if (session->questions)
