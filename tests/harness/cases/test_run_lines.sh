@@ -33,7 +33,7 @@ json_is '.verdict, .line' 'refuted 6 proved 27'
 
 # Bitcode of an old release goes to that release, from a file, a folder or a pipe.
 mkdir "$tmp/programs"
-{ echo 'target triple = "aarch64"' && echo '@s = constant [8 x i8] c"; RUN: \22"' && body; } | llvm-as-14 -o "$tmp/programs/p.bc"
+{ printf '%s\n' 'target triple = "aarch64"' '@s = constant [8 x i8] c"; RUN: \22"' && body; } | llvm-as-14 -o "$tmp/programs/p.bc"
 run 1 lowproof prove --llc llc-14 "$tmp/programs"
 run 0 lowproof prove --llc llc-22 - <"$tmp/programs/p.bc"
 llc-14 "$tmp/programs/p.bc" -o "$tmp/p.s"
