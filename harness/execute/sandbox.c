@@ -66,22 +66,6 @@ static bool is_new(Writer *w, const char *name) {
   return name && g_hash_table_add(w->defined, (char *)name);
 }
 
-// A line with a prefix is several instructions.
-static void write_function(Writer *w, const Function *function) {
-  g_string_append(w->text, ".text\n.p2align 4\n");
-  EACH (block, function->blocks) {
-    if (is_new(w, block->name))
-      g_string_append_printf(w->text, "\"%s\":\n", block->name);
-    EACH (instruction, block->instructions) {
-      bool is_last = instruction + 1 == block->instructions.items + block->instructions.count;
-      if (!row_find(w->sandbox->processor->isa, instruction->opcode, &(Match){0}))
-        w->failure = arena_printf(w->sandbox->arena, "it has %s", instruction->opcode);
-      if (is_last || instruction[1].line != instruction->line)
-        g_string_append_printf(w->text, "%s\n", instruction->text);
-    }
-  }
-}
-
 static void write_symbol(Writer *w, const Function *function, const char *name);
 
 static const Fixup *fixup_at(const Global *data, uint64_t offset) {
@@ -99,13 +83,7 @@ static void write_fixup(Writer *w, const Fixup *fixup) {
   g_string_append_printf(w->text, fixup->shift ? ") >> %u\n" : ")\n", fixup->shift);
 }
 
-static void write_data(Writer *w, const Function *function, const Global *data) {
-  if (data->size > MAX_DATA_BYTES) {
-    w->failure = arena_printf(w->sandbox->arena, "%s is too large", data->name);
-    return;
-  }
-  g_string_append_printf(w->text, ".data\n.balign %" PRIu64 "\n\"%s\":\n", MAX(data->align, 1),
-                         data->name);
+static void write_bytes(Writer *w, const Global *data) {
   for (uint64_t at = 0; at < data->size;) {
     const Fixup *fixup = fixup_at(data, at);
     if (fixup)
@@ -114,6 +92,40 @@ static void write_data(Writer *w, const Function *function, const Global *data) 
       g_string_append_printf(w->text, ".byte %u\n", data->bytes ? data->bytes[at] : 0);
     at += fixup ? fixup->size : 1;
   }
+}
+
+// A line with a prefix is several instructions, and data among them counts as one.
+static void write_function(Writer *w, const Function *function) {
+  g_string_append(w->text, ".text\n.p2align 4\n");
+  EACH (block, function->blocks) {
+    const Global *island = block->name ? function_global(function, block->name) : NULL;
+    island = island && island->size && !island->is_function ? island : NULL;
+    if (island)
+      g_string_append_printf(w->text, ".balign %" PRIu64 "\n", MAX(island->align, 1));
+    if (is_new(w, block->name))
+      g_string_append_printf(w->text, "\"%s\":\n", block->name);
+    EACH (instruction, block->instructions) {
+      bool is_last = instruction + 1 == block->instructions.items + block->instructions.count;
+      if (island && instruction == block->instructions.items) {
+        write_bytes(w, island);
+        continue;
+      }
+      if (!row_find(w->sandbox->processor->isa, instruction->opcode, &(Match){0}))
+        w->failure = arena_printf(w->sandbox->arena, "it has %s", instruction->opcode);
+      if (is_last || instruction[1].line != instruction->line)
+        g_string_append_printf(w->text, "%s\n", instruction->text);
+    }
+  }
+}
+
+static void write_data(Writer *w, const Function *function, const Global *data) {
+  if (data->size > MAX_DATA_BYTES) {
+    w->failure = arena_printf(w->sandbox->arena, "%s is too large", data->name);
+    return;
+  }
+  g_string_append_printf(w->text, ".data\n.balign %" PRIu64 "\n\"%s\":\n", MAX(data->align, 1),
+                         data->name);
+  write_bytes(w, data);
   EACH (fixup, data->fixups) {
     write_symbol(w, function, fixup->symbol);
     write_symbol(w, function, fixup->minus);
@@ -193,7 +205,7 @@ static bool clashes(const Start *start, const char *features) {
 
 static const char *choose_command(Sandbox *sandbox, const Start *start) {
   Arena *arena = sandbox->arena;
-  const char *failure = NULL, *emulator = arena_printf(arena, "qemu-%s", start->architecture);
+  const char *failure = NULL, *emulator = arena_printf(arena, "qemu-%s", start->emulator);
   if (!program_find(arena, "ld.lld-22", "lld-22", &failure))
     return failure;
 #ifdef __x86_64__
@@ -202,7 +214,7 @@ static const char *choose_command(Sandbox *sandbox, const Start *start) {
     return NULL;
 #endif
   sandbox->where = "under QEMU";
-  sandbox->command = WORDS(arena, emulator, "-cpu", "max");
+  sandbox->command = WORDS(arena, emulator, "-cpu", start->cpu);
   return program_find(arena, emulator, "qemu-user", &failure) ? NULL : failure;
 }
 

@@ -96,6 +96,62 @@ static const char *aarch64_move(Arena *arena, const char *unit, uint32_t width, 
   return arena_printf(arena, "%s %s, [x16, %u]", loads ? "ldr" : "str", unit, offset);
 }
 
+// r12 points to the header, and lr holds the function and then the ending.
+static const char thumb_text[] = ".syntax unified\n"
+                                 ".thumb_func\n"
+                                 "lowproof.start:\n"
+                                 "  ldr r4, =IMAGE\n"
+                                 "  ldr r5, =SIZE\n"
+                                 "1:movs r0, 0\n"
+                                 "  mov r1, r4\n"
+                                 "  mov r2, r5\n"
+                                 "  movs r7, 3\n"
+                                 "  svc 0\n"
+                                 "  cmp r0, 0\n"
+                                 "  ble 2f\n"
+                                 "  add r4, r0\n"
+                                 "  subs r5, r0\n"
+                                 "  bne 1b\n"
+                                 "  ldr r12, =ENTRY\n"
+                                 "LOAD\n"
+                                 "  ldr lr, [r12]\n"
+                                 "  ldr r12, =lowproof.functions\n"
+                                 "  ldr lr, [r12, lr, lsl #2]\n"
+                                 "  orr lr, 1\n"
+                                 "  blx lr\n"
+                                 "  mov lr, 0\n"
+                                 "lowproof.stopped:\n"
+                                 "  lctp\n"
+                                 "  ldr r12, =ENTRY\n"
+                                 "  str lr, [r12, 8]\n"
+                                 "STORE\n"
+                                 "  movs r0, 1\n"
+                                 "  ldr r1, =IMAGE\n"
+                                 "  ldr r2, =SIZE\n"
+                                 "  movs r7, 4\n"
+                                 "  svc 0\n"
+                                 "  b lowproof.start\n"
+                                 "2:movs r7, 1\n"
+                                 "  svc 0\n"
+                                 ".ltorg\n";
+
+static const char *thumb_move(Arena *arena, const char *unit, uint32_t width, bool loads,
+                              uint32_t offset) {
+  const char *verb = loads ? "ldr" : "str";
+  uint32_t number;
+  offset -= IMAGE_ENTRY;
+  if (numbered_register(unit, "q", 8, &number))
+    return arena_printf(arena, "v%s d%u, [r12, #%u]\nv%s d%u, [r12, #%u]", verb, 2 * number, offset,
+                        verb, 2 * number + 1, offset + 8);
+  if (!strcmp(unit, "p0"))
+    return arena_printf(
+        arena, loads ? "ldr lr, [r12, #%u]\nvmsr p0, lr" : "vmrs lr, p0\nstr lr, [r12, #%u]",
+        offset);
+  if (width != 32 || !strcmp(unit, "r12") || !strcmp(unit, "lr"))
+    return NULL;
+  return arena_printf(arena, "%s %s, [r12, #%u]", verb, unit, offset);
+}
+
 // Strict seccomp leaves only read, write and exit to code that jumps astray.
 static const char x86_text[] = "lowproof.start:\n"
                                "  movl $157, %eax\n"
@@ -149,11 +205,14 @@ const Start *start_for(const char *triple) {
   static const char riscv_stop[] = "li tp, NUMBER\nlla gp, lowproof.stopped\njr gp";
   static const char aarch64_stop[] = "mov x17, NUMBER\nb lowproof.stopped";
   static const Start starts[] = {
-      {"riscv32", "riscv32", riscv_text, riscv_stop, riscv_move},
-      {"riscv64", "riscv64", riscv_text, riscv_stop, riscv_move},
-      {"aarch64", "aarch64", aarch64_text, aarch64_stop, aarch64_move},
-      {"aarch64", "arm64", aarch64_text, aarch64_stop, aarch64_move},
-      {"x86_64", "x86_64", x86_text, "movl $NUMBER, ENDING\njmp lowproof.stopped", x86_move}};
+      {"riscv32", "riscv32", "max", "riscv32", riscv_text, riscv_stop, riscv_move},
+      {"riscv64", "riscv64", "max", "riscv64", riscv_text, riscv_stop, riscv_move},
+      {"aarch64", "aarch64", "max", "aarch64", aarch64_text, aarch64_stop, aarch64_move},
+      {"aarch64", "aarch64", "max", "arm64", aarch64_text, aarch64_stop, aarch64_move},
+      {"thumbv8.1m.main", "arm", "cortex-m55", "thumbv8.1m.main", thumb_text,
+       "movw lr, NUMBER\nb.w lowproof.stopped", thumb_move},
+      {"x86_64", "x86_64", "max", "x86_64", x86_text, "movl $NUMBER, ENDING\njmp lowproof.stopped",
+       x86_move}};
   for (size_t i = 0; triple && i < COUNT_OF(starts); i++) {
     size_t length = strlen(starts[i].prefix);
     if (starts_with(triple, starts[i].prefix) && strcspn(triple, "-") == length)

@@ -4,8 +4,9 @@
 #include "model/base/arena.h"
 
 typedef struct {
-  const char *architecture; // as an ELF triple and QEMU spell it
-  const char *prefix;       // of the triples that it serves
+  const char *architecture;   // as an ELF triple spells it
+  const char *emulator, *cpu; // as QEMU does
+  const char *prefix;         // of the triples that it serves
   // The text has lines LOAD and STORE for the moves of the registers. It defines lowproof.start and
   // lowproof.stopped, and may use IMAGE, SIZE, ENTRY, ENDING and lowproof.functions.
   const char *text;

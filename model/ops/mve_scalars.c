@@ -1,5 +1,4 @@
 // The operations of MVE that give a scalar: reductions of the enabled lanes, and long shifts.
-#include "model/ops/floats.h"
 #include "model/ops/integer.h"
 #include "model/ops/mve.h"
 #include "model/ops/neon.h"
@@ -51,23 +50,37 @@ static Term add_lanes(Mve *v) { return sum_of(v, element); }
 static Term add_distances(Mve *v) { return sum_of(v, distance); }
 static Term add_products(Mve *v) { return sum_of(v, product); }
 
-static Term quieted(Graph *g, Term x) { return t_ite(g, f_is_nan(g, x), f_quiet(g, x), x); }
-
 static Term further(Mve *v, Term so_far) {
-  Graph *g = v->g;
   Term x = mve_read(v, v->x, v->lane);
-  if (mve_has(v, MVE_ABSOLUTE))
-    x = v->floats ? t_unary(g, T_FABS, x) : mve_apply(v, "G_ABS", v->bits, x, 0, 0);
-  if (v->floats)
-    return mve_apply_float(v, v->operation->opcode, v->bits, quieted(g, so_far), quieted(g, x), 0);
-  return mve_apply(v, v->operation->opcode, v->bits, so_far, x, 0);
+  return mve_apply_float(v, v->operation->opcode, v->bits, so_far,
+                         mve_has(v, MVE_ABSOLUTE) ? t_unary(v->g, T_FABS, x) : x, 0);
 }
 
-static Term extreme(Mve *v) {
+// It quiets each NaN first, so that a number always wins.
+static Term float_extreme(Mve *v) {
   Term result = accumulator(v, v->bits);
   for (v->lane = 0; v->lane < v->x.count; v->lane++)
     result = if_enabled(v, further, result, result);
-  return extend(v->g, !v->floats && !mve_has(v, MVE_UNSIGNED), result, v->width);
+  return t_zext(v->g, result, v->width);
+}
+
+static Term candidate(Mve *v, Term neutral) {
+  Term x = mve_read(v, v->x, v->lane);
+  return mve_has(v, MVE_ABSOLUTE) ? mve_apply(v, "G_ABS", term_width(v->g, neutral), x, 0, 0) : x;
+}
+
+// The lanes are paired as IR's reductions pair them.
+static Term extreme(Mve *v) {
+  const char *opcode = v->operation->opcode;
+  Term neutral = integer_limit(v->g, v->bits, !mve_has(v, MVE_UNSIGNED), strstr(opcode, "MIN"));
+  Term lanes[MVE_BYTES] = {neutral};
+  for (v->lane = 0; v->lane < v->x.count; v->lane++)
+    lanes[v->lane] = if_enabled(v, candidate, neutral, neutral);
+  for (uint32_t count = v->x.count / 2; count; count /= 2)
+    for (uint32_t i = 0; i < count; i++)
+      lanes[i] = mve_apply(v, opcode, v->bits, lanes[i], lanes[i + count], 0);
+  return mve_extend(v, mve_apply(v, opcode, v->bits, accumulator(v, v->bits), lanes[0], 0),
+                    v->width);
 }
 
 // The amount is a signed byte. The constant, if it is 48, is the width to saturate to.
@@ -103,10 +116,10 @@ const MveOperation mve_scalar_operations[] = {
     ACROSS("maxv", "zxup", extreme, 0, "G_?MAX"),
     ACROSS("minav", "zxp", extreme, MVE_ABSOLUTE | MVE_UNSIGNED, "G_UMIN"),
     ACROSS("maxav", "zxp", extreme, MVE_ABSOLUTE | MVE_UNSIGNED, "G_UMAX"),
-    ACROSS("minnmv", "zxp", extreme, 0, "G_FMINNUM_IEEE"),
-    ACROSS("maxnmv", "zxp", extreme, 0, "G_FMAXNUM_IEEE"),
-    ACROSS("minnmav", "zxp", extreme, MVE_ABSOLUTE, "G_FMINNUM_IEEE"),
-    ACROSS("maxnmav", "zxp", extreme, MVE_ABSOLUTE, "G_FMAXNUM_IEEE"),
+    ACROSS("minnmv", "zxp", float_extreme, 0, "G_FMINIMUMNUM"),
+    ACROSS("maxnmv", "zxp", float_extreme, 0, "G_FMAXIMUMNUM"),
+    ACROSS("minnmav", "zxp", float_extreme, MVE_ABSOLUTE, "G_FMINIMUMNUM"),
+    ACROSS("maxnmav", "zxp", float_extreme, MVE_ABSOLUTE, "G_FMAXIMUMNUM"),
     ACROSS("lsll", "zwy", shift, MVE_UNSIGNED, NEON("ushl")),
     ACROSS("asrl", "zwy", shift, MVE_RIGHT, NEON("sshl")),
     SHIFTS("urshr", "zwy", MVE_UNSIGNED | MVE_RIGHT, "urshl"),

@@ -1,8 +1,8 @@
 // A mutation check of the prover on machine code. One thing is changed in what llc-22 emits for
-// each function of code.ll. If the mutant then behaves differently when it is executed, the verdict
-// must not be `proved`. No meaning of an instruction takes part in that judgement.
+// each function of code.ll or mve.ll. If the mutant then behaves differently when it is executed,
+// the verdict must not be `proved`. No meaning of an instruction takes part in that judgement.
 //
-//   mutation_code_mutants [MUTANTS-PER-FUNCTION LEAST-THAT-DIFFER [SEED]]
+//   mutation_code_mutants [MUTANTS-PER-FUNCTION LEAST-THAT-DIFFER [SEED [START-OF-TRIPLE]]]
 #include "harness/execute/image.h"
 #include "harness/read/read.h"
 #include "harness/run/assemble.h"
@@ -15,7 +15,6 @@
 #include <stdlib.h>
 
 enum { TRIALS = 48, BUFFER = 128, IMAGE_SIZE = IMAGE_WORLD + 4 * BUFFER, SECONDS = 2 };
-static const char path[] = "tests/mutation/code.ll";
 
 typedef struct {
   Solver *solver;
@@ -96,7 +95,8 @@ static bool behaves_differently(const Brood *b, Arena *arena, uint32_t function)
 static bool can_run(const Isa *isa, const Function *function) {
   EACH (block, function->blocks)
     EACH (instruction, block->instructions)
-      if (!row_find(isa, instruction->opcode, &(Match){0}))
+      if (!row_find(isa, instruction->opcode, &(Match){0}) &&
+          strcmp(instruction->opcode, ".data") != 0)
         return false;
   return !function->unsupported;
 }
@@ -108,6 +108,18 @@ static const char *code_of(Arena *arena, const char *file, const char *name) {
   const char *start = g_strrstr_len(file, mark - file, "\n");
   end = g_strrstr_len(file, end - file, "\n");
   return arena_printf(arena, "\t.text%.*s\n", (int)(end - start), start);
+}
+
+// An IT or VPT block that the assembler refuses would spoil the functions after it.
+static bool keeps_blocks_whole(const Brood *b, const char *mutant) {
+  if (!starts_with(b->options.triple, "thumb"))
+    return true;
+  Arena *arena = arena_new();
+  const Module *module =
+      read_assembly(arena, "mutant.s", mutant, b->sandbox.target, NULL, &(Diagnostic){0});
+  bool is_whole = module && module->functions.count == 1 && !module->functions.items->unsupported;
+  arena_free(arena);
+  return is_whole;
 }
 
 // The kinds that fit only a few places take their turns first.
@@ -124,7 +136,7 @@ static void breed(Tally *tally, Brood *b, const char *file) {
     CodeMutation kind =
         turn <= CODE_CLOBBERED_FLAGS ? turn : random_below(&tally->random, CODE_MUTATION_COUNT);
     const char *mutant = mutate_code(arena, b->options.triple, file, own, kind, &tally->random);
-    if (!mutant || !g_hash_table_add(seen, (char *)mutant))
+    if (!mutant || !g_hash_table_add(seen, (char *)mutant) || !keeps_blocks_whole(b, mutant))
       continue;
     g_string_append(text, renamed_code(arena, mutant, kinds.count));
     PUSH(arena, kinds, kind);
@@ -189,7 +201,11 @@ static void check_function(Tally *tally, TargetName target, const char *file,
   arena_free(arena);
 }
 
-static void check_target(Tally *tally, TargetName target, const char *text) {
+static void check_target(Tally *tally, TargetName target) {
+  const char *path =
+      starts_with(target.triple, "thumb") ? "tests/mutation/mve.ll" : "tests/mutation/code.ll";
+  g_autofree char *text = NULL;
+  g_assert(g_file_get_contents(path, &text, NULL, NULL));
   Arena *arena = arena_new();
   Process llc = {.words = WORDS(arena, "llc-22", path, "-o", "-")};
   words_append(arena, &llc.words, target_name_flags(arena, target));
@@ -206,15 +222,15 @@ int main(int count, char **arguments) {
   static const TargetName targets[] = {{"aarch64-linux-gnu", NULL, NULL},
                                        {"riscv64-linux-gnu", NULL, "+m,+f,+d"},
                                        {"riscv32-linux-gnu", NULL, "+m,+f,+d,+c,+zba,+zbb"},
-                                       {"x86_64-linux-gnu", NULL, NULL}};
+                                       {"x86_64-linux-gnu", NULL, NULL},
+                                       {"thumbv8.1m.main-none-eabihf", NULL, "+mve.fp"}};
   Tally tally = {solver_new((SolverOptions){.jobs = 1}),
                  count > 3 ? strtoull(arguments[3], NULL, 10) : 0,
                  .per_function = count > 2 ? (unsigned)strtoul(arguments[1], NULL, 10) : 3};
   unsigned least = count > 2 ? (unsigned)strtoul(arguments[2], NULL, 10) : 80, different = 0;
-  g_autofree char *text = NULL;
-  g_assert(g_file_get_contents(path, &text, NULL, NULL));
   for (size_t i = 0; i < COUNT_OF(targets); i++)
-    check_target(&tally, targets[i], text);
+    if (count <= 4 || starts_with(targets[i].triple, arguments[4]))
+      check_target(&tally, targets[i]);
   solver_free(tally.solver);
   for (int kind = 0; kind < CODE_MUTATION_COUNT; kind++) {
     printf("%s: %u\n", code_mutation_names[kind], tally.kinds[kind]);

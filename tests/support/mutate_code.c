@@ -33,6 +33,10 @@ static const struct {
     {"x86", CODE_WRONG_EXTENSION, "\\tmovzwl\\t", "\tmovswl\t"},
     {"aarch64", CODE_CLOBBERED_FLAGS, "^\\t(cs|b\\.|adc|sbc)", "\tcmp\tx9, #0\n\\0"},
     {"x86", CODE_CLOBBERED_FLAGS, "^\\t(cmov|set|j[^m]|adc|sbb)", "\txorl\t%r11d, %r11d\n\\0"},
+    {"thumb", CODE_DROPPED_SAVE, "^\\tv(push|pop)\\t.*\\n", ""},
+    {"thumb", CODE_WRONG_EXTENSION, "\\tsxtb\\t", "\tuxtb\t"},
+    {"thumb", CODE_CLOBBERED_FLAGS, "^\\t(cs|it|adc|sbc)", "\tcmp\tr3, #0\n\\0"},
+    {"thumb", CODE_CLOBBERED_FLAGS, "^\\t(vpsel|vpst)", "\tvctp.8\tr3\n\\0"},
     {"", CODE_DROPPED_LINE, INSTRUCTION, ""},
     {"", CODE_SWAPPED_LINES, "(" INSTRUCTION ")(" INSTRUCTION ")", "\\2\\1"},
 };
@@ -106,7 +110,7 @@ static Places operands_like(Arena *arena, const char *text, const char *pattern)
 
 static const char *other_register(Arena *arena, const char *text, uint64_t *random) {
   Places places =
-      operands_like(arena, text, "%(?!hi|lo|rip)\\w+|\\b(f?[ast]\\d+|[wxsdq]\\d+|[wx]zr|zero)\\b");
+      operands_like(arena, text, "%(?!hi|lo|rip)\\w+|\\b(f?[ast]\\d+|[wxsdqr]\\d+|[wx]zr|zero)\\b");
   if (!places.count)
     return NULL;
   Place place = any_of(places, random), other = any_of(places, random);

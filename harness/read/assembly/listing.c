@@ -111,9 +111,10 @@ Module *assembly_from_listing(Arena *arena, const AssemblySource *source, const 
       .source = source,
       .module = NEW(arena, Module, 1),
       .mach_o = triple_is_mach_o(source->triple),
-      .big_endian = matches("^(\\w*_be|(arm|thumb)[\\w.]*eb\\w*|mips|mips64|p(ower)?pc(64)?|s390x|"
-                            "sparc(v9)?|riscv\\d+be)(-|$)",
-                            source->triple),
+      .big_endian =
+          matches("^(\\w*_be|(arm|thumb)[\\w.]*eb[\\w.]*|mips|mips64|p(ower)?pc(64)?|s390x|"
+                  "sparc(v9)?|riscv\\d+be)(-|$)",
+                  source->triple),
       .symbols = symbols,
       .ir_functions = ir ? functions : NULL,
       .rejections = rejections,
