@@ -84,7 +84,7 @@ Term mve_apply_float(Mve *v, const char *opcode, uint32_t width, Term x, Term y,
   Graph *g = v->g;
   Term result = mve_apply(v, opcode, width, mve_float_input(v, x), mve_float_input(v, y),
                           mve_float_input(v, z));
-  if (!v->is_hardware)
+  if (!v->is_hardware && !v->operation->across) // LLVM may fold the others as it folds its own
     return result;
   Term number = mve_float_input(v, f_number(g, result));
   if (v->flushes && width == 32) { // it flushes before it rounds, so the least normal may be lost
