@@ -141,22 +141,35 @@ static void choose_the_rest(Pairing *pairing, Query *q) {
   apply_instance(q, pairing->instance);
 }
 
-static bool is_met(Pairing *pairing, const Query *q, const Obligation *o, Reach reach) {
+// A rule's guard is a path and a condition, in either order.
+static bool is_kept(Pairing *pairing, Claim claim, Term guard) {
+  Graph *g = pairing->g;
+  bool negated = term_op(g, guard) == T_NOT;
+  Node both = term_node(g, negated ? term_node(g, guard).arg[0] : guard);
+  if (both.op != (negated ? T_OR : T_AND))
+    both.arg[0] = both.arg[1] = negated ? t_not(g, guard) : guard;
+  for (Reach reach = REACH_NEAR; reach <= REACH_FAR; reach++)
+    for (int turn = 0; turn < 2 - (both.arg[0] == both.arg[1]); turn++) {
+      int side = turn != (both.arg[1] > both.arg[0]);
+      claim.focus = negated ? t_not(g, both.arg[side]) : both.arg[side];
+      claim.known[1] = both.arg[0] == both.arg[1] ? 0
+                       : negated                  ? t_not(g, both.arg[!side])
+                                                  : both.arg[!side];
+      if (prover_excludes(pairing->prover, claim, reach))
+        return true;
+    }
+  return false;
+}
+
+static bool is_met(Pairing *pairing, const Query *q, const Obligation *o) {
   Graph *g = pairing->g;
   Term wrong = t_or(g, t_ne(g, o->expected.bits, o->actual.bits), o->actual.poison);
-  Claim claim = {wrong, {t_not(g, o->expected.poison), o->guard}, q->excuses, true};
-  if (o->is_rule) {
-    bool negated = term_op(g, o->guard) == T_NOT;
-    Node both = term_node(g, negated ? term_node(g, o->guard).arg[0] : o->guard);
-    bool splits = both.op == (negated ? T_OR : T_AND);
-    // The condition is younger than the path on which it was asked for.
-    Term last = both.arg[both.arg[1] > both.arg[0]], path = both.arg[both.arg[1] <= both.arg[0]];
-    claim.focus = !splits ? o->guard : negated ? t_not(g, last) : last;
-    claim.known[1] = !splits ? 0 : negated ? t_not(g, path) : path;
-  }
-  claim.known[2] = q->assumed.items[0];
-  claim.known[3] = q->assumed.items[1];
-  return o->is_implied || prover_excludes(pairing->prover, claim, reach);
+  Claim claim = {wrong,
+                 {t_not(g, o->expected.poison), o->guard, q->assumed.items[0], q->assumed.items[1]},
+                 q->excuses,
+                 true};
+  return o->is_implied || (o->is_rule ? is_kept(pairing, claim, o->guard)
+                                      : prover_excludes(pairing->prover, claim, REACH_FAR));
 }
 
 // For the solver that gets what is left.
@@ -184,8 +197,7 @@ void claims_settle(Pairing *pairing, Query *q) {
   uint32_t kept = 0;
   choose_the_rest(pairing, q);
   EACH (o, q->obligations)
-    if (kept >= MAX_MISSES || clock_seconds() > pairing->plan.deadline ||
-        !is_met(pairing, q, o, REACH_FAR))
+    if (kept >= MAX_MISSES || clock_seconds() > pairing->plan.deadline || !is_met(pairing, q, o))
       q->obligations.items[kept++] = *o;
   q->obligations.count = kept;
   if (kept)

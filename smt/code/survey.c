@@ -103,7 +103,8 @@ static void propose_from_test(const Cut *cut, const Strand *then, const Executed
 static void propose_from_counter(const Cut *cut, const Variable *variable, Terms *ranges) {
   Graph *g = cut->pairing->g;
   Value now = supposed_value(cut, variable);
-  if (variable->form.kind != FORM_STEPS || now.count != 1 || value_width(g, now) >= 64)
+  if (variable->form.kind != FORM_STEPS || now.count != 1 ||
+      value_width(g, now) >= cut->pairing->run.p->address_width)
     return;
   Term first = cut->entry.live[variable->index].latest.at->bits;
   Term amount = t_sext(g, variable->form.amount, 64);

@@ -41,7 +41,7 @@ typedef struct {
   Arena *arena;
   Claim claim;
   Literals focus;
-  Clauses facts, excuses;
+  Clauses groups[KNOWN_GROUPS + 1]; // the last is from the excuses
 } Inquiry;
 
 Prover *prover_new(Graph *g, Solver *solver, double deadline) {
@@ -69,9 +69,9 @@ static bool rule_out_excuses(Inquiry *q, Caveats excuses, uint32_t count) {
                         MAX_CLAUSE, &rest))
       continue;
     if (rest.count > 1)
-      PUSH(q->arena, q->excuses, rest);
-    else if (!rest.count ||
-             !assume(q, (Literal){rest.items[0].term, !rest.items[0].value}, &q->excuses))
+      PUSH(q->arena, q->groups[KNOWN_GROUPS], rest);
+    else if (!rest.count || !assume(q, (Literal){rest.items[0].term, !rest.items[0].value},
+                                    &q->groups[KNOWN_GROUPS]))
       return false;
   }
   return true;
@@ -107,12 +107,14 @@ static void take_relevant(Inquiry *q, Clauses clauses, bool *taken, uint32_t cou
 }
 
 static Clauses choose_clauses(Inquiry *q, Radius radius) {
-  bool *facts = NEW(q->arena, bool, q->facts.count);
-  bool *excuses = NEW(q->arena, bool, q->excuses.count);
+  bool *taken[KNOWN_GROUPS + 1];
+  for (int i = 0; i <= KNOWN_GROUPS; i++)
+    taken[i] = NEW(q->arena, bool, q->groups[i].count);
   Clauses chosen = {0};
   for (uint32_t pass = 0, opened = 0; pass < radius.passes; pass++) {
-    take_relevant(q, q->facts, facts, radius.facts, &chosen);
-    take_relevant(q, q->excuses, excuses, radius.excuses, &chosen);
+    for (int i = 0; i <= KNOWN_GROUPS; i++)
+      take_relevant(q, q->groups[i], taken[i], i < KNOWN_GROUPS ? radius.facts : radius.excuses,
+                    &chosen);
     for (; opened < chosen.count; opened++)
       EACH (literal, chosen.items[opened]) {
         region_open(q->region, literal->term, radius.fact ? radius.fact : 1);
@@ -172,16 +174,18 @@ static bool excludes(Inquiry *q, Reach reach) {
   Claim claim = q->claim;
   region_begin_claim(q->region);
   for (size_t i = 0; i < COUNT_OF(claim.known); i++)
-    if (claim.known[i] && !assume(q, (Literal){claim.known[i], true}, &q->facts))
+    if (claim.known[i] && !assume(q, (Literal){claim.known[i], true}, &q->groups[i]))
       return true;
   if (!region_assume(q->region, q->arena, (Literal){claim.focus, true}, &q->focus) ||
       !rule_out_excuses(q, claim.excuses, reach == REACH_FAR ? UINT32_MAX : NEAR_EXCUSES))
     return true;
   // With nothing new in the focus, it is the youngest facts that would be at odds.
-  if (!q->focus.count && (reach < REACH_FAR || !q->facts.count))
-    return false;
+  for (int i = 0; i < KNOWN_GROUPS && !q->focus.count && reach == REACH_FAR; i++)
+    if (q->groups[i].count)
+      PUSH(q->arena, q->focus,
+           {q->groups[i].items->items->term, !q->groups[i].items->items->value});
   if (!q->focus.count)
-    PUSH(q->arena, q->focus, {q->facts.items->items->term, !q->facts.items->items->value});
+    return false;
   for (Reach next = REACH_NEAR; next <= reach; next++)
     if (attempt(q, radii[next]))
       return true;

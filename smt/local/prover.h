@@ -9,10 +9,13 @@
 // How far from the claim to look, at most.
 typedef enum { REACH_NEAR, REACH_MIDDLE, REACH_FAR } Reach;
 
+// The facts that are taken from one group do not crowd out those of another.
+enum { KNOWN_GROUPS = 4 };
+
 typedef struct {
-  Term focus;       // the condition to be ruled out
-  Term known[5];    // where all these hold; 0 for none
-  Caveats excuses;  // and none of these does
+  Term focus;               // the condition to be ruled out
+  Term known[KNOWN_GROUPS]; // where all these hold; 0 for none
+  Caveats excuses;          // and none of these does
   bool is_equation; // the focus is that two values differ which are expected to be made alike
 } Claim;
 
