@@ -101,8 +101,11 @@ Term area_offset(Processor *p, Term address, uint32_t *area) {
   offset = offset ? offset : offset_by_trial(p, root, address);
   if (!offset)
     return 0;
+  // Added to a scaled index alone, the constant may have become part of its bits.
   int64_t constant, nearest = INT64_MAX;
-  split_constant(p->g, offset, &constant);
+  split_constant(p->g, address, &constant);
+  if (!constant)
+    split_constant(p->g, offset, &constant);
   for (uint32_t i = 0; i < p->areas.count; i++) {
     Extent extent = p->areas.items[i].extent;
     int64_t distance = root != p->code           ? 0

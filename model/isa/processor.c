@@ -16,7 +16,13 @@ Processor *processor_new(Machine *m, const Isa *isa, const Function *source) {
     seen->globals = source->globals;
     m->function = seen;
   }
+  // The function is called in the denormal mode that its attributes state.
+  if (source && m->reference)
+    memcpy(m->mode, m->reference->mode, sizeof m->mode);
   isa->describe(p);
+  for (int bit = 0; bit < MODE_COUNT && !p->follows_mode; bit++)
+    if (!term_is_zero(m->g, m->mode[bit]))
+      machine_assume(m, "no instruction flushes a denormal");
   p->state.units = NEW(m->arena, Term, p->units.count);
   p->state.frame.big_endian = p->big_endian;
   p->code = term_leaf(m->g, ROLE_INPUT, "&code", p->address_width);

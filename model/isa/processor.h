@@ -56,6 +56,7 @@ struct Processor {
   uint32_t stack_space;   // the address space of the stack
   bool stack_grows_up;
   bool big_endian;
+  bool follows_mode; // its instructions flush denormals as Machine.mode says
   AtomicMapping mapping;
   void *facts; // the instruction set's own, such as its features
 

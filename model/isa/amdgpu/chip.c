@@ -175,5 +175,6 @@ void amdgpu_describe(Processor *p) {
   p->m->lanes->generation = chip->generation;
   p->m->lanes->is_cdna2 = is_cdna2(chip);
   describe_atomics(p);
+  p->follows_mode = true;
   find_early_uses(p);
 }

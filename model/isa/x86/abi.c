@@ -188,17 +188,35 @@ static bool has_only_sse(const Processor *p) {
          !(features && strstr(features, "avx")) && !(more && strstr(more, "+avx"));
 }
 
-static bool turns_off_sse(const char *features) {
-  for (const char *at = features; at && (at = strstr(at, "-sse")); at++)
-    if (!at[4] || at[4] == ',' || at[4] == '2')
+static bool turns_off(const char *features, const char *name) {
+  for (const char *at = features; at && (at = strstr(at, name)); at++)
+    if (!at[strlen(name)] || at[strlen(name)] == ',')
       return true;
-  return features && (strstr(features, "+soft-float") || strstr(features, "-x87"));
+  return false;
 }
 
-static bool has_soft_floats(const Processor *p) {
+static bool lacks_float_registers(const Processor *p) {
+  const char *lists[] = {p->m->setting->features,
+                         p->source ? function_property(p->source, "target-features") : NULL};
+  for (size_t i = 0; i < COUNT_OF(lists); i++)
+    if (turns_off(lists[i], "-sse") || turns_off(lists[i], "-sse2") || turns_off(lists[i], "-x87"))
+      return true;
+  return false;
+}
+
+// With soft floats, each goes as the integer of its width.
+static Parameters as_passed(Processor *p, Parameters parameters) {
   const char *soft = p->source ? function_property(p->source, "use-soft-float") : NULL;
-  return turns_off_sse(p->m->setting->features) || (soft && !strcmp(soft, "true")) ||
-         (p->source && turns_off_sse(function_property(p->source, "target-features")));
+  if (!processor_has_feature(p, "soft-float") && !(soft && !strcmp(soft, "true")))
+    return parameters;
+  parameters.items =
+      arena_copy(p->m->arena, parameters.items, parameters.count * sizeof(Parameter));
+  EACH (parameter, parameters) {
+    if (parameter->type.lanes > 1 || (parameter->type.floating && parameter->type.bits > 64))
+      machine_fail(p->m, "a wide value between functions with soft floats");
+    parameter->type.floating = false;
+  }
+  return parameters;
 }
 
 static void refuse_others(Processor *p, Parameters parameters) {
@@ -210,7 +228,7 @@ static void refuse_others(Processor *p, Parameters parameters) {
       machine_fail(p->m, "a vector of type %s between functions", type_name(p->m->arena, type));
     if (type.lanes > 1 && is_long && !has_only_sse(p))
       machine_fail(p->m, "a vector that may go in AVX's registers");
-    if (class_of(type) != INTEGER && has_soft_floats(p))
+    if (class_of(type) != INTEGER && lacks_float_registers(p))
       machine_fail(p->m, "a float between functions without SSE2 or x87");
     if (parameter->passing & (PASS_BYREF | PASS_SWIFT_ERROR))
       machine_fail(p->m, "a byref or swifterror argument on x86-64");
@@ -241,14 +259,16 @@ void x86_place(Processor *p, const Signature *signature, bool is_call, Placement
   (void)is_call;
   if (!is_known(p, convention))
     machine_fail(p->m, "the calling convention %s", convention);
-  refuse_others(p, signature->parameters);
-  refuse_others(p, signature->results);
+  Parameters parameters = as_passed(p, signature->parameters),
+             results = as_passed(p, signature->results);
+  refuse_others(p, parameters);
+  refuse_others(p, results);
   if (p->m->failure)
     return;
   s.stack = s.microsoft ? HOME_AREA : 0;
-  place_results(&s, signature->results);
-  for (uint32_t i = 0; i < signature->parameters.count; i++)
-    add_argument(&s, &signature->parameters.items[i], i);
+  place_results(&s, results);
+  for (uint32_t i = 0; i < parameters.count; i++)
+    add_argument(&s, &parameters.items[i], i);
   placement->stack_size = s.stack;
   placement->vector_registers = s.microsoft ? UINT32_MAX : s.vectors;
   for (uint32_t unit = 0; unit < CF; unit++)

@@ -1,6 +1,6 @@
 // The floats of SSE, alone and packed, with FMA and F16C. MXCSR is as a program finds it: it rounds
-// to nearest, keeps denormals and masks every exception. Patterns start with "{,V}", and most go on
-// with the operation, "{S,P}" and "{S,D}".
+// to nearest and masks every exception, and it flushes denormals only if the function says so.
+// Patterns start with "{,V}", and most go on with the operation, "{S,P}" and "{S,D}".
 #include "model/ops/floats.h"
 #include "model/isa/x86/x86.h"
 #include "model/ops/integer.h"
@@ -19,19 +19,26 @@ static void each_float(Act *a, Lanewise *function, int last, int sources) {
   for (uint32_t lane = 0; lane < size / width; lane++) {
     Term x[3];
     for (int i = 0; i < sources; i++)
-      x[i] = lane_of(g, whole[i], lane, width);
+      x[i] = f_input(a->m, lane_of(g, whole[i], lane, width));
     result = t_concat(g, function(a, x), result);
   }
   put(a, 0, size == 128 ? result : with_bits(g, get(a, 1), 0, result));
 }
 
+static Term flushed(Act *a, Term result) {
+  Term flushes =
+      a->m->mode[term_width(a->g, result) == 32 ? FLUSH_F32_OUTPUTS : FLUSH_OTHER_OUTPUTS];
+  return term_is_zero(a->g, flushes) ? result : t_ite(a->g, flushes, f_flush(a->g, result), result);
+}
+
 // The first operand that is a NaN, made quiet, or else the default NaN, which is negative.
-static Term propagated(Graph *g, Term result, const Term *x, int count) {
+static Term propagated(Act *a, Term result, const Term *x, int count) {
+  Graph *g = a->g;
   uint32_t width = term_width(g, result);
   Term nan = t_mask(g, width, width - 1, 1);
   while (count--)
     nan = t_ite(g, f_is_nan(g, x[count]), x[count], nan);
-  return with_nan(g, result, f_quiet(g, nan));
+  return with_nan(g, flushed(a, result), f_quiet(g, nan));
 }
 
 static Term negated_if(Graph *g, bool negates, Term x) {
@@ -41,7 +48,7 @@ static Term negated_if(Graph *g, bool negates, Term x) {
 static Term arithmetic_lane(Act *a, const Term *x) {
   static const CoreOp operations[] = {T_FADD, T_FADD, T_FMUL, T_FDIV};
   Term y = negated_if(a->g, matched(a, 1, "SUB"), x[1]);
-  return propagated(a->g, t_binary(a->g, operations[chosen(a, 1)], x[0], y), x, 2);
+  return propagated(a, t_binary(a->g, operations[chosen(a, 1)], x[0], y), x, 2);
 }
 
 // The second operand wins unless the first is strictly beyond it.
@@ -51,14 +58,14 @@ static Term extreme_lane(Act *a, const Term *x) {
 }
 
 static Term root_lane(Act *a, const Term *x) {
-  return propagated(a->g, t_unary(a->g, T_FSQRT, x[0]), x, 1);
+  return propagated(a, t_unary(a->g, T_FSQRT, x[0]), x, 1);
 }
 
 static Term round_lane(Act *a, const Term *x) {
   static const Rounding modes[] = {ROUND_EVEN, ROUND_DOWN, ROUND_UP, ROUND_ZERO};
   int64_t control = number_at(a, x86_operand(a, -1));
   Rounding mode = control & 4 ? ROUND_EVEN : modes[control & 3];
-  return propagated(a->g, term_make(a->g, T_FROUND, float_width(a), mode, x[0], 0, 0), x, 1);
+  return propagated(a, term_make(a->g, T_FROUND, float_width(a), mode, x[0], 0, 0), x, 1);
 }
 
 static Term compare_lane(Act *a, const Term *x) {
@@ -84,7 +91,7 @@ static Term fused_lane(Act *a, const Term *x) {
   Term in[] = {x[digits[0] - '1'], x[digits[1] - '1'], x[digits[2] - '1']};
   Term result = term_make(g, T_FMA, float_width(a), 0, negated_if(g, chosen(a, 0) / 2, in[0]),
                           in[1], negated_if(g, chosen(a, 0) % 2, in[2]));
-  return propagated(g, result, in, 3);
+  return propagated(a, result, in, 3);
 }
 
 static void arithmetic(Act *a) { each_float(a, arithmetic_lane, -1, 2); }
@@ -96,7 +103,7 @@ static void fused(Act *a) { each_float(a, fused_lane, -1, 3); }
 
 static void compare_to_flags(Act *a) {
   Term x = x86_read(a, 0, float_width(a)), y = x86_read(a, 1, float_width(a));
-  x86_set_flags(a, x86_flags_of_floats(a->g, x, y), ALL_FLAGS);
+  x86_set_flags(a, x86_flags_of_floats(a->g, f_input(a->m, x), f_input(a->m, y)), ALL_FLAGS);
 }
 
 // Saturation already gives the least integer for all that lies below the range.
@@ -109,13 +116,15 @@ Term x86_float_to_integer(Act *a, Term x, Rounding rounding, uint32_t width) {
                t_convert(g, T_TO_SINT, x, width), integer_limit(g, width, true, false));
 }
 
-// A NaN keeps its sign and the top of its payload.
-static Term changed_format(Graph *g, Term x, uint32_t width) {
+// A NaN keeps its sign and the top of its payload. A half is never flushed.
+static Term changed_format(Act *a, Term x, uint32_t width) {
+  Graph *g = a->g;
   uint32_t from = float_fraction_bits(term_width(g, x)), to = float_fraction_bits(width);
   Term payload = to > from ? t_concat(g, f_fraction(g, x), t_zero(g, to - from))
                            : t_extract(g, x, from - to, to);
   Term nan = f_quiet(g, f_with_sign(g, t_zext(g, payload, width), t_sign(g, x)));
-  return with_nan(g, t_convert(g, T_FCONVERT, x, width), nan);
+  Term result = t_convert(g, T_FCONVERT, term_width(g, x) == 16 ? x : f_input(a->m, x), width);
+  return with_nan(g, width == 16 ? result : flushed(a, result), nan);
 }
 
 // SI and DQ are integers, and 64 follows an SI of that width.
@@ -134,7 +143,7 @@ static Term converted(Act *a, Term x) {
     return t_convert(a->g, T_FROM_SINT, x, width);
   if (names_integer(a, 3))
     return x86_float_to_integer(a, x, matched(a, 1, "T") ? ROUND_ZERO : ROUND_EVEN, width);
-  return changed_format(a->g, x, width);
+  return changed_format(a, x, width);
 }
 
 static void convert_scalar(Act *a) {

@@ -26,6 +26,7 @@ static void describe(Processor *p) {
   processor_add_units(p, "fpcw", 0, 16);
   p->stack_pointer = unit_field(p, RSP);
   p->stack_align = 16;
+  p->follows_mode = true;
   p->mapping = (AtomicMapping){.widest = 16,
                                .wide_assumption = "the processor has AVX",
                                .implicit = FULL_BARRIER & ~WRITE_READ,
