@@ -44,8 +44,11 @@ uint64_t group_size(const Function *function, uint32_t axis) {
 static void launched_with(Step *s) {
   Machine *m = s->m;
   Launch which = (Launch)parameter(s);
-  if (m->wave && which < GROUP_X) {
-    machine_fail(m, "%s in a wave", s->operation->opcode);
+  // In MIR it becomes a register that the function's own YAML names.
+  bool is_mir =
+      !has_lanes(m) && (!m->function->is_ir || (m->counterpart && !m->counterpart->is_ir));
+  if (is_mir || (m->wave && which < GROUP_X)) {
+    machine_fail(m, "%s in MIR or in a wave", s->operation->opcode);
     return;
   }
   Term value = launch_value(m, which);
