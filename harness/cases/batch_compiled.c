@@ -12,18 +12,20 @@
 
 static CompiledFunctions compile_with(const Loader *loader, const char *text, Strings flags,
                                       const Module *ir, const char *triple) {
-  return compile_module(loader->arena, &(Compilation){
-                                           .compiler = loader->batch->common.compiler,
-                                           .flags = flags,
-                                           .text = text,
-                                           .path = loader->batch->input.path,
-                                           .triple = triple,
-                                           .ir = ir,
-                                           .ignores_output = loader->batch->recipe.obstacle,
-                                           .only = loader->batch->only,
-                                           .seconds = loader->request->compile_seconds,
-                                           .megabytes = loader->request->compile_megabytes,
-                                       });
+  const Recipe *recipe = &loader->batch->recipe;
+  return compile_module(loader->arena,
+                        &(Compilation){
+                            .compiler = loader->batch->common.compiler,
+                            .flags = flags,
+                            .text = text,
+                            .path = loader->batch->input.path,
+                            .triple = triple,
+                            .ir = ir,
+                            .ignores_output = recipe->obstacle || (recipe->to_assembly && !ir),
+                            .only = loader->batch->only,
+                            .seconds = loader->request->compile_seconds,
+                            .megabytes = loader->request->compile_megabytes,
+                        });
 }
 
 // Whether a compiler is right to leave the function out of its output.
@@ -153,6 +155,23 @@ static void restore_lines(Loader *loader) {
     item->line = GPOINTER_TO_UINT(g_hash_table_lookup(lines, item->function)) ?: item->run_line;
 }
 
+// A crash or hang needs no reading of the input. Returns whether there was one.
+static bool load_deaths(Loader *loader, const char *text, const char *triple, Diagnostic error) {
+  CompiledFunctions outputs = compile_with(loader, text, loader->batch->recipe.after, NULL, triple);
+  EACH (output, outputs)
+    if (output->fate == FATE_CRASH || output->fate == FATE_HANG) {
+      Case *item = loader_add(loader, output->name, output->line);
+      item->input = text;
+      case_take_output(item, output);
+      loader_set_target(loader, item, triple);
+    }
+  bool any = loader->cases.count;
+  if (any && outputs.count > loader->cases.count)
+    case_settle(loader_add(loader, "", error.line), VERDICT_UNSUPPORTED,
+                arena_printf(loader->arena, "cannot read the input: %s", error.message));
+  return any;
+}
+
 void load_compiled(Loader *loader) {
   const Batch *batch = loader->batch;
   const Recipe *recipe = &batch->recipe;
@@ -177,6 +196,9 @@ void load_compiled(Loader *loader) {
         arena_printf(loader->arena, "the RUN line expects this failure: %s", error.message));
     return;
   }
+  if (!written && recipe->to_assembly && !is_past_limit(error) &&
+      load_deaths(loader, text, triple, error))
+    return;
   if (!written && (!outputs.count || outputs.items[0].fate == FATE_REJECTED)) {
     case_settle_error(loader_add(loader, "", error.line), error);
     return;

@@ -67,6 +67,21 @@ const char *loader_text(Loader *loader) {
   return text;
 }
 
+// Releases differ in their layouts: before 18, x86 aligns an i128 to 8 bytes. NULL if ours will do.
+static const char *compiler_layout(const Loader *loader, const char *triple) {
+  Arena *arena = loader->arena;
+  const Compiler *llc = loader->batch->common.compiler;
+  if (!llc || llc->major == READER_RELEASE || !triple)
+    return NULL;
+  Compilation empty = {
+      .compiler = llc,
+      .flags = recipe_first_stop(arena, target_name_flags(arena, (TargetName){.triple = triple})),
+      .text = ""};
+  Compiled failure;
+  const char *mir = compile_text(arena, &empty, &failure);
+  return mir ? read_outline(arena, mir, NULL)->layout : NULL;
+}
+
 const Module *loader_read_as_llc(Loader *loader, const char *text, const char **triple,
                                  Diagnostic *error) {
   Arena *arena = loader->arena;
@@ -74,7 +89,8 @@ const Module *loader_read_as_llc(Loader *loader, const char *text, const char **
   const char *fallback = batch->common.compiler ? batch->common.compiler->triple : NULL;
   const char *stated = read_outline(arena, text, NULL)->triple ?: batch->target.triple ?: fallback;
   *triple = loader->chosen.triple ?: flags_triple(arena, batch->flags, stated);
-  return read_ir_as_llc(arena, batch->input.path, text, *triple, error);
+  return read_ir_as_llc(arena, batch->input.path, text, *triple, compiler_layout(loader, *triple),
+                        error);
 }
 
 const char *loader_triple(const Loader *loader, const Module *module) {

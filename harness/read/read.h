@@ -5,6 +5,8 @@
 
 #include "model/program/program.h"
 
+enum { READER_RELEASE = 22 }; // of LLVM
+
 // The text of a file, or of standard input for "-", without a byte-order mark or carriage returns.
 const char *read_text(Arena *arena, const char *path, Diagnostic *error);
 // Its two halves. The bytes end in an extra NUL, and the text takes their place.
@@ -20,9 +22,9 @@ Module *read_mir(Arena *arena, const char *path, const char *text, const char *t
 Module *read_ir(Arena *arena, const char *path, const char *text, const char *triple,
                 Diagnostic *error);
 // The same as llc sees it: `triple`, if it is not NULL, overrides that of the text, and the data
-// layout is always the target's.
+// layout is `layout`, or if that is NULL, the target's in the release that lowproof is built on.
 Module *read_ir_as_llc(Arena *arena, const char *path, const char *text, const char *triple,
-                       Diagnostic *error);
+                       const char *layout, Diagnostic *error);
 // Either of the two, as the text requires.
 Module *read_module(Arena *arena, const char *path, const char *text, const char *triple,
                     Diagnostic *error);

@@ -210,7 +210,7 @@ static void check_target(Tally *tally, TargetName target) {
   Process llc = {.words = WORDS(arena, "llc-22", path, "-o", "-")};
   words_append(arena, &llc.words, target_name_flags(arena, target));
   ProcessResult compiled = process_run(arena, &llc);
-  const Module *module = read_ir_as_llc(arena, path, text, target.triple, &(Diagnostic){0});
+  const Module *module = read_ir_as_llc(arena, path, text, target.triple, NULL, &(Diagnostic){0});
   g_assert(module && process_succeeded(compiled));
   EACH (function, module->functions)
     if (starts_with(function->name, "f_"))

@@ -250,7 +250,7 @@ static const char *embedded_ir(Arena *arena, const char *text) {
 }
 
 static Module *read_for(Arena *arena, const char *path, const char *text, const char *triple,
-                        bool overrides, Diagnostic *error) {
+                        bool overrides, const char *layout, Diagnostic *error) {
   path = arena_strdup(arena, path);
   if (!check_text_limits(arena, path, text, error))
     return NULL;
@@ -265,7 +265,7 @@ static Module *read_for(Arena *arena, const char *path, const char *text, const 
     module->triple = arena_strdup(arena, triple);
   const char *target = module->triple ? module->triple : module->outline->target;
   if (overrides || !module->outline->layout)
-    source.layout = target_data_layout(arena, target);
+    source.layout = layout ?: target_data_layout(arena, target);
   bool known = source.layout || module->outline->layout || !*target;
   // The context owns the module, and frees it.
   LLVMContextRef context = LLVMContextCreate();
@@ -309,12 +309,12 @@ void read_embedded_globals(Arena *arena, Module *module) {
 
 Module *read_ir(Arena *arena, const char *path, const char *text, const char *triple,
                 Diagnostic *error) {
-  return read_for(arena, path, text, triple, false, error);
+  return read_for(arena, path, text, triple, false, NULL, error);
 }
 
 Module *read_ir_as_llc(Arena *arena, const char *path, const char *text, const char *triple,
-                       Diagnostic *error) {
-  return read_for(arena, path, text, triple, true, error);
+                       const char *layout, Diagnostic *error) {
+  return read_for(arena, path, text, triple, true, layout, error);
 }
 
 Module *read_module(Arena *arena, const char *path, const char *text, const char *triple,

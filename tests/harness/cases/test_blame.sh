@@ -63,3 +63,11 @@ run 1 lowproof prove --json --target riscv64 --before "$tmp/sign.ll" --after <(p
 json_is '.counterexample | .inputs."%x", .passed."$x10"' '0x80 0xffffffffffffff80'
 run 0 bash -c "$(jq -r .replay "$out")"
 out_has 'passed    $x10 = 0xffffffffffffff80  (%x)'
+
+# A crash on IR that only the compiler under test can read.
+printf '%s\n' '@g = global i32 0' 'define i32 @f() {' \
+  '%r = call i32 @llvm.aarch64.crc32w(i32 0, i32 udiv (i32 7, i32 ptrtoint (i32* @g to i32)))' \
+  'ret i32 %r }' 'declare i32 @llvm.aarch64.crc32w(i32, i32)' >"$tmp/old.ll"
+run 1 lowproof prove --llc llc-14 --json "$tmp/old.ll" -- -mtriple=powerpc64le
+json_is '.verdict, .pass' 'crash amdgpu-isel'
+run 2 lowproof prove --llc llc-22 "$tmp/old.ll" -- -mtriple=powerpc64le

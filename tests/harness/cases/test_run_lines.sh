@@ -57,3 +57,8 @@ chmod +x "$tmp/llc"
 run 1 lowproof prove --llc "$tmp/llc" --json "$tmp/twins.ll"
 json_is .verdict 'proved proved refuted refuted'
 err_has 'proved 2 of 4 functions (50.0%), with 6 of 12 instructions (50.0%)'
+
+# The data layout is that of the release under test.
+printf '%s\n' 'define i128* @f({i8, i128}* %p) {' '%q = getelementptr {i8, i128}, {i8, i128}* %p, i32 0, i32 1' \
+  'ret i128* %q }' >"$tmp/layout.ll"
+for llc in llc-14 llc-22; do run 0 lowproof prove --llc $llc "$tmp/layout.ll" -- -mtriple=x86_64; done
