@@ -190,6 +190,7 @@ Strand invariant_suppose(Cut *cut, bool with_code) {
     PUSH(g->arena, now.code, supposed_code(cut, &now));
   if (invariant->keeps_surroundings)
     return now;
+  now.joins = 0;
   Term number = position_number(pairing), path = path_of(pairing, &now);
   now.surroundings = forgotten(pairing->before, now.surroundings, path, number);
   EACH (code, now.code)

@@ -1,4 +1,5 @@
 // Joins the strands that meet at a block of the IR.
+#include "model/memory/memory.h"
 #include "smt/code/pairing.h"
 
 enum { MAX_STEPS = 40, WINDOW = 4 };
@@ -82,8 +83,31 @@ static Strand joined(Pairing *pairing, Strand first, Strand second) {
     live[i] = joined_slot(g, is_first, first.live[i], second.live[i]);
   both.surroundings =
       surroundings_join(pairing->before, is_first, first.surroundings, second.surroundings);
+  both.joins = (first.joins > second.joins ? first.joins : second.joins) +
+               (first.surroundings.memory != second.surroundings.memory);
   frontier_set(&both, joined_code(pairing, is_first, first.code, second.code));
   return both;
+}
+
+static Surroundings forgotten(Machine *m, Surroundings old, Term path, Term number) {
+  surroundings_enter(m, old, path);
+  memory_forget_all(m, number);
+  return surroundings_of(m);
+}
+
+// A load reads through every join before it. So once there are many, and the two memories are the
+// same, a proof keeps only that.
+static void shorten_memory(Pairing *pairing, Strand *strand) {
+  enum { MAX_JOINS = 12 };
+  Arrival *code = strand->code.items;
+  if (!is_proof(pairing) || strand->joins < MAX_JOINS || strand->code.count != 1 ||
+      !memory_same(pairing->before, strand->surroundings.memory, code->surroundings.memory,
+                   SIGHT_ALL))
+    return;
+  Term number = position_number(pairing), path = path_of(pairing, strand);
+  strand->surroundings = forgotten(pairing->before, strand->surroundings, path, number);
+  code->surroundings = forgotten(pairing->after, code->surroundings, path, number);
+  strand->joins = 0;
 }
 
 // Two strands, by their trails, whose code does not meet.
@@ -127,11 +151,14 @@ Strands strands_take(Pairing *pairing, uint32_t block, uint32_t limit) {
     if (is_forced && (strands.count <= limit || !find_pair(strands, (Aparts){0}, pair)))
       break;
     Strand *first = &strands.items[pair[0]], *second = &strands.items[pair[1]];
+    bool code_joins_too = !is_forced && !are_abreast(first, second);
     if (!is_forced && !bring_abreast(pairing, first, second)) {
       PUSH(arena, aparts, {first->trail, second->trail});
       continue;
     }
     *first = joined(pairing, *first, *second);
+    if (code_joins_too && strands.count == 2)
+      shorten_memory(pairing, first);
     memmove(second, second + 1, (--strands.count - pair[1]) * sizeof *second);
   }
   return strands;

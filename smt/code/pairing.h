@@ -29,6 +29,7 @@ typedef struct {
   // Their trails exclude each other. Where none of them holds, the IR is undefined, or the code is
   // known to be wrong or unfinished.
   Arrivals code;
+  uint32_t joins; // of different memories, since all memory was last forgotten
 } Strand;
 typedef LIST(Strand) Strands;
 

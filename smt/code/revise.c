@@ -238,25 +238,26 @@ static bool try_copies(Revision *r, Location *location, Search search) {
   return false;
 }
 
-static bool is_made_of(Graph *g, Term whole, Term part) {
-  int64_t constant;
-  Terms cone = term_cone(g, g->arena, &whole, 1);
-  part = split_constant(g, part, &constant);
-  EACH (below, cone)
-    if (*below == part)
+static bool is_made_of(const Graph *g, Term whole, Term part, unsigned depth) {
+  Node node = term_node(g, whole);
+  for (unsigned i = 0; depth && whole > part && i < 3 && node.arg[i]; i++)
+    if (is_made_of(g, node.arg[i], part, depth - 1))
       return true;
-  return term_is_const(g, part);
+  return whole == part || term_is_const(g, part);
 }
 
 static bool try_steps(Revision *r, Location *location) {
+  enum { DEPTH = 5 };
   Graph *g = r->g;
+  int64_t constant;
   Term now = location_read(r->cut, r->now, location);
   Term then = location_read(r->cut, r->moments[r->count - 1].strand, location);
   for (uint32_t width = term_width(g, now) < 64 ? term_width(g, now) : 64; width >= 32;
        width /= 2) {
     Term gain = t_sub(g, t_zext(g, then, width), t_zext(g, now, width)), zero = t_zero(g, 64);
     Term amount = samples_constant(r->pairing->samples, gain);
-    if (!amount && is_made_of(g, then, t_zext(g, now, width))) {
+    if (!amount &&
+        is_made_of(g, then, split_constant(g, t_zext(g, now, width), &constant), DEPTH)) {
       term_substitute(g, &gain, 1, &r->cut->trips, &zero, 1);
       amount = is_older(g, gain, r->cut->border, 0) ? gain : 0;
     }

@@ -161,8 +161,12 @@ static void send(Pairing *pairing, const Strand *from, Arm arm) {
   Machine *m = pairing->before;
   Registers live = pairing->live.at[arm.block];
   RegisterSlot *slots = NEW(m->arena, RegisterSlot, live.count);
-  Strand next = {trail_add(m->g, from->trail, arm.condition), arm.block, slots, surroundings_of(m),
-                 arm.code};
+  Strand next = {trail_add(m->g, from->trail, arm.condition),
+                 arm.block,
+                 slots,
+                 surroundings_of(m),
+                 arm.code,
+                 from->joins};
   uint32_t phis = phi_count(m->function, arm.block);
   m->path = path_of(pairing, &next);
   for (uint32_t i = 0; i < phis && !m->failure; i++) {
