@@ -23,3 +23,9 @@ static inline float reciprocal32(float value) { return flush_denormal(1 / flush_
 static inline double reciprocal64(double value) { return 1 / value; }
 // amdgcn.rsq, taken as two correctly rounded steps.
 static inline double reciprocal_root64(double value) { return 1 / sqrt(value); }
+// amdgcn.sqrt, amdgcn.exp2 and amdgcn.log, at their best too.
+static inline float root32(float value) { return sqrtf(flush_denormal(value)); }
+static inline float power_of_two32(float value) {
+  return flush_denormal((float)exp2((double)value));
+}
+static inline float logarithm32(float value) { return (float)log2((double)flush_denormal(value)); }

@@ -51,6 +51,7 @@ struct LoweringVariant {
   // Turns random bytes into an input near where this lowering is most likely to fail. May be NULL.
   void (*aim)(const LoweringVariant *variant, uint8_t *input);
   unsigned parameter; // the model's own: a width, an operation
+  unsigned places; // by which a float output may differ from the reference's, for an approximation
   // Why no proof is expected, so that the verdict is `tested`. NULL for a variant that proves.
   const char *only_tested;
 };
@@ -106,8 +107,9 @@ static inline bool lowering_outputs_equal(const LoweringVariant *variant, const 
   for (const LoweringField *field = variant->outputs; field->name; field++) {
     for (size_t i = 0; i < field->count; i++) {
       uint64_t a = element_get(expected, field->bytes, i), b = element_get(actual, field->bytes, i);
-      if (a != b &&
-          !(field->is_float && element_is_nan(a, field->bytes) && element_is_nan(b, field->bytes)))
+      bool nan_a = field->is_float && element_is_nan(a, field->bytes);
+      bool nan_b = field->is_float && element_is_nan(b, field->bytes);
+      if (nan_a != nan_b || (!nan_a && (a > b ? a - b : b - a) > variant->places))
         return false;
     }
     expected += field->bytes * field->count;

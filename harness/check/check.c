@@ -4,6 +4,7 @@
 #include "harness/check/code.h"
 #include "harness/check/loops.h"
 #include "harness/check/replay.h"
+#include "harness/check/worst_error.h"
 #include "model/base/clock.h"
 #include "model/exec/contraction.h"
 #include "model/exec/exchange_loop.h"
@@ -112,6 +113,8 @@ static Result decide_case(const Question *question) {
     if (!other || proves_contracted(*question, other, &result))
       break;
   }
+  if (result.doubtful && !has_loops(question))
+    note_worst_error(question, &result);
   return result;
 }
 

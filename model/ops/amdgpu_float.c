@@ -84,10 +84,14 @@ static Term clamp(Step *s) {
 
 static Term transcendental(Step *s) {
   s->m->approximate |= s->m->side == ROLE_BEFORE;
-  return f_output(s->m, opaque(s));
+  Term argument = 0;
+  for (uint32_t i = 0; i < s->instruction->uses.count; i++)
+    argument = t_concat(s->g, f_canonical(s->g, f_input(s->m, s->x[i])), argument);
+  return f_output(s->m, opaque_result(s, s->operation->opcode, s->width, argument));
 }
 
 static const char fixed[] = "each approximate instruction is one fixed function";
+static const char bounded[] = "exp2 and log are fixed functions, within their documented error";
 
 static const Operation operations[] = {
     {ELEMENTWISE("G_AMDGPU_CVT_F32_UBYTE0", "g=i", convert_byte, 0)},
@@ -107,8 +111,8 @@ static const Operation operations[] = {
     {FLOATING("G_AMDGPU_FMED3", "f=fff", float_median, 0)},
     {FLOATING("llvm.amdgcn.fmed3", "f=fff", float_median, 0)},
     {FLOATING("G_AMDGPU_CLAMP", "f=f", clamp, 0)},
-    {FLOATING("llvm.amdgcn.exp2", "f=f", transcendental, 0), .assumes = fixed},
-    {FLOATING("llvm.amdgcn.log", "f=f", transcendental, 0), .assumes = fixed},
+    {FLOATING("llvm.amdgcn.exp2", "f=f", transcendental, 0), .assumes = bounded},
+    {FLOATING("llvm.amdgcn.log", "f=f", transcendental, 0), .assumes = bounded},
     {FLOATING("llvm.amdgcn.sin", "f=f", transcendental, 0), .assumes = fixed},
     {FLOATING("llvm.amdgcn.cos", "f=f", transcendental, 0), .assumes = fixed},
     {FLOATING("llvm.amdgcn.rcp.legacy", "f=f", transcendental, 0), .assumes = fixed},

@@ -122,6 +122,39 @@ PRIMITIVE double single_scaled(float value, int32_t exponent) {
   return value * power_of_two(clamped);
 }
 
+typedef enum {
+  LIBM_EXP,
+  LIBM_EXP2,
+  LIBM_EXP10,
+  LIBM_LOG,
+  LIBM_LOG2,
+  LIBM_LOG10,
+  LIBM_SIN,
+  LIBM_COS,
+  LIBM_SIN_TURNS, // of an angle in whole turns
+  LIBM_COS_TURNS,
+  LIBM_POW, // only these two read the second operand
+  LIBM_DIVIDE,
+} Elementary;
+
+PRIMITIVE double elementary(Elementary function, double x, double y) {
+  const double turn = 0x1.921fb54442d18p2;
+  switch (function) {
+  case LIBM_EXP: return __builtin_exp(x);
+  case LIBM_EXP2: return __builtin_exp2(x);
+  case LIBM_EXP10: return __builtin_pow(10, x);
+  case LIBM_LOG: return __builtin_log(x);
+  case LIBM_LOG2: return __builtin_log2(x);
+  case LIBM_LOG10: return __builtin_log10(x);
+  case LIBM_SIN: return __builtin_sin(x);
+  case LIBM_COS: return __builtin_cos(x);
+  case LIBM_SIN_TURNS: return __builtin_sin(turn * (x - __builtin_rint(x)));
+  case LIBM_COS_TURNS: return __builtin_cos(turn * (x - __builtin_rint(x)));
+  case LIBM_POW: return __builtin_pow(x, y);
+  default: return x / y;
+  }
+}
+
 // Rounds a number of any C type to a float's bits. An integer may pass through a single on its way
 // to a half, since one that a single cannot hold overflows a half.
 #define HALF_FROM(x)                                                                               \

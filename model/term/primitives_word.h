@@ -147,6 +147,7 @@ PRIMITIVE WORD NAMED(operation)(Shape shape, WORD a, WORD b, WORD c) {
   case T_TO_UINT:
   case T_TO_SINT: return NAMED(consume_floats)(shape, a, b);
   case T_FLDEXP: return NAMED(scale_float)(width, a, (int32_t)b);
+  case T_FLIBM: return double_bits(elementary(shape.aux, double_value(a), double_value(b)));
   case T_FNUDGE: return NAMED(nudge)(width, a, b);
   case T_FROM_UINT: return FLOAT_BITS(WORD, width, a);
   case T_FROM_SINT: return FLOAT_BITS(WORD, width, NAMED(signed)(a, from));

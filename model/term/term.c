@@ -177,6 +177,7 @@ static bool well_typed(const Graph *g, const Node *node) {
   case T_FEQ:
   case T_FLT: return width == 1 && a == b && is_float_width(a);
   case T_FLDEXP: return a == width && b == 32 && is_float_width(a);
+  case T_FLIBM: return a == 64 && b == 64 && width == 64;
   case T_FCONVERT: return is_float_width(a) && is_float_width(width);
   case T_FROM_UINT:
   case T_FROM_SINT: return is_float_width(width);

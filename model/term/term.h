@@ -56,7 +56,8 @@ typedef LIST(Term) Terms;
   X(FROM_UINT, 1)                                                                                  \
   X(FROM_SINT, 1)                                                                                  \
   X(TO_UINT, 1) /* toward zero, saturating; 0 for a NaN */                                         \
-  X(TO_SINT, 1)
+  X(TO_SINT, 1)                                                                                    \
+  X(FLIBM, 2) /* on doubles, by the host's libm; aux is an Elementary. No solver has this one */
 
 typedef enum {
 #define X(name, operands) T_##name,

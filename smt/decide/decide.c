@@ -33,6 +33,8 @@ Solver *solver_for_audit(const Solver *solver) {
   return auditor;
 }
 
+const SolverOptions *solver_options(const Solver *solver) { return &solver->options; }
+
 void solver_free(Solver *solver) {
   if (solver)
     z3_session_free(solver->z3);

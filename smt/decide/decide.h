@@ -13,6 +13,7 @@ typedef struct Solver Solver;
 Solver *solver_new(SolverOptions options);
 // A solver that leaves every proof to the other's auditor, or NULL if that has none.
 Solver *solver_for_audit(const Solver *solver);
+const SolverOptions *solver_options(const Solver *solver);
 void solver_free(Solver *solver);
 
 // The answer lives in the graph's arena. New terms may be added to the graph.

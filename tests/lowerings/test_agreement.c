@@ -1,6 +1,7 @@
 // Each C function of the catalog computes what its compiler code does, so the two cannot drift
 // apart. They share no code, so this also checks the meanings of the opcodes.
 #include "harness/check/counterexample.h"
+#include "smt/accuracy/interpret.h"
 #include "tests/support/catalog_cases.h"
 
 #include <assert.h>
@@ -31,6 +32,8 @@ static bool run_code(Subject *subject, const LoweringVariant *variant, const uin
   if (!witness)
     fail_msg("%s", error);
   share_resources(subject->g, witness);
+  EACH (output, subject->query->obligations)
+    witness_set_functions(subject->g, witness, output->expected.bits);
   Bindings results = describe_run(subject, witness)->expected;
   EACH_NAMED(field, variant->outputs) {
     uint32_t size = field->bytes * field->count;

@@ -143,7 +143,7 @@ static void abstraction_keeps_every_solution(void **state) {
   }
   Term a = input(g, "a", 16), b = input(g, "b", 16), inputs = t_concat(g, a, b);
   for (unsigned round = 0; round < 200; round++) {
-    CoreOp op = T_FADD + round % (T_COUNT - T_FADD);
+    CoreOp op = T_FADD + round % (T_FLIBM - T_FADD);
     Term second = op == T_FLDEXP ? t_sext(g, b, 32) : core_operands(op) > 1 ? b : 0;
     Term t = t_concat(g, term_intern(g, op, 16, 0, a, second, op == T_FMA ? a : 0), inputs);
     Term value = term_constant(g, evaluate(w->arena, g, t, random_witness(w)));

@@ -2,8 +2,8 @@
 # Checks of catalog entries, for tests that have read lib.sh.
 
 quick_entries=()
-# The first runs 2^32 inputs for a proof, and the loops take seconds to refute.
-slow_entries=(fdiv16 tail-predication waterfall)
+# The first two run 2^32 inputs for a proof, and the loops take seconds to refute.
+slow_entries=(fdiv16 fsqrt32 tail-predication waterfall)
 for model in lowerings/*/model.c; do
   entry=$(basename "$(dirname "$model")")
   [[ " ${slow_entries[*]} " == *" $entry "* ]] || quick_entries+=("$entry")

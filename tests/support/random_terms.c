@@ -101,7 +101,7 @@ static void cut_and_join(Pool *p) {
 static CoreOp any_operation(Pool *p) {
   static const CoreOp common[] = {T_AND, T_OR, T_NOT, T_ITE, T_ITE, T_ADD, T_SUB, T_EQ};
   if (p->flavour->floats && below(p, 4))
-    return below(p, 4) ? T_FNEG + below(p, T_COUNT - T_FNEG) : below(p, 2) ? T_FNAN : T_ITE;
+    return below(p, 4) ? T_FNEG + below(p, T_FLIBM - T_FNEG) : below(p, 2) ? T_FNAN : T_ITE;
   return below(p, 2) ? common[below(p, COUNT_OF(common))] : T_NOT + below(p, T_FNEG - T_NOT);
 }
 

@@ -5,6 +5,7 @@
 #include "model/backend/sampler.h"
 #include "model/base/clock.h"
 #include "model/term/build.h"
+#include "model/term/primitives.h"
 #include "smt/decide/decide.h"
 
 #include <dlfcn.h>
@@ -59,6 +60,8 @@ static void add_integer_operations(Fixture *f, uint32_t width) {
 
 static void add_float_operations(Fixture *f, uint32_t width) {
   add_uniform(f, T_FNEG, T_FNUDGE, width);
+  for (Elementary function = LIBM_EXP; width == 64 && function <= LIBM_DIVIDE; function++)
+    add(f, T_FLIBM, width, function, width, width, 0);
   add(f, T_FLDEXP, width, 0, width, 32, 0);
   for (Rounding rounding = ROUND_EVEN; rounding <= ROUND_ZERO; rounding++)
     add(f, T_FROUND, width, rounding, width, 0, 0);
