@@ -25,6 +25,7 @@ typedef struct {
   Term terms[MAX_SUMMANDS], constant;
   bool negative[MAX_SUMMANDS];
   uint32_t count, steps;
+  bool has_cancelled, has_product;
 } Sum;
 
 static bool add_summands(Graph *g, Sum *sum, Term t, bool negative) {
@@ -48,6 +49,8 @@ static bool add_summands(Graph *g, Sum *sum, Term t, bool negative) {
   memmove(sum->terms + to, sum->terms + from, (sum->count - from) * sizeof *sum->terms);
   memmove(sum->negative + to, sum->negative + from, sum->count - from);
   sum->count += to - from;
+  sum->has_cancelled |= cancels;
+  sum->has_product |= n.op == T_MUL && !term_is_const(g, n.arg[1]);
   if (!cancels) {
     sum->terms[at] = t;
     sum->negative[at] = negative;
@@ -65,6 +68,8 @@ static Term equal_sums(Graph *g, Node n) {
   Term zero = t_zero(g, term_width(g, n.arg[0])), sides[] = {zero, zero};
   Sum sum = {.constant = zero};
   if (!add_summands(g, &sum, n.arg[0], false) || !add_summands(g, &sum, n.arg[1], true))
+    return 0;
+  if (sum.has_product && !sum.has_cancelled) // the words of a long product must stay whole
     return 0;
   for (uint32_t i = 0; i < sum.count; i++) {
     Term *side = &sides[sum.negative[i] != sum.negative[0]];

@@ -35,7 +35,7 @@ pair() {
 by_third='%r = fmul half %x, 0xH3555'
 pair 0 '%r = fdiv half %x, 3.0, !fpmath !{float 1.0}' "$by_third"
 json_is .verdict proved
-pair 1 '%r = fdiv half %x, 3.0, !fpmath !{float 0.6}' "$by_third"
+pair 1 '%r = fdiv half %x, 3.0, !fpmath !{float 0.625}' "$by_third"
 json_is .verdict refuted
 
 # The error of an operand is not charged to the operation that takes it.
