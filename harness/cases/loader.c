@@ -124,7 +124,7 @@ void loader_set_target(const Loader *loader, Case *item, const char *triple) {
   options->triple = triple;
   options->flags = loader->flags;
   options->undef_arguments = !is_lowering(loader, item);
-  if (item->before && item->before->is_ir && item->after && item->after->is_assembly) {
+  if (item->before && item->before->is_ir && item->after && !item->after->is_ir) {
     stated.features = loader->chosen.features ?: stated.features;
     stated.cpu = loader->chosen.cpu ?: stated.cpu;
     stated = function_target(loader->arena, item->before, stated);

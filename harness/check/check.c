@@ -9,6 +9,7 @@
 #include "model/exec/contraction.h"
 #include "model/exec/exchange_loop.h"
 #include "model/exec/undef_arguments.h"
+#include "model/isa/mir.h"
 #include "smt/refine/candidate.h"
 
 #include <math.h>
@@ -165,9 +166,17 @@ static Allowance allowance_for(double start, double timeout) {
   return (Allowance){.deadline = start + seconds, .terms = 2 * MAX_TERMS};
 }
 
+// Against IR, MIR is checked as machine code is.
+static const Function *comparable(Arena *arena, const Function *before, const Function *after,
+                                  const CheckOptions *options) {
+  bool is_lowered = before->is_ir && after && !after->is_ir && !after->is_assembly;
+  return is_lowered ? code_of_mir(arena, after, before, options->triple) : after;
+}
+
 Result check_case(Arena *arena, Solver *solver, const Function *before, const Function *after,
                   const CheckOptions *options) {
   double start = clock_seconds();
+  after = comparable(arena, before, after, options);
   Allowance allowance = allowance_for(start, options->timeout);
   CheckOptions limited = *options;
   limited.allowance = &allowance;
@@ -185,6 +194,7 @@ Result check_case(Arena *arena, Solver *solver, const Function *before, const Fu
 Counterexample *check_run(Arena *arena, const Function *before, const Function *after,
                           const CheckOptions *options, Bindings settings, Result *failure) {
   after = after ? with_last_exchanges(arena, after, before) : NULL;
+  after = comparable(arena, before, after, options);
   Question question = {arena, NULL, before, after, options, 0};
   bool names_undef = false;
   EACH (setting, settings)
@@ -196,6 +206,7 @@ Counterexample *check_run(Arena *arena, const Function *before, const Function *
 
 Difference *check_difference(Arena *arena, const Function *before, const Function *after,
                              const CheckOptions *options, Result *failure) {
+  after = comparable(arena, before, after, options);
   Plan plan = simplest_plan(&(Question){arena, NULL, before, after, options, 0});
   // A search that knows nothing of waves gets the first two lanes and the last.
   if (plan.wave_width)

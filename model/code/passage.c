@@ -76,7 +76,8 @@ Arrival passage_enter(Run *run, const Value *arguments) {
   if (p->isa->enter)
     p->isa->enter(p, own);
   run->return_address = own->never_returns ? 0 : passage_link(run);
-  run->entry = state_copy(p, &p->state);
+  p->own = own;
+  p->entry = run->entry = state_copy(p, &p->state);
   Arrival first = {0};
   run_suspend(run, &first);
   return first;
@@ -176,7 +177,7 @@ static void clobber_registers(Processor *p, const Placement *placement) {
   const Bitfields lists[] = {placement->preserved, placement->ambient, {&p->stack_pointer, 1, 1}};
   State old = p->state, next = {NEW(g->arena, Term, p->units.count), old.frame};
   for (uint32_t i = 0; i < p->units.count; i++)
-    next.units[i] = CLOBBERED;
+    next.units[i] = i < p->first_virtual ? CLOBBERED : old.units[i];
   for (size_t i = 0; i < COUNT_OF(lists); i++)
     EACH (field, lists[i]) {
       if (!field->low && field->width == p->units.items[field->unit].width) {

@@ -2,6 +2,7 @@
 #include "model/code/run.h"
 
 #include "model/code/passage.h"
+#include "model/isa/mir.h"
 
 enum { MAX_STEPS = 1 << 20 };
 
@@ -46,6 +47,11 @@ static void go_to_block(Walk *w, Arrival arrival, uint32_t block) {
   }
   arrival.block = block;
   arrival.index = 0;
+  Processor *p = w->run->p;
+  if (p->function->is_mir) {
+    p->state = state_copy(p, &p->state);
+    mir_forget_dead(p, shape->bodies[block].items[0]);
+  }
   send(w, arrival);
 }
 

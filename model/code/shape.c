@@ -1,11 +1,14 @@
 #include "model/code/shape.h"
 
+#include "model/isa/mir.h"
+
 static uint32_t transfer_of(const Isa *isa, const Function *code, const Instruction *instruction) {
   Match match;
   const Row *row = row_find(isa, instruction->opcode, &match);
   if (!row)
     return LEAVES;
-  return isa->transfer ? isa->transfer(code, instruction, row) : row->transfer;
+  bool is_own = !starts_with(instruction->opcode, MIR_PREFIX);
+  return isa->transfer && is_own ? isa->transfer(code, instruction, row) : row->transfer;
 }
 
 // The object format may put an underscore before the name.

@@ -66,6 +66,8 @@ Execution *execution_new(Machine *m, uint32_t trips) {
                    .run_loop = unroll_loop};
   if (function->unsupported)
     machine_fail(m, "%s", function->unsupported);
+  if (function->past_ssa)
+    machine_fail(m, "code that is not in SSA form");
   if (e->flow.irreducible)
     machine_fail(m, "a loop with several entries");
   if (m->reference && !same_arguments(function, m->reference->function))

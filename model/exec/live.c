@@ -6,6 +6,9 @@ typedef LIST(uint32_t) Blocks;
 
 static void note_uses(Arena *arena, const Instruction *instruction, uint32_t block,
                       Blocks *readers) {
+  EACH (used, instruction->implicit_uses)
+    if (used->kind == OPERAND_VIRTUAL)
+      PUSH(arena, readers[used->index], block);
   bool is_on_edge = is_phi(instruction);
   EACH (used, instruction->uses) {
     bool has_edge = is_on_edge && used + 1 < instruction->uses.items + instruction->uses.count &&

@@ -5,6 +5,7 @@
 #include "model/state/machine.h"
 
 typedef struct Act Act;
+typedef struct Dialect Dialect;
 typedef struct Placement Placement;
 typedef struct Processor Processor;
 
@@ -59,6 +60,7 @@ typedef struct Isa {
   void (*place)(Processor *p, const Signature *signature, bool is_call, Placement *placement);
 
   // The rest are optional.
+  const Dialect *dialect; // see mir.h
   // In place of the row's own, where that depends on the operands or on the code around them.
   uint32_t (*transfer)(const Function *code, const Instruction *instruction, const Row *row);
   // Runs `a->row->meaning`, with what is common to all instructions, such as predication.
@@ -86,5 +88,6 @@ typedef struct {
   uint32_t length[MAX_PATTERN_PARTS];
 } Match;
 
+bool pattern_matches(const char *pattern, const char *text, Match *match);
 // NULL if the opcode has no meaning.
 const Row *row_find(const Isa *isa, const char *opcode, Match *match);

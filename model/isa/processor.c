@@ -1,5 +1,28 @@
 // The register file, and the running of one instruction.
 #include "model/isa/act.h"
+#include "model/isa/mir.h"
+
+#include <stdlib.h>
+
+// Each has a unit for its bits, and one for its poison.
+static void add_virtual_units(Processor *p) {
+  p->first_virtual = p->units.count;
+  for (int of_poison = 0; of_poison < 2; of_poison++)
+    EACH (reg, p->function->registers) {
+      uint32_t width = of_poison ? type_elements(reg->type) : type_size(reg->type);
+      PUSH(p->g->arena, p->units, {reg->name, width ? width : 1});
+    }
+}
+
+// Generic atomics are compared as effects, and stand for no instruction.
+static bool has_generic_atomics(const Function *function) {
+  EACH (block, function->blocks)
+    EACH (instruction, block->instructions)
+      if (!strcmp(instruction->opcode, MIR_PREFIX "G_FENCE") ||
+          (instruction->memory.count && instruction->memory.items->ordering))
+        return true;
+  return false;
+}
 
 Processor *processor_new(Machine *m, const Isa *isa, const Function *source) {
   Processor *p = NEW(m->arena, Processor, 1);
@@ -23,7 +46,14 @@ Processor *processor_new(Machine *m, const Isa *isa, const Function *source) {
   for (int bit = 0; bit < MODE_COUNT && !p->follows_mode; bit++)
     if (!term_is_zero(m->g, m->mode[bit]))
       machine_assume(m, "no instruction flushes a denormal");
+  add_virtual_units(p);
+  if (p->function->is_mir && has_generic_atomics(p->function))
+    p->mapping.widest = 0;
   p->state.units = NEW(m->arena, Term, p->units.count);
+  for (uint32_t i = p->first_virtual; i < p->units.count; i++)
+    p->state.units[i] = i < p->first_virtual + p->function->registers.count
+                            ? CLOBBERED
+                            : t_zero(p->g, p->units.items[i].width);
   p->state.frame.big_endian = p->big_endian;
   p->code = term_leaf(m->g, ROLE_INPUT, "&code", p->address_width);
   return p;
@@ -60,7 +90,20 @@ uint32_t space_width(const Processor *p, uint32_t space) {
   return space < 32 && p->narrow_spaces >> space & 1 ? 32 : p->address_width;
 }
 
+static Bitfield locate_virtual(const Processor *p, const char *name) {
+  char *rest;
+  Bitfield field = unit_field(p, p->first_virtual + (uint32_t)strtoul(name + 1, &rest, 10));
+  if (*rest == '@') {
+    field.low = (uint32_t)strtoul(rest + 1, &rest, 10);
+    field.width = (uint32_t)strtoul(rest + 1, &rest, 10);
+    field.rest = *rest == 'z' ? REST_ZEROED : REST_KEPT;
+  }
+  return field;
+}
+
 Bitfield processor_locate(Processor *p, const char *name) {
+  if (*name == '%' && p->function->is_mir)
+    return locate_virtual(p, name);
   Bitfield field = {0};
   if (p->isa->locate(p, name + (*name == '$'), &field))
     return field;
@@ -146,6 +189,9 @@ State state_merge(Processor *p, Term condition, State chosen, State other) {
                   frame_merge(p->m, condition, chosen.frame, other.frame)};
   for (uint32_t i = 0; i < p->units.count; i++) {
     Term a = chosen.units[i], b = other.units[i];
+    // A virtual register is not read where it was never set.
+    if (i >= p->first_virtual && (a == CLOBBERED || b == CLOBBERED))
+      a = b = a == CLOBBERED ? b : a;
     // What the caller left in a register that one path has lost is of no use to the other.
     bool is_lost = (a == CLOBBERED && b == AS_ON_ENTRY) || (b == CLOBBERED && a == AS_ON_ENTRY);
     merged.units[i] =
@@ -185,7 +231,8 @@ void processor_step(Processor *p, const Instruction *instruction) {
     return;
   }
   Term path = m->path;
-  (p->isa->perform ? p->isa->perform : a.row->meaning)(&a);
+  bool is_own = !starts_with(instruction->opcode, MIR_PREFIX);
+  (p->isa->perform && is_own ? p->isa->perform : a.row->meaning)(&a);
   Instruction *shown = arena_copy(m->arena, instruction, sizeof *instruction);
   shown->defs = p->written;
   PUSH(m->arena, m->trace,

@@ -60,6 +60,9 @@ struct Processor {
   AtomicMapping mapping;
   void *facts; // the instruction set's own, such as its features
 
+  uint32_t first_virtual; // the units from here on are the virtual registers of MIR
+  const Placement *own;   // of the running function, once it is entered
+  State entry;
   Bus *bus; // or NULL
   // May be NULL. Each gives a term that is equal on the current path, and more like the IR's.
   Term (*same_address)(Processor *p, Term address);

@@ -1,5 +1,5 @@
 // Finds instruction sets, and the rows of their tables.
-#include "model/isa/isa.h"
+#include "model/isa/mir.h"
 
 #include <assert.h>
 
@@ -42,9 +42,16 @@ static bool matches(const char *pattern, const char *text, Match *match, uint32_
   return false;
 }
 
+bool pattern_matches(const char *pattern, const char *text, Match *match) {
+  return matches(pattern, text, match, 0);
+}
+
 const Row *row_find(const Isa *isa, const char *opcode, Match *match) {
   *match = (Match){0};
-  for (const RowFamily *const *family = isa->families; *family; family++)
+  static const RowFamily *const made_up[] = {&mir_rows, NULL};
+  bool is_made_up = starts_with(opcode, MIR_PREFIX);
+  opcode += is_made_up ? strlen(MIR_PREFIX) : 0;
+  for (const RowFamily *const *family = is_made_up ? made_up : isa->families; *family; family++)
     for (const Row *row = (*family)->rows; row < (*family)->rows + (*family)->count; row++)
       if (matches(row->pattern, opcode, match, 0))
         return row;

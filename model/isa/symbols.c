@@ -70,6 +70,8 @@ static bool is_mach_o(const Processor *p) {
 static const char *name_in_ir(Processor *p, const char *name) {
   static const char local[] = "$local";
   Globals known = p->source ? p->source->globals : (Globals){0};
+  if (p->function->is_mir)
+    return name;
   // A name that starts with the byte 1 gets no prefix.
   EACH (global, known)
     if (*global->name == 1 && !strcmp(global->name + 1, name))

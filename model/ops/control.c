@@ -35,6 +35,27 @@ static void branch_if(Step *s) {
   jump_to(s, condition.bits, 1);
 }
 
+static void table_address(Step *s) {
+  s->out[0].at[0] = element_of(s->g, machine_choice(s->m, s->out[0].type.bits));
+}
+
+// The reader has appended the table's blocks.
+static void branch_by_table(Step *s) {
+  enum { INDEX = 2, FIRST_BLOCK };
+  uint32_t count = s->instruction->uses.count;
+  if (count <= FIRST_BLOCK || s->in[INDEX].count != 1) {
+    machine_malformed(s->m, "it has no index or no blocks");
+    return;
+  }
+  Term index = s->in[INDEX].at[0].bits;
+  require_defined(s, s->in[INDEX], "branch on poison");
+  machine_undefined(s->m, t_not(s->g, t_below(s->g, index, count - FIRST_BLOCK)),
+                    "an index past the jump table");
+  for (uint32_t i = FIRST_BLOCK; i < count; i++)
+    machine_jump(s->m, t_below(s->g, index, i - FIRST_BLOCK + 1), operand(s, i)->index);
+  s->m->returned = true;
+}
+
 static void no_undef(Step *s) { require_defined(s, s->in[0], "poison where noundef is promised"); }
 
 static void assume(Step *s) {
@@ -186,6 +207,8 @@ static void end_call_frame(Step *s) {
 static const Operation operations[] = {
     {WHOLE("G_BR", "=*", branch, 0)},
     {WHOLE("G_BRCOND", "=x*", branch_if, 0)},
+    {WHOLE("G_JUMP_TABLE", "p=*", table_address, 0)},
+    {WHOLE("G_BRJT", "=*", branch_by_table, 0)},
     {WHOLE("G_TRAP", "=*", trap, NEVER_RETURNS)},
     {WHOLE("G_DEBUGTRAP", "=*", trap, 0)},
     {WHOLE("LIFETIME_START", "=*", lifetime, true)},

@@ -10,6 +10,13 @@ typedef struct {
   Type types[3]; // those that its name spells
 } Routine;
 
+typedef struct {
+  Bulk kind;
+  Value target, source; // `source` is a pointer, or the byte to fill with
+  Element length;
+  uint64_t align; // that both pointers must have
+} BulkCopy;
+
 // All that one call does. The caller writes to memory, as its own model of memory has it.
 typedef struct {
   Value results[2]; // parallel to the signature's
@@ -18,12 +25,7 @@ typedef struct {
     Value pointer, value; // aligned to the value's size
   } stores[2];
   bool is_bulk; // memcpy, memmove, memset or one of their kin, as the next field says
-  struct {
-    Bulk kind;
-    Value target, source; // `source` is a pointer, or the byte to fill with
-    Element length;
-    uint64_t align; // that both pointers must have
-  } bulk;
+  BulkCopy bulk;
 } RoutineOutcome;
 
 // By its name in C, with the types of the setting's triple. False if there is no such routine.

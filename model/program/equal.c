@@ -164,7 +164,8 @@ static bool properties_kept(const Function *a, const Function *b) {
 
 bool function_equal(const Function *a, const Function *b) {
   if (a->malformed.message || b->malformed.message || a->unsupported || b->unsupported ||
-      a->is_ir != b->is_ir || !mode_equal(a->mode, b->mode) || !frame_equal(a, b))
+      a->past_ssa || b->past_ssa || a->is_ir != b->is_ir || !mode_equal(a->mode, b->mode) ||
+      !frame_equal(a, b))
     return false;
   Arena *arena = arena_new();
   Matching matching = {a, b, NEW(arena, uint32_t, a->registers.count),

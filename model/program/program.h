@@ -277,6 +277,9 @@ typedef struct Function {
   const char *path;
   uint32_t line;
   bool is_ir, is_assembly;
+  bool is_mir;    // assembly that was converted from MIR; see model/isa/mir.h
+  bool past_ssa;  // MIR that defines a virtual register more than once, or in parts
+  bool has_frame; // MIR whose prologue has been made
   bool big_endian;
   Signature signature; // of an IR function
   Globals globals;     // in IR and MIR those that it can reach; in assembly all of its file

@@ -1,4 +1,5 @@
 // The calls that the back end makes to compiler-rt and the C library, in place of an operation.
+#include "model/isa/copy.h"
 #include "model/isa/threads.h"
 #include "model/ops/routines.h"
 #include "smt/code/pairing.h"
@@ -11,50 +12,6 @@ static Value defined(Machine *m, Value value) {
   if (!term_is_zero(m->g, x.poison))
     x.bits = t_ite(m->g, x.poison, machine_choice(m, term_width(m->g, x.bits)), x.bits);
   return value_of(m->g, x.bits);
-}
-
-static void copy_in_frame(Processor *p, const RoutineOutcome *outcome) {
-  enum { MAX_BYTES = 4096 };
-  Graph *g = p->g;
-  Term target = bits_of(g, outcome->bulk.target), source = bits_of(g, outcome->bulk.source);
-  Manner manner = {0};
-  uint64_t length;
-  if (!term_as_u64(g, outcome->bulk.length.bits, &length) || length > MAX_BYTES) {
-    machine_fail(p->m, "a long copy to or from the frame");
-    return;
-  }
-  if (outcome->bulk.align > 1)
-    machine_fail(p->m, "an aligned copy to or from the frame");
-  if (outcome->bulk.kind == BULK_COPY) {
-    uint32_t areas[2];
-    Term offsets[] = {area_offset(p, target, &areas[0]), area_offset(p, source, &areas[1])};
-    if (offsets[0] && offsets[1] && areas[0] == areas[1]) {
-      Term apart = t_sub(g, offsets[0], offsets[1]);
-      processor_demand(
-          p,
-          t_or(g, t_is_zero(g, apart),
-               t_not(g, t_or(g, t_below(g, apart, length), t_below(g, t_neg(g, apart), length)))),
-          "a memcpy between ranges that overlap");
-    }
-  }
-  Term *bytes = NEW(g->arena, Term, length);
-  for (uint32_t i = 0; i < length; i++)
-    bytes[i] = outcome->bulk.kind == BULK_FILL
-                   ? t_zext(g, source, 8)
-                   : processor_load(p, t_add_const(g, source, i), 1, manner);
-  for (uint32_t i = 0; i < length; i++)
-    processor_store(p, t_bool(g, true), t_add_const(g, target, i), bytes[i], manner);
-}
-
-static void copy(Processor *p, const RoutineOutcome *outcome) {
-  Graph *g = p->g;
-  MemoryOperand access = {.align = outcome->bulk.align ? outcome->bulk.align : 1};
-  if (area_is_private(p, bits_of(g, outcome->bulk.target)) ||
-      (outcome->bulk.kind != BULK_FILL && area_is_private(p, bits_of(g, outcome->bulk.source))))
-    copy_in_frame(p, outcome);
-  else
-    bulk_write(p->m, outcome->bulk.kind, outcome->bulk.target, outcome->bulk.source,
-               outcome->bulk.length, &access, &access);
 }
 
 static void set_errno(Machine *m, Value argument) {
@@ -100,7 +57,7 @@ bool answer_routine(Run *run, const char *name, bool is_tail) {
   // The routine's own frame is there while it writes.
   stack_forget_unused(p);
   if (outcome.is_bulk)
-    copy(p, &outcome);
+    processor_copy(p, &outcome.bulk);
   for (uint32_t i = 0; i < outcome.store_count; i++)
     processor_store(p, t_bool(m->g, true), bits_of(m->g, outcome.stores[i].pointer),
                     bits_of(m->g, defined(m, outcome.stores[i].value)), (Manner){0});

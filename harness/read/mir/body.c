@@ -1,5 +1,6 @@
 // The body of a MIR function: blocks, their successors and instructions.
 #include "harness/read/mir/parser.h"
+#include "harness/read/mir/yaml_tree.h"
 
 // Lists grow in the scratch arena. This moves one to the results, at its exact size.
 #define KEEP(parser, list)                                                                         \
@@ -60,6 +61,36 @@ static void name_intrinsic(MirParser *parser, Instruction *instruction) {
   uses->count--;
 }
 
+// A jump through a table gets the table's blocks as further operands. Its address means nothing.
+static void spell_out_table(MirParser *parser, Instruction *instruction) {
+  static const char prefix[] = "%jump-table.";
+  static const char *const jumps[] = {"G_BRJT", "JumpTableDest32", NULL};
+  static const char *const addresses[] = {"G_JUMP_TABLE", "MOVaddrJT", NULL};
+  const char *id = NULL;
+  EACH (used, instruction->uses)
+    if (used->kind == OPERAND_OTHER && starts_with(used->text, prefix))
+      id = used->text + strlen(prefix);
+  if (!id || is_one_of(instruction->opcode, addresses))
+    return;
+  const YamlNode *table = yaml_first(parser->jump_tables);
+  while (table && g_strcmp0(yaml_scalar(table, "id"), id) != 0)
+    table = table->next;
+  if (!table || !is_one_of(instruction->opcode, jumps)) {
+    parser->function->unsupported = "a jump table in this form";
+    return;
+  }
+  for (const YamlNode *entry = yaml_first(yaml_child(table, "blocks")); entry;
+       entry = entry->next) {
+    const char *name = entry->scalar && starts_with(entry->scalar, "%bb.") ? entry->scalar + 4 : "";
+    int64_t block = mir_lookup(
+        parser, arena_printf(parser->scratch, "%%bb.%.*s", (int)strspn(name, "0123456789"), name));
+    if (block < 0)
+      mir_fail(parser, "the jump table names a block that the function does not have");
+    PUSH(parser->scratch, instruction->uses, {OPERAND_BLOCK, block < 0 ? 0 : (uint32_t)block});
+    mir_spend(parser, 1);
+  }
+}
+
 static bool at_end_of_operands(const MirParser *parser) {
   return !*parser->at || *parser->at == '{' || starts_with(parser->at, "::");
 }
@@ -92,6 +123,7 @@ static void read_instruction(MirParser *parser, Block *block) {
     parser->function->unsupported = "instruction bundles";
   if (*parser->at)
     mir_fail(parser, "expected the end of the instruction");
+  spell_out_table(parser, &instruction);
   name_intrinsic(parser, &instruction);
   KEEP(parser, instruction.defs);
   KEEP(parser, instruction.uses);

@@ -139,6 +139,17 @@ static void place_element(mpz_t whole, uint64_t index, Bits element) {
       mpz_setbit(whole, index * element.width + bit);
 }
 
+// The printer fills an undefined element with zeros.
+static Bits pool_element(MirParser *parser) {
+  const char *start = parser->at;
+  uint32_t width = scalar_width(parser);
+  if (!mir_failed(parser) &&
+      (mir_accept_word(parser, "undef") || mir_accept_word(parser, "poison")))
+    return bits_from_u64(parser->scratch, width, 0);
+  parser->at = mir_failed(parser) ? parser->at : start;
+  return mir_constant(parser);
+}
+
 static void aggregate_elements(MirParser *parser, uint64_t count, uint32_t width, mpz_t whole) {
   if (mir_accept_word(parser, "zeroinitializer"))
     return;
@@ -160,7 +171,7 @@ static void aggregate_elements(MirParser *parser, uint64_t count, uint32_t width
     if (i && !splat)
       mir_expect(parser, ",");
     if (!i || !splat)
-      element = mir_constant(parser);
+      element = pool_element(parser);
     if (element.width != width)
       mir_fail(parser, "expected an element of the same type");
     place_element(whole, i, element);

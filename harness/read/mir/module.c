@@ -197,8 +197,10 @@ static void read_fields(MirParser *parser, const YamlNode *root) {
   read_stack(parser, yaml_child(root, "fixedStack"), true);
   read_stack(parser, yaml_child(root, "stack"), false);
   read_pool(parser, yaml_child(root, "constants"));
-  if (yaml_first(yaml_child(yaml_child(root, "jumpTable"), "entries")))
-    function->unsupported = "jump tables";
+  parser->jump_tables = yaml_child(yaml_child(root, "jumpTable"), "entries");
+  const YamlNode *frame = yaml_child(root, "frameInfo");
+  function->has_frame = is_true(yaml_scalar(frame, "isCalleeSavedInfoValid")) ||
+                        number(parser, frame, "stackSize", 0);
   if (outline_is_big_endian(parser->outline))
     function->unsupported = "a big-endian target";
 }

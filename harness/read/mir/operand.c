@@ -114,7 +114,7 @@ static void note_mention(MirParser *parser, const Operand *operand, bool defines
     parser->at = at;
     mir_fail(parser, "%s is defined twice", reg->name);
   } else if (defines && (facts->defined || operand->subregister)) {
-    parser->function->unsupported = "code that is not in SSA form";
+    parser->function->past_ssa = true;
   }
   facts->defined |= defines;
   if (!facts->mentioned || (!defines && !operand->undef && !facts->used)) {

@@ -28,6 +28,7 @@ typedef struct {
   GHashTable *numbers; // from %5, %bb.1, %stack.0 or %const.0 to its index, plus one
   GHashTable *nodes;   // from !0 to its definition among machineMetadataNodes
   GHashTable *words;   // for metadata.c
+  const struct YamlNode *jump_tables;
   Strings noted;
   LIST(RegisterFacts) facts;
   // CHECK lines do not declare the stack objects that a pass adds after the first `declared_stack`.

@@ -123,4 +123,5 @@ const Isa aarch64_isa = {.name = "aarch64",
                          .families = families,
                          .describe = describe,
                          .locate = locate,
+                         .dialect = &a64_dialect,
                          .place = a64_place};

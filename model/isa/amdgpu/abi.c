@@ -241,7 +241,7 @@ void amdgpu_enter(Processor *p, const Placement *own) {
       t_not(g, t_const(g, MODE_COUNT,
                        mode.flush_f32_inputs | mode.flush_f32_outputs << 1 |
                            mode.flush_other_inputs << 2 | mode.flush_other_outputs << 3)));
-  for (uint32_t unit = STALE_V0; unit < p->units.count; unit++)
+  for (uint32_t unit = STALE_V0; unit < p->first_virtual; unit++)
     p->state.units[unit] = t_bool(g, false);
   enter_stack(p);
   lay_out_local_memory(p);

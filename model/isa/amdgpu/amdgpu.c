@@ -2,8 +2,7 @@
 #include "model/isa/amdgpu/amdgpu.h"
 
 static bool locate(const Processor *p, const char *name, Bitfield *field) {
-  (void)p;
-  return register_named(name, field);
+  return p->function->is_mir ? register_in_mir(name, field) : register_named(name, field);
 }
 
 static Issue issue_new(const Act *a, const Syntax *syntax) {
@@ -109,6 +108,7 @@ const Isa amdgpu_isa = {.name = "amdgpu",
                         .families = families,
                         .describe = amdgpu_describe,
                         .locate = locate,
+                        .dialect = &amdgpu_dialect,
                         .place = amdgpu_place,
                         .transfer = amdgpu_transfer,
                         .perform = perform,

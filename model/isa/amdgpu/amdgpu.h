@@ -244,3 +244,7 @@ void find_early_uses(Processor *p);
 extern const RowFamily amdgpu_scalar, amdgpu_control, amdgpu_integer, amdgpu_float, amdgpu_convert,
     amdgpu_compare, amdgpu_across, amdgpu_memory, amdgpu_buffer, amdgpu_image, amdgpu_graphics,
     amdgpu_atomic;
+
+// mir.c
+bool register_in_mir(const char *name, Bitfield *field);
+extern const Dialect amdgpu_dialect;

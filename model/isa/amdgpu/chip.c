@@ -176,5 +176,6 @@ void amdgpu_describe(Processor *p) {
   p->m->lanes->is_cdna2 = is_cdna2(chip);
   describe_atomics(p);
   p->follows_mode = true;
-  find_early_uses(p);
+  if (!p->function->is_mir)
+    find_early_uses(p);
 }

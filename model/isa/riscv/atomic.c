@@ -26,7 +26,7 @@ static void put_loaded(Act *a, Term value) { put(a, 0, t_sext(a->g, value, field
 // LLVM 22.
 static uint32_t address_operand(const Act *a) {
   uint32_t release = a->m->setting->release;
-  return operand_total(a) - (!a->p->function->is_assembly && release && release < 22 ? 2 : 1);
+  return operand_total(a) - (a->p->function->is_mir && release && release < 22 ? 2 : 1);
 }
 
 static Term place(Act *a) { return get(a, address_operand(a)); }

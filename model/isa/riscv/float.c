@@ -10,7 +10,7 @@ static Term canonical_nan(Graph *g, uint32_t width) { return f_quiet(g, t_zero(g
 static Term unboxed(Act *a, uint32_t index, Term otherwise) {
   Bitfield field = field_at(a, index);
   uint32_t above = riscv(a->p)->flen - field.width;
-  if (field.unit < F0 || !above)
+  if (field.unit < F0 || field.unit >= a->p->first_virtual || !above)
     return get_field(a, field);
   Term box = get_field(a, (Bitfield){.unit = field.unit, .low = field.width, .width = above});
   return t_ite(a->g, t_eq(a->g, box, t_ones(a->g, above)), get_field(a, field), otherwise);

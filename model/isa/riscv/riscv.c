@@ -59,5 +59,6 @@ const Isa riscv_isa = {.name = "riscv",
                        .families = families,
                        .describe = riscv_describe,
                        .locate = locate,
+                       .dialect = &rv_dialect,
                        .place = riscv_place,
                        .transfer = transfer};

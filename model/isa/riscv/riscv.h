@@ -78,3 +78,5 @@ void rv_nothing(Act *a);
 
 extern const RowFamily riscv_integer, riscv_bits, riscv_crypto, riscv_memory, riscv_atomic,
     riscv_control, riscv_float, riscv_stack, riscv_qualcomm, riscv_thead, riscv_vendors;
+
+extern const Dialect rv_dialect;

@@ -99,3 +99,5 @@ Term x86_float_to_integer(Act *a, Term x, Rounding rounding, uint32_t width);
 
 extern const RowFamily x86_moves, x86_arithmetic, x86_shifts, x86_bits, x86_conditions, x86_control,
     x86_floats, x86_vector_moves, x86_vector_integers, x86_x87, x86_atomics;
+
+extern const Dialect x86_dialect;

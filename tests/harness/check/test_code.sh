@@ -4,7 +4,7 @@
 #   == what it shows ; options for prove
 #   the IR of @f
 #   --
-#   the assembly, without its label
+#   the assembly, without its label, or MIR without its name
 #   -- VERDICT [words of the method or reason] [; a sed script that changes the assembly first]
 #
 # with any number of the last kind of line.
@@ -12,14 +12,15 @@
 need llvm-mc-22 jq
 
 expect() {
-  local wanted=${1%% ; *} script='' options
+  local wanted=${1%% ; *} script='' options after=$tmp/f.s head=f:
   [[ $1 != *' ; '* ]] || script=${1#* ; }
-  printf 'f:\n%s' "$assembly" >"$tmp/right.s"
-  sed -E "$script" "$tmp/right.s" >"$tmp/f.s"
-  [[ -z $script ]] || ! cmp -s "$tmp/right.s" "$tmp/f.s" || fail "$title: $script changes nothing"
+  [[ $assembly != *'body: |'* ]] || after=$tmp/f.mir head=$'---\nname: f'
+  printf '%s\n%s' "$head" "$assembly" >"$tmp/right.s"
+  sed -E "$script" "$tmp/right.s" >"$after"
+  [[ -z $script ]] || ! cmp -s "$tmp/right.s" "$after" || fail "$title: $script changes nothing"
   printf '%s' "$ir" >"$tmp/f.ll"
   read -ra options <<<"${title#* ; }"
-  lowproof prove --json --timeout 60 --function f --before "$tmp/f.ll" --after "$tmp/f.s" \
+  lowproof prove --json --timeout 60 --function f --before "$tmp/f.ll" --after "$after" \
     "${options[@]}" >"$out" 2>"$err" || true
   local got verdict words
   read -r verdict words <<<"$wanted"
