@@ -67,7 +67,7 @@ static void decide_stages(Arena *arena, Solver *solver, Case *item) {
     join_results(arena, &whole, link);
   }
   item->result = whole;
-  if (verdict_exit_code(whole.verdict) != 3 || !first->function)
+  if (verdict_exit_code(whole.verdict) != 3 || !first->function || item->options.smt2)
     return;
   // A stage between may hold what has no meaning, while both ends do.
   Result direct = check_stages(arena, solver, item, first, last);

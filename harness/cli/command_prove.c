@@ -1,4 +1,5 @@
 // lowproof prove: checks every case of a request, and reports each verdict as it comes.
+#include "harness/cases/decide.h"
 #include "harness/cases/known.h"
 #include "harness/cases/pool.h"
 #include "harness/cli/request.h"
@@ -153,8 +154,7 @@ static int emit_smt2(Arena *arena, const Request *request) {
     Arena *scratch = arena_new();
     item->options.smt2 = stdout;
     item->options.timeout = 0;
-    if (!item->settled)
-      item->result = check_case(scratch, solver, item->before, item->after, &item->options);
+    case_decide(scratch, solver, item);
     Verdict verdict = item->result.verdict;
     if (item->settled || verdict == VERDICT_UNSUPPORTED || verdict == VERDICT_ERROR) {
       print_case(stderr, item, false);

@@ -70,6 +70,7 @@ static void forward_signal(int number) {
 }
 
 void cleanup_on_interrupt(void) {
+  signal(SIGXFSZ, SIG_IGN); // past `ulimit -f`, a write fails as it does on a full disk
   sigemptyset(&owned.signals);
   sigaddset(&owned.signals, SIGINT);
   sigaddset(&owned.signals, SIGTERM);
