@@ -240,13 +240,15 @@ static void predicate_from_bits(Step *s) {
   }
 }
 
+// LLVM takes its result for one that is never poison or undef.
 static void bits_from_predicate(Step *s) {
   Element enabled[MVE_BYTES];
-  mve_spread(s->m, s->in[0], enabled);
+  mve_spread(s->m, machine_refresh(s->m, s->in[0], true), enabled);
   if (s->m->failure)
     return;
   Element all = value_whole(s->g, (Value){.count = MVE_BYTES, .at = enabled});
-  s->out[0].at[0] = (Element){t_zext(s->g, all.bits, s->out[0].type.bits), all.poison};
+  all.bits = t_ite(s->g, all.poison, machine_choice(s->m, MVE_BYTES), all.bits);
+  s->out[0].at[0] = element_of(s->g, t_zext(s->g, all.bits, s->out[0].type.bits));
 }
 
 // Unlike a bitcast, it keeps the register's bits in either byte order.

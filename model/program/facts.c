@@ -23,6 +23,7 @@ static const struct {
      "\"profile-sample-accurate\" \"use-sample-profile\" \"sample-profile-suffix-elision-policy\" "
      "\"warn-stack-size\" \"dontcall-* \"alloc-family\" \"alloc-variant-zeroed\" "
      "\"modular-format\" \"vector-function-abi-variant\" \"thunk\" \"nooutline\" "
+     "\"ptrauth-auth-traps\" "
      "\"fp-contract-model\" \"relocation-model\" \"ssp-buffers-size\" \"fmv-features\" "
      "\"amdgpu-memory-bound\" \"amdgpu-wave-limiter\" \"amdgpu-sched-strategy\" "
      "\"amdgpu-max-memory-cluster-dwords\" \"amdgpu-waves-per-eu\" \"amdgpu-num-sgpr\" "

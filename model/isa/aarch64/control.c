@@ -1,5 +1,6 @@
-// Branches, calls, traps, hints, system registers and the signing of return addresses.
+// Branches, calls, traps, hints, system registers and signed pointers.
 #include "model/isa/aarch64/aarch64.h"
+#include "model/ops/signing.h"
 
 static Term target_at(Act *a, uint32_t index) {
   if (!is_symbolic(a, index))
@@ -43,61 +44,51 @@ static void return_through(Act *a) { return_to(a, get(a, 0)); }
 
 // The codes are those that debuggers and sanitizers know.
 static void breakpoint(Act *a) {
+  enum { DEBUG = 0xf000, WRONG_SIGNATURE = 0xc470 }; // plus the key
   uint64_t code = (uint64_t)number_at(a, 0);
   if (code >> 8 == 'U')
     trap_as(a, "G_UBSANTRAP", t_const(a->g, 8, code));
-  else if (code == 1)
+  else if (code == 1 || code >> 2 == WRONG_SIGNATURE >> 2)
     trap_as(a, "G_TRAP", 0);
+  else if (code == DEBUG)
+    trap_as(a, "G_DEBUGTRAP", 0);
   else
     act_refuse(a, "this code");
 }
 
-// A signature is an unknown function of the address and the modifier, one for each key. All that is
-// known is that authenticating or stripping what it gave brings the address back.
-static const char *signing_function(bool key_b) { return key_b ? "pacib" : "pacia"; }
-
-static Term signed_operand(Graph *g, Term pointer, bool key_b) {
-  Node n = term_node(g, pointer);
-  bool is_signature =
-      n.op == T_APPLY && !strcmp(g->functions.items[n.aux].name, signing_function(key_b));
-  return is_signature ? n.arg[0] : 0;
+static Term protected(Act *a, bool authenticates, uint32_t key, Term pointer, Term modifier) {
+  return (authenticates ? pointer_authenticated : pointer_signed)(a->g, (Key)key, pointer,
+                                                                  modifier);
 }
 
-static Term authenticated(Graph *g, Term pointer, Term modifier, bool key_b) {
-  Node n = term_node(g, pointer);
-  if (n.op == T_ITE)
-    return t_ite(g, n.arg[0], authenticated(g, n.arg[1], modifier, key_b),
-                 authenticated(g, n.arg[2], modifier, key_b));
-  Term pair = signed_operand(g, pointer, key_b);
-  Term unknown =
-      term_apply(g, key_b ? "autib" : "autia", false, 64, t_concat(g, modifier, pointer));
-  if (!pair)
-    return unknown;
-  return t_ite(g, t_eq(g, lane_of(g, pair, 1, 64), modifier), lane_of(g, pair, 0, 64), unknown);
+static void protect_link(Act *a, bool authenticates, uint32_t key, bool with_stack) {
+  Term modifier = with_stack ? get_unit(a, A64_SP) : t_zero(a->g, 64);
+  put_unit(a, A64_LR, protected(a, authenticates, key, get_unit(a, A64_LR), modifier));
 }
 
-static void protect_link(Act *a, bool authenticates, bool key_b, bool with_stack) {
-  Graph *g = a->g;
-  Term link = get_unit(a, A64_LR), modifier = with_stack ? get_unit(a, A64_SP) : t_zero(g, 64);
-  put_unit(a, A64_LR,
-           authenticates
-               ? authenticated(g, link, modifier, key_b)
-               : term_apply(g, signing_function(key_b), false, 64, t_concat(g, modifier, link)));
+static void sign_or_authenticate_link(Act *a) {
+  protect_link(a, chosen(a, 0), chosen(a, 1), matched(a, 2, "SP"));
 }
 
 static void sign_or_authenticate(Act *a) {
-  protect_link(a, matched(a, 0, "AUT"), matched(a, 1, "B"), matched(a, 2, "SP"));
+  Term modifier = matched(a, 2, "Z") ? t_zero(a->g, 64) : get(a, 2);
+  put(a, 0, protected(a, chosen(a, 0), 2 * chosen(a, 1) + chosen(a, 3), get(a, 1), modifier));
 }
 
 static void authenticate_and_return(Act *a) {
-  return_to(a, authenticated(a->g, get_unit(a, A64_LR), get_unit(a, A64_SP), matched(a, 0, "B")));
+  return_to(a, protected(a, true, chosen(a, 0), get_unit(a, A64_LR), get_unit(a, A64_SP)));
 }
+
+static void strip(Act *a) {
+  put(a, 0, pointer_stripped(a->g, chosen(a, 0) ? KEY_DA : KEY_IA, get(a, 1)));
+}
+static void sign_generic(Act *a) { put(a, 0, generic_signature(a->g, get(a, 1), get(a, 2))); }
 
 static void hint(Act *a) {
   enum { NOP = 0, YIELD = 1, CSDB = 20, PACIAZ = 24, AUTIBSP = 31, BTI = 32, BTI_TARGETS = 6 };
   int64_t code = number_at(a, 0);
   if (code >= PACIAZ && code <= AUTIBSP)
-    protect_link(a, code & 4, code & 2, code & 1);
+    protect_link(a, code & 4, code >> 1 & 1, code & 1);
   else if (code != NOP && code != YIELD && code != CSDB && (code & ~BTI_TARGETS) != BTI)
     act_refuse(a, "this hint");
 }
@@ -133,7 +124,10 @@ static const Row rows[] = {
     {ROW("RET", return_through, 0), .transfer = LEAVES},
     {ROW("RETA{A,B}", authenticate_and_return, 0), .transfer = LEAVES},
     {ROW("BRK", breakpoint, 0), .transfer = LEAVES},
-    {ROW("{PAC,AUT}I{A,B}{SP,Z}", sign_or_authenticate, 0)},
+    {ROW("{PAC,AUT}I{A,B}{SP,Z}", sign_or_authenticate_link, 0)},
+    {ROW("{PAC,AUT}{I,D}{Z,}{A,B}", sign_or_authenticate, 0)},
+    {ROW("XPAC{I,D}", strip, 0)},
+    {ROW("PACGA", sign_generic, 0)},
     {ROW("HINT", hint, 0)},
     {ROW("NOP", no_effect, 0)},
     {ROW("PRF{Mui,MroW,MroX,Ml,UMi}", no_effect, 0)},

@@ -120,20 +120,24 @@ static void fixed_point(Act *a) {
 enum { FLAGS_SHIFT = 28 };
 
 // The bit below the flags is QC, which saturating instructions set.
-static void read_status(Act *a) {
+Term thumb_read_system(Act *a) {
+  Graph *g = a->g;
+  if (strstr(a->instruction->opcode, "P0"))
+    return t_zext(g, get_unit(a, THUMB_P0), 32);
   Term flags = get_field(a, (Bitfield){.unit = THUMB_FLOAT_FLAGS, .width = 4});
-  put(a, 0,
-      t_concat(a->g, t_concat(a->g, flags, machine_choice(a->m, 1)),
-               t_zero(a->g, FLAGS_SHIFT - 1)));
+  return t_concat(g, t_concat(g, flags, machine_choice(a->m, 1)), t_zero(g, FLAGS_SHIFT - 1));
 }
 
-static void write_status(Act *a) {
-  arm_set_flags_in(a, THUMB_FLOAT_FLAGS,
-                   arm_flags_of_bits(a->g, t_extract(a->g, get(a, 1), FLAGS_SHIFT, 4)));
+void thumb_write_system(Act *a, Term value) {
+  if (strstr(a->instruction->opcode, "P0"))
+    put_unit(a, THUMB_P0, value);
+  else
+    arm_set_flags_in(a, THUMB_FLOAT_FLAGS,
+                     arm_flags_of_bits(a->g, t_extract(a->g, value, FLAGS_SHIFT, 4)));
 }
 
-static void read_predicate(Act *a) { put(a, 0, get_unit(a, THUMB_P0)); }
-static void write_predicate(Act *a) { put_unit(a, THUMB_P0, get(a, 1)); }
+static void read_system(Act *a) { put(a, 0, thumb_read_system(a)); }
+static void write_system(Act *a) { thumb_write_system(a, get(a, 1)); }
 
 #define UNARY(name, opcode) ROW(name FORMATS, unary, 0), .generic = (opcode)
 #define BINARY(name, opcode, negates) ROW(name FORMATS, binary, negates), .generic = (opcode)
@@ -173,10 +177,8 @@ static const Row rows[] = {
     {ROW("V{S,U}ITO" FORMATS, from_integer, 0)},
     {ROW("VTO{S,U}{H,L}" FORMATS, fixed_point, true)},
     {ROW("V{S,U}{H,L}TO" FORMATS, fixed_point, false)},
-    {ROW("VMRS_FPSCR_NZCVQC", read_status, 0)},
-    {ROW("VMSR_FPSCR_NZCVQC", write_status, 0)},
-    {ROW("VMRS_P0", read_predicate, 0)},
-    {ROW("VMSR_P0", write_predicate, 0)},
+    {ROW("VMRS_{P0,FPSCR_NZCVQC}", read_system, 0)},
+    {ROW("VMSR_{P0,FPSCR_NZCVQC}", write_system, 0)},
 };
 
 const RowFamily thumb_float_rows = {"Armv8-M Architecture Reference Manual, C2.4: floats", rows,

@@ -104,12 +104,12 @@ static void one_float(Act *a) {
     store_as(a, address, t_zext(a->g, get(a, 0), 8 * size), aligned_to(size));
 }
 
-static void predicate(Act *a) {
+static void system_register(Act *a) {
   Term address = t_add_const(a->g, get(a, 1), thumb_offset(a, 2));
   if (is_load(a))
-    put_unit(a, THUMB_P0, load_as(a, address, 4, aligned_to(4)));
+    thumb_write_system(a, load_as(a, address, 4, aligned_to(4)));
   else
-    store_as(a, address, t_zext(a->g, get_unit(a, THUMB_P0), 32), aligned_to(4));
+    store_as(a, address, thumb_read_system(a), aligned_to(4));
 }
 
 static void ordered(Act *a) {
@@ -152,7 +152,7 @@ static const Row rows[] = {
     {ROW("tLDMIA", narrow_load_multiple, 0)},
     {ROW("{tSTM,t2LDM,t2STM,VLDMS,VLDMD,VSTMS,VSTMD}{IA,DB}{_UPD,}", multiple, 0)},
     {ROW("V{LDR,STR}{H,S,D}", one_float, 0)},
-    {ROW("V{LDR,STR}_P0_off", predicate, 0)},
+    {ROW("V{LDR,STR}_{P0,FPSCR_NZCVQC}_off", system_register, 0)},
     {ROW("t2{LDA,STL}{,B,H}", ordered, 0)},
     {ROW("t2LD{R,A}EX{,B,H}", load_exclusive, 0)},
     {ROW("t2ST{R,L}EX{,B,H}", store_exclusive, 0), .may_fail = true},

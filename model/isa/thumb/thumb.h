@@ -44,6 +44,10 @@ static inline int64_t thumb_offset(Act *a, uint32_t index) {
 }
 static inline Manner aligned_to(uint32_t size) { return (Manner){.align = MIN(size, 4)}; }
 
+// float.c. P0, or the flags of FPSCR, as the opcode says.
+Term thumb_read_system(Act *a);
+void thumb_write_system(Act *a, Term value);
+
 // predicate.c
 // The value of a unit that must be known.
 uint32_t thumb_known(Act *a, uint32_t unit);

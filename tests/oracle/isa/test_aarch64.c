@@ -36,6 +36,7 @@ static const char *const templates[] = {
     "<tbz|tbnz> x<0..26>, #<0..63>, TARGET",
     "<adr|adrp> x<0..26>, TARGET",
     "brk #1",
+    "and x0, x0, #0xffffffff; <pacia x0, x1; autia x0, x1|pacdzb x0; autdzb x0>",
     "<clrex|dmb ish|dmb ishld|dsb sy>",
     "ld<|a>xr<b|h|> w0, [x1]; st<|l>xr<b|h|> w2, w3, [x1]",
     "ld<|a>xp <w0, w4|x0, x4>, [x1]; st<|l>xp w2, <w3, w5|x3, x5>, [x1]",
@@ -56,8 +57,8 @@ static const char *const templates[] = {
     "rax1 v0.2d, v1.2d, v2.2d",
     NULL};
 
-// QEMU 10.0 lacks FEAT_CSSC, FEAT_CMPBR, FEAT_LRCPC3, FEAT_LSE128 and FEAT_LSFE. RETAA leaves a
-// signature in x30, which the model does not know.
+// QEMU 10.0 lacks FEAT_CSSC, FEAT_CMPBR, FEAT_LRCPC3, FEAT_LSE128 and FEAT_LSFE. RETAA, XPAC and
+// PACGA give what depends on a signature, which the model does not know.
 static const char *const excuses[] = {"{S,U}MAX{W,X}r{r,i}",
                                       "{S,U}MIN{W,X}r{r,i}",
                                       "ABS{W,X}r",
@@ -66,6 +67,8 @@ static const char *const excuses[] = {"{S,U}MAX{W,X}r{r,i}",
                                       "CB{B,H,}{EQ,NE,GT,GE,LT,HI,HS,LO}{W,X}r{r,i}",
                                       "LDIAPP{W,X}",
                                       "RETA{A,B}",
+                                      "XPAC{I,D}",
+                                      "PACGA",
                                       "STILP{W,X}",
                                       "{SWP,LDCLR,LDSET}P{,A,L,AL}",
                                       "{LD,ST}{,B}F{ADD,MAXNM,MINNM,MAX,MIN}{,A,L,AL}{H,S,D,}",

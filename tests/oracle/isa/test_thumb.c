@@ -91,7 +91,7 @@ static const char *const templates[] = {
     "vcmp.<f16 s0, s1|f32 s0, #0|f64 d0, d1>; vmrs APSR_nzcv, fpscr; cset r0, <hi|ge|gt|vs>",
     "vmrs r0, <p0|fpscr_nzcvqc>",
     "vmsr <p0|fpscr_nzcvqc>, r0",
-    "v<ldr|str> p0, [r0, #<-64..64*4>]",
+    "v<ldr|str> <p0|fpscr_nzcvqc>, [r0, #<-64..64*4>]",
     "vmov <r0, s3|s3, r0|r0, r1, d3|d3, r0, r1|r0, r1, s2, s3|s2, s3, r0, r1>",
     "vmov<.f16 r0, s3|.f16 s3, r0|x.f16 s0, s3|.32 d1[1], r0|.32 r0, d1[1]>",
     "vmov <r0, r1, q1[2], q1[0]|q1[3], q1[1], r0, r1>",
