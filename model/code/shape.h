@@ -19,5 +19,8 @@ typedef struct {
 Shape *shape_of(Arena *arena, const Isa *isa, const Function *code, Strings endless);
 // The basic block that starts at this offset, or 0.
 uint32_t shape_block_at(const Shape *shape, int64_t offset);
+static inline bool shape_loop_holds(const Shape *shape, uint32_t header, uint32_t block) {
+  return shape->rank[header] <= shape->rank[block] && shape->rank[block] <= shape->last[header];
+}
 // For a jump that a run has made. No operand shows those that go through a table.
 void shape_add_edge(Shape *shape, uint32_t from, uint32_t to);

@@ -107,11 +107,18 @@ static Term inner_choice_is_settled(Graph *g, Node n) {
   return 0;
 }
 
-static Term choice_between_equals(Graph *g, Node n) {
+// Where the two are equal it does not matter which is chosen. So an extreme of them is the same
+// whichever way round they are compared.
+static Term choice_between_compared(Graph *g, Node n) {
   Node test = term_node(g, n.arg[0]);
   bool same = (test.arg[0] == n.arg[1] && test.arg[1] == n.arg[2]) ||
               (test.arg[0] == n.arg[2] && test.arg[1] == n.arg[1]);
-  return test.op == T_EQ && same ? n.arg[2] : 0;
+  if (same && test.op == T_EQ)
+    return n.arg[2];
+  if (!same || (test.op != T_ULT && test.op != T_SLT) || test.arg[0] < test.arg[1] ||
+      term_is_const(g, test.arg[0]) || term_is_const(g, test.arg[1]))
+    return 0;
+  return t_ite(g, t_binary(g, test.op, test.arg[1], test.arg[0]), n.arg[2], n.arg[1]);
 }
 
 static Term choice_lifts_not(Graph *g, Node n) {
@@ -132,7 +139,7 @@ const Rule logic_rules[] = {
     RULE(choice_on_inverse, OP(ITE)),
     RULE(choice_of_bits, OP(ITE)),
     RULE(inner_choice_is_settled, OP(ITE)),
-    RULE(choice_between_equals, OP(ITE)),
+    RULE(choice_between_compared, OP(ITE)),
     RULE(choice_lifts_not, OP(ITE)),
     {0},
 };

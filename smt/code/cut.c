@@ -41,9 +41,8 @@ static bool is_back(const Arrival *arrival, const Arrival *start) {
 }
 
 static bool has_left(const Shape *shape, const Arrival *arrival, const Arrival *start) {
-  uint32_t rank = shape->rank[arrival->block];
   return shape->is_header[start->block] && shape->last[start->block] &&
-         (rank < shape->rank[start->block] || rank > shape->last[start->block]);
+         !shape_loop_holds(shape, start->block, arrival->block);
 }
 
 // Keeps the code that comes round to the start. Returns false if there may be other code.
@@ -89,6 +88,24 @@ static Strands end_trip(Pairing *pairing, const Strand *now, bool *is_whole) {
   return strands_take(pairing, now->block, 1);
 }
 
+// Whether the code leaves with each strand that has left the loop on this trip.
+static bool leaves_in_step(Pairing *pairing, const Outset *outset, const Arrival *start) {
+  for (uint32_t block = 0; block < pairing->before->function->blocks.count; block++)
+    for (uint32_t i = outset->waiting[block].count; i < pairing->waiting[block].count; i++) {
+      Strand *strand = &pairing->waiting[block].items[i];
+      for (uint32_t k = 0; strand->code.count > 1 && k < strand->code.count; k++) {
+        const Arrival *arrival = &strand->code.items[k];
+        if (!is_back(arrival, start))
+          continue;
+        if (!is_excluded(pairing, ground_of(pairing, strand), 0,
+                         trail_all(pairing->g, arrival->trail), REACH_FAR))
+          return false;
+        frontier_set(strand, arrivals_without(&pairing->run, strand->code, k));
+      }
+    }
+  return true;
+}
+
 static void expect_alike(Pairing *pairing, const Strand *strand) {
   run_resume(&pairing->run, path_of(pairing, strand), strand->code.items);
   expect_surroundings(pairing, strand->surroundings, SIGHT_ALL, "a trip of a loop");
@@ -104,8 +121,9 @@ static const char *find_invariant(Cut *cut) {
   Pairing *pairing = cut->pairing;
   Invariant *invariant = cut->invariant;
   Outset outset = outset_of(pairing);
+  bool needs_ranges = false;
   for (uint32_t round = 0; round < MAX_ROUNDS; round++) {
-    if (!invariant->has_ranges && has_own_counter(pairing->g, invariant))
+    if (!invariant->has_ranges && (needs_ranges || has_own_counter(pairing->g, invariant)))
       survey_ranges(cut);
     if (!invariant->keeps_surroundings)
       expect_alike(pairing, &cut->entry);
@@ -118,8 +136,12 @@ static const char *find_invariant(Cut *cut) {
     if (!invariant_revise(cut, &now, then.count ? then.items : NULL)) {
       if (!invariant->keeps_surroundings && then.count)
         expect_alike(pairing, then.items);
-      is_whole &= !pairing->is_astray || outset.checkpoint.is_astray;
-      return is_whole ? failure_of(pairing) : "no invariant keeps the code in step with a loop";
+      if (is_whole && pairing->is_astray == outset.checkpoint.is_astray &&
+          leaves_in_step(pairing, &outset, now.code.items))
+        return failure_of(pairing);
+      if (invariant->has_ranges)
+        return "no invariant keeps the code in step with a loop";
+      needs_ranges = true;
     }
     outset_restore(pairing, &outset);
   }

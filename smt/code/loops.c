@@ -6,6 +6,7 @@ enum { MAX_ENTRIES = 4, MAX_TEST_STEPS = 6 };
 
 typedef enum {
   CUT_AGAIN,     // where it was cut before, if the code is there
+  CUT_WITHIN,    // the code has entered its loop already
   CUT_PAST_TEST, // the code's loop begins with a test that the IR has before the loop and at its
                  // end
   CUT_AT_HEADERS,
@@ -48,6 +49,21 @@ static bool pass_tests(Pairing *pairing, Strand *strand) {
   return has_passed;
 }
 
+// The header of the code's innermost loop around the strand, if the IR is in fewer loops. Else 0.
+static uint32_t loop_entered(const Pairing *pairing, const Strand *strand) {
+  const Shape *shape = pairing->run.shape;
+  const Arrival *arrival = strand->code.items;
+  uint32_t count = 0, inner = 0;
+  if (strand->code.count != 1 || arrival_at_header(&pairing->run, arrival))
+    return 0;
+  for (uint32_t block = 0; block < shape->graph.blocks.count; block++)
+    if (shape->is_header[block] && shape_loop_holds(shape, block, arrival->block)) {
+      count++;
+      inner = shape->rank[block] > shape->rank[inner] ? block : inner;
+    }
+  return count >= pairing->depth ? inner : 0;
+}
+
 static bool is_at(const Strand *strand, const Invariant *known) {
   return known && known->block == strand->block && strand->code.count == 1 &&
          arrivals_coincide(strand->code.items, &known->place);
@@ -62,6 +78,8 @@ static bool go_to_cut(Pairing *pairing, const Loop *loop, Attempt attempt, Stran
     *passed = known ? known->passed : 0;
     return is_at(strand, known);
   }
+  if (attempt == CUT_WITHIN)
+    return (*passed = loop_entered(pairing, strand));
   if (attempt == CUT_ROTATED ? rotated == NO_BLOCK : known && known->block == rotated)
     return false;
   if (attempt == CUT_ROTATED) {

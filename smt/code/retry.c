@@ -40,10 +40,6 @@ bool owes_atomic(const Pairing *pairing, const Arrival *arrival) {
   return false;
 }
 
-static bool is_within(const Shape *shape, uint32_t header, uint32_t block) {
-  return shape->rank[header] <= shape->rank[block] && shape->rank[block] <= shape->last[header];
-}
-
 static Trip run_trip(const Retry *r, Arrival start) {
   Run *run = &r->pairing->run;
   Trip trip = {0};
@@ -51,9 +47,10 @@ static Trip run_trip(const Retry *r, Arrival start) {
   run_advance(run, r->path, start, &onward);
   while (!has_failed(r->pairing)) {
     EACH (next, onward) {
-      Arrivals *list = next->halt || !is_within(run->shape, start.block, next->block) ? &trip.out
-                       : next->block == start.block && !next->index                   ? &trip.back
-                                                                                      : &waiting;
+      Arrivals *list = next->halt || !shape_loop_holds(run->shape, start.block, next->block)
+                           ? &trip.out
+                       : next->block == start.block && !next->index ? &trip.back
+                                                                    : &waiting;
       *list = arrivals_with(run, *list, *next);
     }
     if (!waiting.count)
@@ -211,7 +208,8 @@ bool run_retries(Pairing *pairing, Term path, Arrival arrival, Arrivals *onward)
   Retry r = {pairing, path};
   bool may_be_in_ir = pairing->flow.loops.count && site->kind == SITE_SWAP_IF;
   for (uint32_t block = 0; may_be_in_ir && block < shape->graph.blocks.count; block++)
-    if (block != arrival.block && shape->is_header[block] && is_within(shape, arrival.block, block))
+    if (block != arrival.block && shape->is_header[block] &&
+        shape_loop_holds(shape, arrival.block, block))
       return false;
   run_resume(&pairing->run, path, &arrival);
   machine_doubt(pairing->after, t_bool(pairing->g, pairing->flow.loops.count),

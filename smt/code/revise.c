@@ -193,7 +193,8 @@ static bool try_uppers(Revision *r, Location *location, Form form, Upper first, 
 // The last two are for variables that no location is known to hold.
 typedef enum {
   COPY_SEEN,   // the samples agree
-  COPY_LOOSE,  // and the upper bits may be anything
+  COPY_FREE,   // and the upper bits may be anything
+  COPY_LOOSE,  // the same for a variable that steps, which the whole location may do too
   COPY_UNSEEN, // whatever the samples say
   COPY_SHIFTED,
 } Search;
@@ -206,6 +207,9 @@ static bool is_likely(Revision *r, const Location *location, Form form, Search s
       term_is_zero(g, t_extract(g, last->settled[form.variable], form.low, form.width));
   if (search == COPY_UNSEEN || (search == COPY_SHIFTED && !is_wanted))
     return is_wanted;
+  bool steps = r->cut->invariant->variables.items[form.variable].form.kind == FORM_STEPS;
+  if (search == (steps ? COPY_FREE : COPY_LOOSE))
+    return false;
   if (search == COPY_SHIFTED)
     bits = t_add(g, bits, shift_of(r->cut, location, form));
   return samples_agree(r->pairing->samples, bits,
@@ -228,7 +232,8 @@ static bool try_copies(Revision *r, Location *location, Search search) {
         next = form.width < most && form.width > next ? form.width : next;
         if (form.width == most && invariant->variables.items[i].form.kind != FORM_KEPT &&
             is_likely(r, location, form, search) &&
-            try_uppers(r, location, form, search == COPY_LOOSE ? UPPER_FREE : UPPER_KEPT,
+            try_uppers(r, location, form,
+                       search == COPY_FREE || search == COPY_LOOSE ? UPPER_FREE : UPPER_KEPT,
                        search == COPY_SEEN ? UPPER_SIGN : UPPER_FREE,
                        search == COPY_UNSEEN ? REACH_NEAR : REACH_MIDDLE))
           return true;
@@ -301,7 +306,8 @@ static bool revise_locations(Revision *r) {
       PUSH(r->g->arena, failed, location);
     }
   EACH (each, failed)
-    if (!is_clobbered(r, *each) && !try_copies(r, *each, COPY_SEEN) && !try_steps(r, *each) &&
+    if (!is_clobbered(r, *each) && !try_copies(r, *each, COPY_SEEN) &&
+        !try_copies(r, *each, COPY_FREE) && !try_steps(r, *each) &&
         !try_copies(r, *each, COPY_LOOSE))
       try_half(r, *each);
   for (Search search = COPY_UNSEEN; search <= COPY_SHIFTED; search++)

@@ -316,8 +316,8 @@ Answer run_strategies(const SolverOptions *options, Z3Session *z3, const SideSol
                                     short_sat,     second_probe,       lemma,      long_integers,
                                     large_diagram, all_inputs,         long_sat,   long_test,
                                     NULL};
-  static Strategy *const glance[] = {quick_probe, choices_in_context, algebra,
-                                     abstraction, cheap_sat,          NULL};
+  static Strategy *const glance[] = {quick_probe, choices_in_context, algebra, abstraction,
+                                     quotients,   cheap_sat,          NULL};
   Attempt a = {.options = options,
                .z3 = z3,
                .side = side,
