@@ -37,7 +37,8 @@ static Input find_input(Subject *subject, const char *name) {
   const Machine *sides[] = {subject->before, subject->after};
   for (size_t side = 0; side < COUNT_OF(sides); side++)
     EACH (input, sides[side]->inputs) {
-      if (!strcmp(input->name, name) && (name[0] != '$' || term_is_const(g, input->bits)))
+      if (!strcmp(input->name, name) && (name[0] != '$' || term_is_const(g, input->bits) ||
+                                         subject->after->function->is_assembly))
         return *input;
       if (input->poison && !strcmp(arena_printf(g->arena, "poison(%s)", input->name), name))
         return (Input){.bits = input->poison};

@@ -12,6 +12,13 @@ static const char *const launch_names[] = {
     "workitem.id.x",   "workitem.id.y", "workitem.id.z", "&workgroup.id.x",     "&workgroup.id.y",
     "&workgroup.id.z", "&dispatch",     "&queue",        "&implicit-arguments", "&dispatch.id"};
 
+const char *launch_attribute(Arena *arena, Launch which) {
+  static const char *const names[] = {
+      "workitem-id-x",  "workitem-id-y", "workitem-id-z", "workgroup-id-x",  "workgroup-id-y",
+      "workgroup-id-z", "dispatch-ptr",  "queue-ptr",     "implicitarg-ptr", "dispatch-id"};
+  return arena_printf(arena, "amdgpu-no-%s", names[which]);
+}
+
 Term launch_value(Machine *m, Launch which) {
   if (which == IMPLICIT_POINTER && m->lanes->implicit_arguments)
     return m->lanes->implicit_arguments;
@@ -51,6 +58,9 @@ static void launched_with(Step *s) {
     machine_fail(m, "%s in MIR or in a wave", s->operation->opcode);
     return;
   }
+  machine_undefined(m,
+                    t_bool(s->g, function_property(m->function, launch_attribute(m->arena, which))),
+                    "an implicit argument that the function says it does without");
   Term value = launch_value(m, which);
   if (term_op(s->g, value) == T_LEAF && !m->lanes->implicit_arguments)
     machine_note_input(m, (Input){launch_names[which], value, 0, NO_REGISTER});

@@ -25,6 +25,8 @@ typedef enum {
 } Launch;
 // A work-item's id has 10 bits.
 Term launch_value(Machine *m, Launch which);
+// The attribute by which a function does without it.
+const char *launch_attribute(Arena *arena, Launch which);
 // How many work-items a group of this function has at most along an axis, or with 3 in all.
 uint64_t group_size(const Function *function, uint32_t axis);
 

@@ -13,16 +13,19 @@ static const char *name_of(const Graph *g, Node node) {
 }
 
 // Private memory and the answers of calls and atomics differ by lane, even for equal arguments.
-static bool is_shared(const Graph *g, Node node) {
-  static const char *const functions[] = {"memory0", "memory3",       "interference",
-                                          "buffer",  "scalar-buffer", "texel"};
-  const char *name = name_of(g, node);
+static bool is_shared(const Machine *m, Node node) {
+  static const char *const functions[] = {"memory3",       "interference", "buffer",
+                                          "scalar-buffer", "texel",        "error of"};
+  const char *name = name_of(m->g, node);
   if (node.op == T_LEAF)
-    return starts_with(name, "$s") || *name == '&' || *name == '@';
+    return (starts_with(name, "$s") && strcmp(name, "$src_private_base") != 0) || *name == '&' ||
+           *name == '@';
+  if (starts_with(name, "memory0"))
+    return !m->lanes->flat_is_private;
   for (size_t i = 0; i < COUNT_OF(functions); i++)
     if (starts_with(name, functions[i]))
       return true;
-  return g->functions.items[node.aux].opaque;
+  return m->g->functions.items[node.aux].opaque && !starts_with(name, "a load");
 }
 
 static uint8_t *traits_of(Machine *m, Term t) {
@@ -30,7 +33,7 @@ static uint8_t *traits_of(Machine *m, Term t) {
   while (lanes->traits.count <= t) {
     Node node = term_node(m->g, lanes->traits.count);
     uint8_t traits = 0;
-    if (lanes->traits.count && (node.op == T_LEAF || node.op == T_APPLY) && !is_shared(m->g, node))
+    if (lanes->traits.count && (node.op == T_LEAF || node.op == T_APPLY) && !is_shared(m, node))
       traits = DIVERGES;
     for (int i = 0; i < 3 && node.arg[i]; i++)
       traits |= lanes->traits.items[node.arg[i]] & (i || node.op != T_ITE ? UINT8_MAX : DIVERGES);
@@ -111,6 +114,15 @@ Term lanes_mask(Machine *m, Term condition) {
 Term lanes_around(Machine *m) {
   Term yes = t_bool(m->g, true);
   return new_mask(m, arena_printf(m->arena, "some-lanes%u", m->g->leaves.count), yes, yes);
+}
+
+Term lanes_disturbed(Machine *m, Term value, bool is_mask) {
+  const char *name = arena_printf(m->arena, "some-lanes%u", m->g->leaves.count);
+  Term other = is_mask ? new_mask(m, name, lanes_bit(m, LIVE, value), lanes_bit(m, IDLE, value))
+                       : lanes_share(m, machine_choice(m, term_width(m->g, value)));
+  m->lanes->crossed = true;
+  m->lanes->alone = lanes_share(m, term_leaf(m->g, ROLE_INPUT, "alone", 1));
+  return t_ite(m->g, m->lanes->alone, value, other);
 }
 
 static Term bit_at(Graph *g, Term mask, Term lane) {
@@ -209,7 +221,7 @@ Term lanes_value_at(Machine *m, Term t, Term lane) {
       *image = *below;
     else if (*below == m->lanes->lane[LIVE])
       *image = lane;
-    else if (node.op == T_LEAF || (node.op == T_APPLY && !is_shared(g, node)))
+    else if (node.op == T_LEAF || (node.op == T_APPLY && !is_shared(m, node)))
       *image = elsewhere(m, *below, node, lane);
     else
       *image = term_make(g, node.op, node.width, node.aux, node.arg[0], node.arg[1], node.arg[2]);
@@ -232,6 +244,8 @@ void lanes_end(Machine *m) {
   m->possible = t_and(g, m->possible, bit_at(g, lanes->entry, own));
   Term yes = t_bool(g, true);
   Term right = t_eq(g, lanes->entry, t_or(g, only(g, width, own, yes), only(g, width, other, yes)));
+  if (lanes->alone)
+    right = t_and(g, right, t_and(g, lanes->alone, t_eq(g, own, other)));
   EACH (vote, lanes->votes) {
     Term here = vote->condition, there = lanes_value_at(m, here, other);
     if (vote->mask)

@@ -30,9 +30,11 @@ typedef struct {
 typedef struct Lanes {
   uint32_t width; // 0 if the target has no lanes
   Term lane[VIEW_COUNT];
-  Term entry;        // the lanes that are active on entry
-  bool crossed;      // something other than a lane's own bit of a mask has mattered
-  bool counts_lanes; // the code has asked how many lanes lie below one
+  Term entry;           // the lanes that are active on entry
+  bool crossed;         // something other than a lane's own bit of a mask has mattered
+  bool counts_lanes;    // the code has asked how many lanes lie below one
+  bool flat_is_private; // a flat pointer may lead to private memory
+  Term alone;           // whether the observed lane has no company; 0 until that matters
   LIST(Vote) votes;
   LIST(Neighbour) neighbours;
   LIST(uint8_t) traits;      // by term
@@ -63,6 +65,9 @@ bool lanes_is_mask(Machine *m, Term t);
 Term lanes_mask(Machine *m, Term condition);
 // Some lanes, among them the observed one and the idle one.
 Term lanes_around(Machine *m);
+// A value that other lanes may have changed. A counterexample must do without them. Of a mask, the
+// bits of the observed lane and of the idle one are kept.
+Term lanes_disturbed(Machine *m, Term value, bool is_mask);
 Term lanes_bit(Machine *m, View view, Term mask);
 // Whether any bit of the mask is set.
 Term lanes_any(Machine *m, Term mask);

@@ -68,6 +68,7 @@ static void perform(Act *a) {
     processor_demand(p, t_bool(a->g, false), early);
   memcpy(mode, a->m->mode, sizeof mode);
   set_mode(a->m, get_unit(a, MODE));
+  loop_before(p, a->instruction);
   waterfall_begin(p, a->instruction);
   Issue issue = issue_new(a, syntax_at(p, a->instruction));
   if (issue.syntax->is_dpp)

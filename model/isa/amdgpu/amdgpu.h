@@ -43,6 +43,7 @@ typedef struct {
   LIST(const Syntax *) syntax; // by offset, in words
   const char **early;          // likewise: why the instruction comes before a wait that it needs
   uint8_t *in_flight;          // likewise: the traffic that may not have finished when it starts
+  LIST(struct LaneLoop *) loops;
   struct Waterfall *waterfall; // the one that is running
 } Chip;
 
@@ -229,6 +230,12 @@ void waterfall_continue(Act *a);
 // What v_readfirstlane gives within a loop.
 Term waterfall_read(Act *a, Term value);
 uint32_t amdgpu_transfer(const Function *code, const Instruction *instruction, const Row *row);
+
+// loop.c. The second runs before each instruction. The third gives the condition of the branch that
+// closes such a loop, or 0 for another instruction.
+void find_loops(Processor *p);
+void loop_before(Processor *p, const Instruction *instruction);
+Term loop_goes_on(Act *a);
 
 // atomic.c
 void describe_atomics(Processor *p);

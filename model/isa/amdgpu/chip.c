@@ -120,6 +120,7 @@ static void add_units(Processor *p) {
   processor_add_units(p, "scc", 0, 1);
   processor_add_units(p, "mode", 0, MODE_COUNT);
   processor_add_units(p, "sp", 0, 32);
+  processor_add_units(p, "leaving", 2 * MOST_LEAVING, 32);
   processor_add_units(p, "v", 256, 32);
   processor_add_units(p, "a", 256, 32);
   processor_add_units(p, "inactive.v", 256, 32);
@@ -174,8 +175,11 @@ void amdgpu_describe(Processor *p) {
   lanes_begin(p->m, chip->wave);
   p->m->lanes->generation = chip->generation;
   p->m->lanes->is_cdna2 = is_cdna2(chip);
+  p->m->lanes->flat_is_private = chip->kind != KERNEL && source_accesses(p, FLAT_SPACE);
   describe_atomics(p);
   p->follows_mode = true;
-  if (!p->function->is_mir)
-    find_early_uses(p);
+  if (p->function->is_mir)
+    return;
+  find_early_uses(p);
+  find_loops(p);
 }

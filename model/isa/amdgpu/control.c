@@ -4,18 +4,38 @@
 
 enum { ALWAYS, ON_SCC, ON_VCC, ON_EXEC };
 
+static bool is_in_loop(Act *a) {
+  uint32_t here = a->instruction->offset;
+  EACH (block, a->p->function->blocks)
+    EACH (jump, block->instructions) {
+      const Operand *label =
+          jump->uses.count && jump->uses.items[0].kind == OPERAND_BLOCK ? jump->uses.items : NULL;
+      const Block *target =
+          label && jump->offset >= here ? &a->p->function->blocks.items[label->index] : NULL;
+      if (target && target->instructions.count && target->instructions.items[0].offset <= here)
+        return true;
+    }
+  return false;
+}
+
 static void branch(Act *a) {
   if (chip(a)->waterfall)
     return;
   if (chip(a)->preloaded && a->row->parameter == ALWAYS &&
       address_at(a, 0) == label_address(a->p, 1))
     preload_arguments(a);
-  Term taken = t_bool(a->g, true);
-  if (a->row->parameter == ON_SCC)
+  Term again = loop_goes_on(a), taken = t_bool(a->g, true);
+  if (again)
+    taken = again;
+  else if (a->row->parameter == ON_SCC)
     taken = get_unit(a, SCC);
   else if (a->row->parameter != ALWAYS)
     taken = lanes_any(a->m, get_field(a, registers_at(a->row->parameter == ON_VCC ? VCC : EXEC,
                                                       chip(a)->wave / 32)));
+  // The rules for loops take a trip for one of the IR's, which it is not once the lane has left.
+  if (!again && a->row->parameter == ON_EXEC && is_in_loop(a))
+    machine_doubt(a->m, t_and(a->g, taken, t_not(a->g, is_active(a))),
+                  "the trips that other lanes make of a loop");
   jump_if(a, a->row->parameter == ALWAYS || chosen(a, 0) ? taken : t_not(a->g, taken),
           address_at(a, 0));
 }

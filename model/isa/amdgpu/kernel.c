@@ -226,8 +226,8 @@ void enter_implicit(Processor *p) {
                   t_concat(p->g, machine_choice(p->m, 2), packed_items(p, 3)));
 }
 
-static bool does_without(const Processor *p, const Signature *signature, const char *input) {
-  const char *key = arena_printf(p->g->arena, "amdgpu-no-%s", input);
+static bool does_without(const Processor *p, const Signature *signature, Launch which) {
+  const char *key = launch_attribute(p->g->arena, which);
   const char *kind = arena_printf(p->g->arena, "\"%s\"", key);
   EACH (block, p->source->blocks)
     EACH (call, block->instructions)
@@ -238,15 +238,12 @@ static bool does_without(const Processor *p, const Signature *signature, const c
 
 // Until release 19, llc itself worked out which of them a callee does without.
 void expect_implicit(Processor *p, const Signature *call) {
-  static const char *const names[] = {
-      "workitem-id-x",  "workitem-id-y", "workitem-id-z", "workgroup-id-x",  "workgroup-id-y",
-      "workgroup-id-z", "dispatch-ptr",  "queue-ptr",     "implicitarg-ptr", "dispatch-id"};
   Graph *g = p->g;
   uint32_t release = p->m->setting->release;
   for (Launch which = ITEM_X; which <= DISPATCH_ID && chip_of(p)->kind != GRAPHICS_CALLABLE;
        which++) {
     bool is_group = which >= GROUP_X && which < DISPATCH_POINTER;
-    if (does_without(p, call, names[which]) || (is_group && has_architected_groups(p)))
+    if (does_without(p, call, which) || (is_group && has_architected_groups(p)))
       continue;
     Bitfield field = which < GROUP_X ? (Bitfield){V0 + 31, 10 * which, 10, REST_KEPT, false}
                      : is_group      ? registers_at(12 + which - GROUP_X, 1)
@@ -256,6 +253,8 @@ void expect_implicit(Processor *p, const Signature *call) {
       processor_given(p, t_below(g, value, group_size(p->source, which)));
     if (release && release < 20)
       machine_doubt(p->m, t_not(g, holds), "an implicit argument that the callee may not need");
-    processor_demand(p, holds, arena_printf(g->arena, "a call without the right %s", names[which]));
+    processor_demand(p, holds,
+                     arena_printf(g->arena, "a call without the right %s",
+                                  launch_attribute(g->arena, which) + strlen("amdgpu-no-")));
   }
 }

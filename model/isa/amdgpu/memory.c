@@ -118,6 +118,15 @@ static Manner manner_of(Act *a, uint32_t space, uint32_t bytes) {
 
 static bool stores(Act *a) { return is_named(a, "store") || is_named(a, "write"); }
 
+static bool has_ordered_access(const Function *source) {
+  EACH (block, source->blocks)
+    EACH (instruction, block->instructions)
+      EACH (access, instruction->memory)
+        if (access->is_volatile || access->ordering)
+          return true;
+  return false;
+}
+
 void move_data(Act *a, uint32_t index, Portion portion, uint32_t space, Term address) {
   Manner manner = manner_of(a, space, portion.bytes);
   if (space == PRIVATE_MEMORY)
@@ -125,10 +134,15 @@ void move_data(Act *a, uint32_t index, Portion portion, uint32_t space, Term add
   cache_policy(a);
   demand_order(a, address, !stores(a), stores(a));
   a->condition = is_active(a);
+  uint32_t events = a->m->events.count;
   if (stores(a))
     store_as(a, address, portion_stored(a, index, portion), manner);
   else
     portion_loaded(a, index, portion, loaded_from(a, address, portion.bytes, manner));
+  // The code may run the one side of a divergent branch before the IR has.
+  if (!term_is_ones(a->g, is_active(a)) && a->m->events.count == events &&
+      has_ordered_access(a->p->source))
+    machine_doubt(a->m, is_active(a), "an access that may or may not be the volatile one");
   if (term_is_zero(a->g, issue_of(a)->active[IDLE]))
     return;
   if (space == PRIVATE_MEMORY)

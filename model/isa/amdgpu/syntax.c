@@ -96,8 +96,9 @@ static size_t token_length(const char *text) {
 }
 
 static void read_words(Arena *arena, Syntax *syntax, const char *text) {
-  // No comma follows the target of an export.
-  bool expects_word = true, is_export = starts_with(syntax->mnemonic, "exp");
+  // No comma follows the target of an export, and a cache control has modifiers only.
+  bool is_export = starts_with(syntax->mnemonic, "exp");
+  bool expects_word = !starts_with_any(syntax->mnemonic, "buffer_inv buffer_wb");
   while (*(text += strspn(text, " \t"))) {
     if (*text == ',') {
       expects_word = true;

@@ -12,9 +12,11 @@ enum {
   EXEC = 126,
   FLAT_SCRATCH = 128,
   SCC = 130,
-  MODE,  // the four bits that allow denormals
-  STACK, // s32 in bytes of one lane's private memory
-  V0,
+  MODE,    // the four bits that allow denormals
+  STACK,   // s32 in bytes of one lane's private memory
+  LEAVING, // masks as a lane leaves a loop
+  MOST_LEAVING = 4,
+  V0 = LEAVING + 2 * MOST_LEAVING,
   VECTOR_COUNT = 512, // the accumulation registers follow the 256 others
   A0 = V0 + 256,
   IDLE_V0 = V0 + VECTOR_COUNT,      // as a lane that is off on entry has them

@@ -168,8 +168,12 @@ static void scan_instruction(Scan *scan, const Instruction *instruction) {
       if (syntax->words.count && !starts_with(name, "s_"))
         scan->now.age[counter][ANY] = UNORDERED;
     }
-  if (traffic.holds_sources)
+  if (traffic.holds_sources) {
+    // The wave stalls while that counter is full.
+    enum { MOST_EXPORTS = 7 };
     start(&scan->now, EXPORT, syntax->words.items, traffic.counted ? 1 : syntax->words.count, true);
+    wait_for(&scan->now, EXPORT, MOST_EXPORTS);
+  }
   if (starts_with_any(name, "s_branch s_cbranch") && instruction->uses.count &&
       instruction->uses.items[0].kind == OPERAND_BLOCK)
     flow_into(scan, instruction->uses.items[0].index);
