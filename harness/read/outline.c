@@ -80,6 +80,11 @@ const Outline *read_outline(Arena *arena, const char *ir, const char *triple) {
       add_definition(arena, outline, skip_blanks(text + 10));
     else if (*text == '!')
       add_definition(arena, outline, text);
+    static const char flag[] = "_code_object_version\", i32 ";
+    const char *version =
+        *text == '!' ? memmem(text, line.end - text, flag, sizeof flag - 1) : NULL;
+    if (version)
+      outline->code_object = arena_strndup(arena, version + sizeof flag - 1, 3);
   }
   if (outline->entries.count)
     qsort(outline->entries.items, outline->entries.count, sizeof(OutlineEntry), compare_entries);
@@ -191,6 +196,15 @@ void outline_add_properties(Arena *arena, const Outline *outline, Function *func
   const char *convention = calling_convention(arena, entry->head);
   if (convention)
     PUSH(arena, function->properties, (Property){"calling-convention", convention});
+  const char *size = strstr(entry->tail, "!reqd_work_group_size !");
+  size = size ? strchr(size + 1, '!') : NULL;
+  size = size ? outline_definition(outline,
+                                   arena_strndup(arena, size, 1 + strspn(size + 1, "0123456789")))
+              : NULL;
+  if (size)
+    PUSH(arena, function->properties, (Property){"reqd_work_group_size", size});
+  if (outline->code_object)
+    PUSH(arena, function->properties, (Property){"code-object-version", outline->code_object});
   Strings groups = {0};
   add_attributes(arena, entry->tail, false, function, &groups);
   EACH (name, groups) {

@@ -15,6 +15,7 @@ typedef struct Outline {
   const char *triple;         // of the IR, or NULL
   const char *target;         // that triple, else the caller's triple or -march name, else ""
   const char *layout;         // or NULL
+  const char *code_object;    // AMDGPU's version of it, such as 500, or NULL
   LIST(OutlineEntry) entries; // sorted by name
 } Outline;
 

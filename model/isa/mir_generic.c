@@ -144,7 +144,7 @@ static void run(Act *a, Instruction *instruction, const Value *in, Value *out) {
   if (access_plainly(a, instruction, in, out) || (in_frame && copy_bulk(a, instruction, in)))
     return;
   bool strays = in_frame && instruction->memory.count;
-  if (!operation || operation->needs_wave || operation->reads_implicit || strays) {
+  if (!operation || operation->reads_implicit || strays) {
     machine_fail(m, "%s%s", instruction->opcode, strays ? " in the frame" : "");
     return;
   }

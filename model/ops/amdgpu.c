@@ -1,6 +1,7 @@
 // AMDGPU: its registers, address spaces and mode, and the integer operations that its legalizer
 // and combiners emit.
 #include "model/memory/object.h"
+#include "model/ops/amdgpu_mir.h"
 #include "model/ops/control.h"
 #include "model/ops/integer.h"
 #include "model/ops/load_store.h"
@@ -97,13 +98,14 @@ const Target amdgpu_target = {.name = "amdgpu",
                               .architectures = architectures,
                               .traps_may_be_silent = true,
                               .locate = locate,
-                              .reserved = "$sgpr32 $sp_reg $mode $exec $flat_scr $private_rsrc_reg",
+                              .reserved = "$sgpr32 $sp_reg $mode $exec $flat_scr $private_rsrc_reg "
+                                          "$src_shared_base $src_private_base",
                               .masks = masks,
                               .memory_of = memory_of,
                               .segment_of = segment_of,
                               .constant_spaces = 1 << CONSTANT | 1 << CONSTANT_32BIT};
 
-// A segment's null pointer is all ones. Where a segment lies in flat memory is not modelled.
+// A segment's null pointer is all ones. The parameter says that the operand is not null.
 static Term cast_address(Step *s) {
   Graph *g = s->g;
   uint32_t from = s->in[0].type.address_space, to = s->out[0].type.address_space;
@@ -111,6 +113,13 @@ static Term cast_address(Step *s) {
     return t_zext(g, s->x[0], s->width);
   if (from == CONSTANT_32BIT && is_global(to))
     return widen_constant_pointer(s->m, s->x[0]);
+  if (to == FLAT && (from == LOCAL || from == PRIVATE) && s->width == 64) {
+    Element aperture = aperture_of(s, from);
+    Term is_null = t_is_zero(g, t_not(g, s->x[0]));
+    violate_if(s, t_ite(g, is_null, t_bool(g, parameter(s)), aperture.poison));
+    return t_ite(g, is_null, t_zero(g, 64), t_concat(g, aperture.bits, t_zext(g, s->x[0], 32)));
+  }
+  violate_if(s, t_and(g, t_bool(g, parameter(s)), t_is_zero(g, s->x[0])));
   if (from != FLAT || (to != LOCAL && to != PRIVATE))
     machine_fail(s->m, "G_ADDRSPACE_CAST from %u to %u", from, to);
   return t_ite(g, t_is_zero(g, s->x[0]), t_ones(g, s->width), t_zext(g, s->x[0], s->width));
@@ -203,6 +212,7 @@ static const Operation operations[] = {
     {WHOLE("S_SETREG_IMM32_B32", "=##", set_register, 0)},
     {WHOLE("S_DENORM_MODE", "=#", set_denormal_mode, 0)},
     {ELEMENTWISE("G_ADDRSPACE_CAST", "p=q", cast_address, 0)},
+    {ELEMENTWISE("llvm.amdgcn.addrspacecast.nonnull", "p=q", cast_address, true)},
     {WHOLE("G_AMDGPU_ATOMIC_CMPXCHG", "a=@y", exchange_packed, 0)},
     {ELEMENTWISE("G_AMDGPU_FFBH_U32", "j=i", find_first, T_CTLZ)},
     {ELEMENTWISE("G_AMDGPU_FFBL_B32", "j=i", find_first, T_CTTZ), .packing = PACKING_SCANS_UP},

@@ -243,6 +243,28 @@ static void load_formatted(Step *s) {
   give_loaded(s, &place, extend_arbitrarily(s->m, bits, type_size(type)));
 }
 
+// The one result has the data, in whole words, and then the status.
+static void with_status(Step *s, WholeMeaning *meaning) {
+  uint32_t words = type_size(s->out[0].type) / 32;
+  if (words < 2 || type_size(s->out[0].type) % 32) {
+    machine_malformed(s->m, "its types do not fit");
+    return;
+  }
+  Instruction apart = *s->instruction;
+  apart.defs.count = 2;
+  Value out[] = {value_new(s->g, (Type){.bits = 32, .lanes = words - 1}),
+                 value_new(s->g, scalar_type(32))};
+  Step inner = *s;
+  inner.instruction = &apart;
+  inner.out = out;
+  meaning(&inner);
+  if (!s->m->failure)
+    s->out[0] = value_cast(s->g, value_join(s->g, out, 2), s->out[0].type);
+}
+
+static void load_with_status(Step *s) { with_status(s, load); }
+static void load_formatted_with_status(Step *s) { with_status(s, load_formatted); }
+
 static void store(Step *s) {
   BufferPlace place;
   uint32_t size = byte_count(s, s->in[0].type);
@@ -325,6 +347,12 @@ static const Operation operations[] = {
     LOAD("S_BUFFER_LOAD_USHORT", load, SCALAR | SHORT),
     LOAD("S_BUFFER_LOAD_SSHORT", load, SCALAR | SHORT | SIGNED),
     LOAD("BUFFER_LOAD", load, MACHINE),
+    LOAD("BUFFER_LOAD_TFE", load_with_status, MACHINE),
+    LOAD("BUFFER_LOAD_UBYTE_TFE", load_with_status, MACHINE | BYTE),
+    LOAD("BUFFER_LOAD_SBYTE_TFE", load_with_status, MACHINE | BYTE | SIGNED),
+    LOAD("BUFFER_LOAD_USHORT_TFE", load_with_status, MACHINE | SHORT),
+    LOAD("BUFFER_LOAD_SSHORT_TFE", load_with_status, MACHINE | SHORT | SIGNED),
+    LOAD("BUFFER_LOAD_FORMAT_TFE", load_formatted_with_status, MACHINE),
     LOAD("BUFFER_LOAD_UBYTE", load, MACHINE | BYTE),
     LOAD("BUFFER_LOAD_SBYTE", load, MACHINE | BYTE | SIGNED),
     LOAD("BUFFER_LOAD_USHORT", load, MACHINE | SHORT),

@@ -107,7 +107,7 @@ Term image_element(Machine *m, const ImagePlace *place, uint32_t width, uint32_t
 // Machine code may load fewer channels than the IR names, and still reports on all.
 Term image_status(Machine *m, const ImagePlace *place) {
   return texel(m, place, arena_printf(m->arena, "status-%s", place->operation), 32,
-               has_lanes(m) ? 0 : place->mask);
+               has_lanes(m) ? 0 : place->mask ?: 1);
 }
 
 Term image_effect(Machine *m, const ImagePlace *place, Value data, uint32_t width) {

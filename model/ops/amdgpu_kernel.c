@@ -1,7 +1,7 @@
 #include "model/ops/amdgpu_kernel.h"
 
 #include "model/memory/object.h"
-#include "model/ops/ops.h"
+#include "model/ops/amdgpu_mir.h"
 #include "model/program/facts.h"
 #include "model/state/lanes.h"
 #include "model/state/ledger.h"
@@ -62,6 +62,16 @@ static void segment_pointer(Step *s) {
   enum { MAX_BYTES = 1 << 16 };
   Machine *m = s->m;
   const Function *function = m->function;
+  if (function->is_mir && m->lanes->implicit_arguments) {
+    uint64_t implicit = kernel_segment(m, m->counterpart->signature.parameters).implicit;
+    s->out[0].at[0] =
+        element_of(s->g, t_add_const(s->g, m->lanes->implicit_arguments, -(int64_t)implicit));
+    return;
+  }
+  if (!function->is_ir && !has_lanes(m)) {
+    segment_pointer_in_mir(s);
+    return;
+  }
   if (!function->is_ir || has_lanes(m) || (m->counterpart && !m->counterpart->is_ir) ||
       strcmp(function->signature.convention, "amdgpu_kernel") != 0) {
     machine_fail(m, "%s", s->operation->opcode);

@@ -2,9 +2,11 @@
 // LLVM's "User Guide for AMDGPU Backend", "LLVM IR Intrinsics".
 #include "model/ops/amdgpu_lanes.h"
 
+#include "model/ops/amdgpu_mir.h"
 #include "model/ops/amdgpu_values.h"
 #include "model/state/lanes.h"
 #include "model/state/ledger.h"
+#include "model/state/wave.h"
 
 #include <stdlib.h>
 
@@ -51,11 +53,8 @@ uint64_t group_size(const Function *function, uint32_t axis) {
 static void launched_with(Step *s) {
   Machine *m = s->m;
   Launch which = (Launch)parameter(s);
-  // In MIR it becomes a register that the function's own YAML names.
-  bool is_mir =
-      !has_lanes(m) && (!m->function->is_ir || (m->counterpart && !m->counterpart->is_ir));
-  if (is_mir || (m->wave && which < GROUP_X)) {
-    machine_fail(m, "%s in MIR or in a wave", s->operation->opcode);
+  if (!has_lanes(m) && !m->function->is_ir) {
+    preloaded_in_mir(s, which);
     return;
   }
   machine_undefined(m,
@@ -111,6 +110,10 @@ static Term is_off(Machine *m, Term lane) {
 }
 
 static void read_lane(Step *s) {
+  if (s->m->wave) {
+    read_lane_in_wave(s);
+    return;
+  }
   if (!beside_code(s))
     return;
   Term lane = lane_in(s, 1), off = is_off(s->m, lane);
@@ -120,6 +123,10 @@ static void read_lane(Step *s) {
 }
 
 static void write_lane(Step *s) {
+  if (s->m->wave) {
+    write_lane_in_wave(s);
+    return;
+  }
   if (!beside_code(s))
     return;
   Term lane = lane_in(s, 1), hits = t_eq(s->g, s->m->lanes->lane[LIVE], lane);
@@ -185,8 +192,11 @@ static Term reduce(Step *s) {
 }
 
 static void wave_size(Step *s) {
-  if (beside_code(s))
-    s->out[0].at[0] = element_of(s->g, t_const(s->g, 32, s->m->lanes->width));
+  Wave *wave = s->m->wave;
+  if (wave)
+    wave->crossed = true;
+  if (wave || beside_code(s))
+    s->out[0].at[0] = element_of(s->g, t_const(s->g, 32, wave ? wave->width : s->m->lanes->width));
 }
 
 // What helper lanes compute is not seen by the others.
@@ -221,14 +231,14 @@ static const Operation operations[] = {
     LAUNCH("queue.ptr", QUEUE_POINTER),
     LAUNCH("implicitarg.ptr", IMPLICIT_POINTER),
     LAUNCH("dispatch.id", DISPATCH_ID),
-    {WHOLE("llvm.amdgcn.readlane", "a=ax", read_lane, 0)},
-    {WHOLE("llvm.amdgcn.writelane", "a=axa", write_lane, 0)},
+    {WHOLE("llvm.amdgcn.readlane", "a=ax", read_lane, 0), .needs_wave = true, .reads_lanes = true},
+    {WHOLE("llvm.amdgcn.writelane", "a=axa", write_lane, 0), .needs_wave = true},
     {WHOLE("llvm.amdgcn.icmp", "x=aa#", compare_lanes, false)},
     {WHOLE("llvm.amdgcn.fcmp", "x=aa#", compare_lanes, true)},
     {WHOLE("llvm.amdgcn.inverse.ballot", "x=x", inverse_ballot, 0)},
     {ELEMENTWISE("llvm.amdgcn.mbcnt.lo", "i=ii", count_below, 0)},
     {ELEMENTWISE("llvm.amdgcn.mbcnt.hi", "i=ii", count_below, 32)},
-    {WHOLE("llvm.amdgcn.wavefrontsize", "x=", wave_size, 0)},
+    {WHOLE("llvm.amdgcn.wavefrontsize", "x=", wave_size, 0), .needs_wave = true},
     {WHOLE("llvm.amdgcn.wqm", "a=a", same_value, 0)},
     {WHOLE("llvm.amdgcn.softwqm", "a=a", same_value, 0)},
 };

@@ -1,6 +1,6 @@
 // AMDGPU operations on a whole wave: reading across lanes, and the scalar instructions with which a
 // waterfall loop changes the exec mask.
-#include "model/ops/amdgpu_lanes.h"
+#include "model/ops/amdgpu_mir.h"
 #include "model/state/lanes.h"
 #include "model/state/wave.h"
 
@@ -26,6 +26,8 @@ static bool in_wave(Step *s, uint32_t results, uint32_t operands) {
 static Term source(Step *s, uint32_t index, uint32_t width) {
   if (operand(s, index)->kind == OPERAND_IMMEDIATE)
     return t_signed(s->g, width, operand(s, index)->immediate);
+  if (operand(s, index)->kind == OPERAND_GLOBAL && width == 32)
+    return symbol_half(s, index);
   if (!s->in[index].count || value_width(s->g, s->in[index]) != width) {
     machine_fail(s->m, "%s with these operands", s->operation->opcode);
     return t_zero(s->g, width);

@@ -3,11 +3,30 @@
 
 #include "model/memory/access.h"
 #include "model/memory/object.h"
+#include "model/state/ledger.h"
+
+#include <stdlib.h>
+
+// The legalizer gives a variable in a GPU's local memory its address. One that !absolute_symbol
+// leaves a single address has that; its text is the pair of bounds.
+static void place_if_absolute(Step *s, const char *name, uint32_t width) {
+  Machine *m = s->m;
+  const Global *global = function_global(m->function, name);
+  if (m->function->is_ir || m->side != ROLE_BEFORE || !global)
+    return;
+  const Fact *fact = take_outer_fact(m, OF_GLOBAL, name, SLOT_WHOLE, "!absolute_symbol");
+  const char *low = fact ? strchr(fact->text, ' ') : NULL, *high = low ? strrchr(low, ' ') : NULL;
+  if (low && strtoull(high, NULL, 10) == strtoull(low, NULL, 10) + 1)
+    place_global(m, (ObjectPlace){name, t_const(s->g, width, strtoull(low, NULL, 10))});
+  else if (fact || (global->address_space && width == 32))
+    machine_doubt(m, t_bool(s->g, true), "the address that the compiler gives a global");
+}
 
 Term symbol_address(Step *s, uint32_t index, uint32_t width) {
   const Operand *symbol = index < s->instruction->uses.count ? operand(s, index) : NULL;
   switch (symbol ? symbol->kind : OPERAND_OTHER) {
   case OPERAND_GLOBAL:
+    place_if_absolute(s, symbol->text, width);
     return t_add_const(s->g, global_address(s->m, symbol->text, width), symbol->immediate);
   case OPERAND_POOL:
     return t_add_const(s->g, pool_address(s->m, symbol->index, width), symbol->immediate);

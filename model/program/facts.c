@@ -63,7 +63,9 @@ static const struct {
     {{FACT_PROMISE, 0},
      "base access.dereferenceable access.address-space access.amdgpu-noclobber invariant-resource "
      "mir.immutable"},
-    {{FACT_INTERFACE, TRAIT_CARRIED}, "mir.convention mir.ieee mir.dx10-clamp mmra"},
+    {{FACT_INTERFACE, TRAIT_CARRIED},
+     "mir.convention mir.ieee mir.dx10-clamp mir.reqd_work_group_size "
+     "mir.amdgpu-flat-work-group-size mir.code-object-version mmra"},
 
     // Promises that only ever let a compiler leave something out.
     {{FACT_PROMISE, TRAIT_QUIET},

@@ -144,6 +144,10 @@ static void note_attributes(MirParser *parser) {
     const char *kind = arena_printf(parser->arena, "\"%s\"", property->key);
     if (fact_kind(kind).traits & TRAIT_INEXACT)
       note(parser, SLOT_WHOLE, kind, property->value);
+    else if (has_word("reqd_work_group_size amdgpu-flat-work-group-size code-object-version",
+                      property->key))
+      note(parser, SLOT_WHOLE, arena_printf(parser->arena, "mir.%s", property->key),
+           property->value);
     else if (!strcmp(property->key, "calling-convention"))
       note(parser, SLOT_WHOLE, "mir.convention", property->value);
   }
