@@ -1,19 +1,13 @@
 // Loads a batch whose two sides are written down, and pairs their functions by name.
 #include "harness/cases/loader.h"
 
-#include "harness/cases/identity.h"
 #include "harness/cases/input.h"
-#include "harness/read/assembly/checks.h"
-#include "harness/read/outline.h"
 #include "harness/read/read.h"
 #include "harness/read/text.h"
 #include "harness/run/assemble.h"
 #include "harness/run/index.h"
 
-static const char no_checks[] = "it has no generated CHECK lines for these prefixes";
-
-// If the file cannot be read, adds a case that says so and returns NULL.
-static const Module *read_input(Loader *loader, SourceFile input, const char *triple) {
+const Module *loader_read(Loader *loader, SourceFile input, const char *triple) {
   Diagnostic error = {0};
   const char *text = input_text(loader->arena, input, &error);
   const Module *module = text ? read_module(loader->arena, input.path, text, triple, &error) : NULL;
@@ -23,7 +17,7 @@ static const Module *read_input(Loader *loader, SourceFile input, const char *tr
 }
 
 // A malformed function that llc printed is the compiler's fault, and any other is the user's.
-static void take_written_output(const Loader *loader, Case *item, const Function *after) {
+void loader_take_output(const Loader *loader, Case *item, const Function *after) {
   const Batch *batch = loader->batch;
   if (after->malformed.message) {
     case_settle_error(item, after->malformed);
@@ -40,7 +34,7 @@ static void take_written_output(const Loader *loader, Case *item, const Function
 }
 
 static void load_single(Loader *loader) {
-  const Module *module = read_input(loader, loader->batch->input, loader_triple(loader, NULL));
+  const Module *module = loader_read(loader, loader->batch->input, loader_triple(loader, NULL));
   if (!module)
     return;
   EACH (function, module->functions) {
@@ -66,7 +60,7 @@ static void pair_with(Loader *loader, const Module *module, const char *path, co
           item,
           (Diagnostic){.path = path, .message = "it is LLVM IR, which cannot come after MIR"});
     else if (after)
-      take_written_output(loader, item, after);
+      loader_take_output(loader, item, after);
     else
       case_settle(item, VERDICT_UNSUPPORTED,
                   arena_printf(loader->arena, "%s has no function %s", path, name));
@@ -76,7 +70,7 @@ static void pair_with(Loader *loader, const Module *module, const char *path, co
 
 static void load_pair(Loader *loader) {
   SourceFile input = loader->batch->input;
-  const Module *module = read_input(loader, input, loader_triple(loader, NULL));
+  const Module *module = loader_read(loader, input, loader_triple(loader, NULL));
   if (!module)
     return;
   EACH (function, module->functions)
@@ -125,15 +119,13 @@ static void pair_files(Loader *loader, const Module *before, const Module *after
   pair_with(loader, after, batch->after.path, triple);
 }
 
-static TargetName assembly_target(const Loader *loader, const char *triple) {
+TargetName loader_assembly_target(const Loader *loader, const char *triple) {
   const TargetName *stated = &loader->batch->target;
   return (TargetName){triple, loader->chosen.cpu ?: stated->cpu,
                       loader->chosen.features ?: stated->features};
 }
 
-// If the input is not IR with a known target, adds a case that says so and returns NULL.
-static const Module *read_source_of_assembly(Loader *loader, const char *text,
-                                             const char **triple) {
+const Module *loader_read_source(Loader *loader, const char *text, const char **triple) {
   const char *path = loader->batch->input.path;
   Diagnostic error = {.path = path, .message = "assembly is checked against LLVM IR, not MIR"};
   const Module *ir = text_is_mir(text) ? NULL : loader_read_as_llc(loader, text, triple, &error);
@@ -147,12 +139,12 @@ static const Module *read_source_of_assembly(Loader *loader, const char *text,
 
 static void load_assembly_file(Loader *loader, const char *text, const char *assembly) {
   const char *triple = NULL;
-  const Module *before = read_source_of_assembly(loader, text, &triple);
+  const Module *before = loader_read_source(loader, text, &triple);
   if (!before)
     return;
   Diagnostic error = {0};
   const Module *after = read_assembly(loader->arena, loader->batch->after.path, assembly,
-                                      assembly_target(loader, triple), before, &error);
+                                      loader_assembly_target(loader, triple), before, &error);
   if (after)
     pair_files(loader, before, after, triple);
   else
@@ -171,87 +163,17 @@ static void load_two_files(Loader *loader) {
     return;
   }
   // Either file may be the only one that says how wide a pointer is.
-  const Module *after = read_input(loader, batch->after, loader_triple(loader, NULL));
+  const Module *after = loader_read(loader, batch->after, loader_triple(loader, NULL));
   const Module *before =
-      after ? read_input(loader, batch->input, loader_triple(loader, after)) : NULL;
+      after ? loader_read(loader, batch->input, loader_triple(loader, after)) : NULL;
   if (!before)
     return;
   const char *triple = loader_triple(loader, before->triple ? before : after);
-  if (before->triple && !after->triple && !(after = read_input(loader, batch->after, triple)))
+  if (before->triple && !after->triple && !(after = loader_read(loader, batch->after, triple)))
     return;
   pair_files(loader, before, after, triple);
   if (batch->entry && !loader->request->timeout_given)
     set_catalog_timeouts(loader);
-}
-
-static void load_assembly_checks(Loader *loader, const char *text) {
-  Arena *arena = loader->arena;
-  const Batch *batch = loader->batch;
-  if (text_is_mir(text) ||
-      (!loader_triple(loader, NULL) && !read_outline(arena, text, NULL)->triple)) {
-    case_settle(loader_add(loader, "", batch->common.run_line), VERDICT_UNSUPPORTED,
-                text_is_mir(text) ? "the CHECK lines are assembly, and the input is MIR"
-                                  : "the test names no target");
-    return;
-  }
-  const char *triple = NULL;
-  const Module *test = read_source_of_assembly(loader, text, &triple);
-  if (!test)
-    return;
-  CheckedAssembly checked = assembly_from_checks(arena, text, test, batch->prefixes, triple);
-  Diagnostic error = {0};
-  const Module *module = checked.any ? read_assembly(arena, batch->input.path, checked.text,
-                                                     assembly_target(loader, triple), test, &error)
-                                     : NULL;
-  g_autoptr(GHashTable) partners = functions_by_name(module);
-  for (uint32_t i = 0; i < test->functions.count; i++) {
-    const Function *function = &test->functions.items[i];
-    Case *item = loader_wants(loader, function->name)
-                     ? loader_add_function(loader, loader_apply_flags(loader, function, triple))
-                     : NULL;
-    if (!item)
-      continue;
-    item->after = g_hash_table_lookup(partners, function->name);
-    const char *fault = assembly_checks_fault(&checked.functions[i], item->after) ?: error.message;
-    if (!checked.functions[i].labelled)
-      case_settle(item, VERDICT_SKIPPED, no_checks);
-    else if (error.message && !error.path)
-      case_settle_error(item, error);
-    else if (fault || !item->after)
-      case_settle(item, VERDICT_UNSUPPORTED, fault ?: "its CHECK lines are not assembly");
-    loader_set_target(loader, item, triple);
-  }
-  cases_identify(arena, loader->cases, text, module);
-}
-
-static void load_checks(Loader *loader) {
-  const Batch *batch = loader->batch;
-  const char *text = loader_text(loader);
-  if (text && batch->recipe.to_assembly)
-    load_assembly_checks(loader, text);
-  if (!text || batch->recipe.to_assembly)
-    return;
-  // llc lets -mtriple override the embedded IR, and the CHECK lines are what llc printed.
-  const char *triple = loader_triple(loader, NULL);
-  const Module *test = read_input(loader, (SourceFile){batch->input.path, .text = text}, triple);
-  if (!test)
-    return;
-  triple = triple ?: test->triple;
-  EACH (function, test->functions) {
-    Case *item = loader_wants(loader, function->name)
-                     ? loader_add_function(loader, loader_apply_flags(loader, function, triple))
-                     : NULL;
-    if (!item)
-      continue;
-    const char *reason = NULL;
-    const Function *after =
-        read_checks(loader->arena, test, item->before, batch->prefixes, &reason);
-    if (after)
-      take_written_output(loader, item, after);
-    else
-      case_settle(item, strcmp(reason, no_checks) ? VERDICT_UNSUPPORTED : VERDICT_SKIPPED, reason);
-    loader_set_target(loader, item, triple);
-  }
 }
 
 Cases batch_load(Arena *arena, const Request *request, const Batch *batch) {

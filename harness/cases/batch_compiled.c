@@ -125,9 +125,7 @@ static void add_stages(const Loader *loader, Case *item, const Compiled *input,
   if (item->settled && item->result.verdict != VERDICT_UNCHANGED)
     return;
   item->settled = false;
-  if (before->function->is_ir)
-    PUSH(arena, item->stages,
-         {.function = input->function, .module = input->output ?: item->input});
+  PUSH(arena, item->stages, {.function = input->function, .module = input->output ?: item->input});
   if (translated)
     PUSH(arena, item->stages,
          {"up to irtranslator", NULL, translated->function, translated->output});

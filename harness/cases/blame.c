@@ -183,11 +183,6 @@ static void bisect_optional(const Inquiry *inquiry, Steps steps) {
   }
 }
 
-static void clear_steps(Steps steps, uint32_t from, uint32_t to) {
-  for (uint32_t i = from; i < to; i++)
-    steps.items[i].suspect = false;
-}
-
 static Steps follow_pipeline(const Inquiry *inquiry) {
   Arena *arena = inquiry->arena;
   Verdict fault = inquiry->item->result.verdict;
@@ -195,29 +190,26 @@ static Steps follow_pipeline(const Inquiry *inquiry) {
   const Function *previous = start.after && start.after->is_ir ? start.after : NULL;
   Strings flags = flags_without(arena, inquiry->item->flags, "stop-before");
   Steps steps = {0};
-  uint32_t since = 0; // the first step after `previous`
   EACH (dump, inquiry->dumps) {
     if (dump > inquiry->dumps.items && !strcmp(dump[-1].code, dump->code))
       continue;
-    PUSH(arena, steps, {dump, true});
     Case run = load_with(inquiry, flags_with(arena, flags, "stop-after", dump->pass));
-    // llc cannot stop after a pass that only runs because another needs it.
+    // llc cannot stop after a pass that only runs because another needs it. The next answers for
+    // it.
     bool stopped = run.after && !run.after->malformed.message;
+    if (!stopped && judge(inquiry, &run) != fault)
+      continue;
     bool same = stopped && previous && !g_strcmp0(previous->text, run.after->text);
     Verdict whole = same ? VERDICT_NONE : judge(inquiry, &run);
     Verdict own = same ? VERDICT_UNCHANGED : VERDICT_NONE;
     if (stopped && !same && !is_right(whole) && fault == VERDICT_REFUTED)
       own = verdict_between(inquiry, previous, &run);
     if (is_right(whole) || own == fault)
-      clear_steps(steps, 0, since);
-    if (is_right(whole) || is_right(own))
-      clear_steps(steps, since, steps.count);
+      steps.count = 0;
+    PUSH(arena, steps, {dump, !is_right(whole) && !is_right(own)});
     if (whole == fault || own == fault)
       break;
-    if (stopped) {
-      previous = run.after;
-      since = steps.count;
-    }
+    previous = run.after;
   }
   return steps;
 }

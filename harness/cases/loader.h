@@ -31,4 +31,13 @@ void loader_set_target(const Loader *loader, Case *item, const char *triple);
 const Function *loader_apply_flags(const Loader *loader, const Function *function,
                                    const char *triple);
 
+// If the file cannot be read, adds a case that says so and returns NULL.
+const Module *loader_read(Loader *loader, SourceFile input, const char *triple);
+// The same for the source of machine code, which must be IR with a known target.
+const Module *loader_read_source(Loader *loader, const char *text, const char **triple);
+TargetName loader_assembly_target(const Loader *loader, const char *triple);
+// Gives the case an `after` that was written down.
+void loader_take_output(const Loader *loader, Case *item, const Function *after);
+
 void load_compiled(Loader *loader);
+void load_checks(Loader *loader);

@@ -9,6 +9,7 @@ git() { command git -c user.name=test -c user.email=test@example.invalid "$@"; }
 asm='test/sub folder/a.ll'
 cp "$inputs/checked.ll" "$asm"
 cp "$inputs/two-adds.mir" test/b.mir
+cp "$inputs/translated.ll" test/c.ll
 echo 'int x;' >code.c
 git init -q . && git add . && git commit -qm first
 
@@ -59,6 +60,11 @@ edit test/b.mir '/CHECK/s/G_ADD/G_SUB/'
 run 1 review
 out_has 'test/b.mir:11: made wrong: narrow'
 out_has '[[ADD]]:_(s32) = G_SUB [[COPY]], [[COPY1]]'
+
+edit test/c.ll 's/G_SEXT/G_ZEXT/'
+run 1 review --json
+json_is '.change, .line, .old_verdict' 'made wrong 13 proved'
+run 0 bash -c "$(jq -r .replay "$out")"
 
 # A new file, as an editor on Windows may save it.
 git checkout -q .
