@@ -1,6 +1,7 @@
 // The intrinsics that move a value from one lane to another. From AMD's RDNA3 instruction set,
 // "Data Parallel Processing" and the entries for V_READLANE, V_WRITELANE and V_PERMLANE.
 #include "model/ops/amdgpu_mir.h"
+#include "model/state/lanes.h"
 #include "model/state/wave.h"
 
 static bool in_wave(Step *s) {
@@ -92,6 +93,10 @@ Term dpp_source(Graph *g, Term lane, uint64_t control, Term *is_valid) {
 // whether a lane without a source gets zero.
 static void update_dpp(Step *s) {
   Graph *g = s->g;
+  if (has_lanes(s->m)) {
+    move_lanes_by_dpp(s);
+    return;
+  }
   if (!in_wave(s))
     return;
   Term lane = s->m->wave->lane, is_valid, source = dpp_source(g, lane, immediate(s, 2), &is_valid);
@@ -119,6 +124,10 @@ static void move_dpp8(Step *s) {
 // off may be read, and whether it gives zero if not. The parameter picks the other row.
 static void permute_row(Step *s) {
   Graph *g = s->g;
+  if (has_lanes(s->m)) {
+    move_lanes_in_rows(s);
+    return;
+  }
   if (!in_wave(s))
     return;
   Value halves[] = {uniform(s, 2), uniform(s, 3)};

@@ -176,13 +176,74 @@ static void convert_pair(Step *s) {
   }
 }
 
-static Term flushing_multiply_add(Step *s) {
-  Graph *g = s->g;
-  Term product = f_flush(g, t_binary(g, T_FMUL, f_flush(g, s->x[0]), f_flush(g, s->x[1])));
-  return f_any_nan(s->m, f_flush(g, t_binary(g, T_FADD, product, f_flush(g, s->x[2]))), false);
+static void nothing(Step *s) { (void)s; }
+
+static void dead(Step *s) {
+  for (uint32_t i = 0; i < s->instruction->defs.count; i++)
+    for (uint32_t k = 0; k < s->out[i].count; k++)
+      s->out[i].at[k] = machine_violate(s->m, element_of(s->g, t_zero(s->g, s->out[i].type.bits)),
+                                        t_bool(s->g, true));
 }
 
-static void nothing(Step *s) { (void)s; }
+Term fixed_function(Machine *m, const char *name, uint32_t width, Term operands) {
+  for (int bit = 0; bit < MODE_COUNT; bit++)
+    operands = t_concat(m->g, m->mode[bit], operands);
+  machine_assume(m,
+                 "an instruction that is not modelled is the same fixed function as its intrinsic");
+  return term_apply(m->g, arena_printf(m->arena, "amdgcn.%s/%u", name, term_width(m->g, operands)),
+                    true, width, operands);
+}
+
+// An immediate is a flag.
+static void fixed(Step *s) {
+  Element all = {0, t_bool(s->g, false)};
+  for (uint32_t i = 0; i < s->instruction->uses.count; i++) {
+    Element x = s->in[i].count ? value_whole(s->g, s->in[i])
+                               : element_of(s->g, t_bool(s->g, immediate(s, i)));
+    all = (Element){t_concat(s->g, x.bits, all.bits), t_or(s->g, x.poison, all.poison)};
+  }
+  s->out[0].at[0] = (Element){fixed_function(s->m, s->operation->opcode + strlen("llvm.amdgcn."),
+                                             s->out[0].type.bits, all.bits),
+                              all.poison};
+}
+
+Term small_float_from(Machine *m, bool is_bf8, Term x, Term seed) {
+  return fixed_function(m, is_bf8 ? "to.bf8" : "to.fp8", 8,
+                        t_concat(m->g, seed, f_number(m->g, x)));
+}
+
+Term small_float_value(Machine *m, bool is_bf8, Term byte) {
+  return fixed_function(m, is_bf8 ? "from.bf8" : "from.fp8", 32, byte);
+}
+
+// The last operand says which byte, or pair of bytes, is read or replaced.
+static void widen_small_floats(Step *s) {
+  Element word = s->in[0].at[0];
+  for (uint32_t i = 0, count = s->out[0].count; i < count; i++) {
+    uint32_t byte = (count == 1 ? immediate(s, 1) & 3 : 2 * (immediate(s, 1) & 1)) + i;
+    s->out[0].at[i] = (Element){
+        small_float_value(s->m, parameter(s), byte_of(s->g, word.bits, byte)), word.poison};
+  }
+}
+
+static Term narrow_small_floats(Step *s) {
+  Graph *g = s->g;
+  bool is_pair = strstr(s->operation->opcode, ".pk.");
+  uint32_t low = is_pair ? 16 * (immediate(s, 3) & 1) : 8 * (immediate(s, 3) & 3);
+  Term part = t_concat(g, is_pair ? small_float_from(s->m, parameter(s), s->x[1], 0) : 0,
+                       small_float_from(s->m, parameter(s), s->x[0], is_pair ? 0 : s->x[1]));
+  Term kept = t_and(g, s->x[2], t_not(g, t_mask(g, 32, low, term_width(g, part))));
+  return t_or(g, kept, t_binary(g, T_SHL, t_zext(g, part, 32), t_const(g, 32, low)));
+}
+
+#define FIXED(name)                                                                                \
+  { WHOLE("llvm.amdgcn." name, "x=*", fixed, 0) }
+#define SMALL_FLOATS(format, is_bf8)                                                               \
+  {WHOLE("llvm.amdgcn.cvt.f32." format, "a=x#", widen_small_floats, is_bf8)},                      \
+      {WHOLE("llvm.amdgcn.cvt.pk.f32." format, "a=x#", widen_small_floats, is_bf8)},               \
+      {ELEMENTWISE("llvm.amdgcn.cvt.pk." format ".f32", "i=jji#", narrow_small_floats, is_bf8)}, { \
+    ELEMENTWISE("llvm.amdgcn.cvt.sr." format ".f32", "i=jii#", narrow_small_floats, is_bf8)        \
+  }
 
 static const Operation operations[] = {
     {ELEMENTWISE("llvm.amdgcn.perm", "i=iii", permute, 0)},
@@ -205,7 +266,23 @@ static const Operation operations[] = {
     {ELEMENTWISE("llvm.amdgcn.s.quadmask", "i=i", spread_bits, ONE_FOR_QUAD)},
     {ELEMENTWISE("llvm.amdgcn.s.bitreplicate", "w=i", spread_bits, TWICE)},
     {ELEMENTWISE("llvm.amdgcn.class", "b=fj", is_class, 0)},
-    {FLOATING("llvm.amdgcn.fmad.ftz", "f=fff", flushing_multiply_add, 0)},
+    {WHOLE("llvm.amdgcn.dead", "*=", dead, 0)},
+    FIXED("cubeid"),
+    FIXED("cubesc"),
+    FIXED("cubetc"),
+    FIXED("cubema"),
+    FIXED("trig.preop"),
+    FIXED("cvt.pk.u8.f32"),
+    FIXED("cvt.off.f32.i4"),
+    FIXED("sad.hi.u8"),
+    FIXED("msad.u8"),
+    FIXED("prng.b32"),
+    FIXED("fdot2"),
+    FIXED("fdot2.f32.bf16"),
+    FIXED("fdot2.f16.f16"),
+    FIXED("fdot2.bf16.bf16"),
+    SMALL_FLOATS("fp8", false),
+    SMALL_FLOATS("bf8", true),
     {WHOLE("llvm.amdgcn.cvt.pkrtz", "a=xx", convert_pair, TO_HALF)},
     {WHOLE("llvm.amdgcn.cvt.pk.i16", "a=xx", convert_pair, TO_SIGNED)},
     {WHOLE("llvm.amdgcn.cvt.pk.u16", "a=xx", convert_pair, TO_UNSIGNED)},

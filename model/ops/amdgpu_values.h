@@ -14,6 +14,13 @@ Term dot_product_of(Graph *g, Dot dot, Term addend);
 // A comparison by LLVM's number for its predicate: of floats below 16, of integers from 32 to 41.
 Term compared_by_number(Machine *m, uint32_t predicate, Term x, Term y);
 
+// The result of the intrinsic of this name, of which only that it is a function is known. The first
+// operand is lowest.
+Term fixed_function(Machine *m, const char *name, uint32_t width, Term operands);
+// Conversions of 8-bit floats, which are such functions. The seed for rounding may be 0.
+Term small_float_from(Machine *m, bool is_bf8, Term x, Term seed);
+Term small_float_value(Machine *m, bool is_bf8, Term byte);
+
 // What a wave is started with. It is the same input on both sides.
 typedef enum {
   ITEM_X,

@@ -1,5 +1,6 @@
 // Instructions that reach other lanes, or registers by an index.
 #include "model/isa/amdgpu/amdgpu.h"
+#include "model/ops/amdgpu_exchange.h"
 
 Term with_helpers(Act *a, Term mask) {
   const char *name = arena_printf(a->g->arena, "&quads%u", mask);
@@ -79,6 +80,64 @@ static void read_first_lane(Act *a) {
                                  : t_ite(g, any, value, lanes_share(m, machine_choice(m, 32))));
 }
 
+static Term exchange(Act *a, Exchange how, Term value) {
+  Issue *issue = issue_of(a);
+  Term is_written;
+  if (!term_is_zero(a->g, issue->active[IDLE]) || chip(a)->waterfall)
+    act_refuse(a, "lanes active that are off on entry");
+  value = exchanged(a->m, how, get_field(a, exec_field(a->p)), value, &is_written);
+  issue->is_written = is_written;
+  return value;
+}
+
+static uint32_t dpp_control(Act *a) {
+  static const struct {
+    const char *name;
+    uint32_t control;
+    bool has_number;
+  } controls[] = {
+      {"row_shl", 0x100, true},   {"row_shr", 0x110, true},      {"row_ror", 0x120, true},
+      {"wave_shl", 0x130, false}, {"wave_rol", 0x134, false},    {"wave_shr", 0x138, false},
+      {"wave_ror", 0x13c, false}, {"row_mirror", 0x140, false},  {"row_half_mirror", 0x141, false},
+      {"row_share", 0x150, true}, {"row_newbcast", 0x150, true}, {"row_xmask", 0x160, true}};
+  const char *quad = modifier(a, "quad_perm");
+  uint32_t control = 0;
+  for (size_t i = 0; quad && i < 4 && 2 * i + 1 < strlen(quad); i++)
+    control |= (uint32_t)(quad[2 * i + 1] & 3) << 2 * i;
+  for (size_t i = 0; i < COUNT_OF(controls); i++)
+    if (modifier(a, controls[i].name))
+      return controls[i].control +
+             (controls[i].has_number ? modifier_number(a, controls[i].name) & 15 : 0);
+  if (modifier(a, "row_bcast"))
+    return modifier_number(a, "row_bcast") == 15 ? 0x142 : 0x143;
+  if (!quad)
+    act_refuse(a, "this form of DPP");
+  return control;
+}
+
+Term selected_by_dpp(Act *a, Term value) {
+  return exchange(a,
+                  exchange_by_dpp(a->m, dpp_control(a), (uint32_t)modifier_number(a, "row_mask"),
+                                  (uint32_t)modifier_number(a, "bank_mask"),
+                                  modifier(a, "bound_ctrl")),
+                  value);
+}
+
+// Its `op_sel` holds two flags.
+static void move_in_rows(Act *a) {
+  Term selector = t_concat(a->g, chosen(a, 1) ? 0 : integer_in(a, 3, 32), integer_in(a, 2, 32));
+  result(a, exchange(a,
+                     exchange_in_rows(a->m, selector, chosen(a, 0),
+                                      modifier_bit(a, "op_sel", 0, false),
+                                      modifier_bit(a, "op_sel", 1, false)),
+                     integer_in(a, 1, 32)));
+}
+
+static void move_by_address(Act *a) {
+  Term address = t_add_const(a->g, integer_in(a, 1, 32), modifier_number(a, "offset"));
+  result(a, exchange(a, exchange_by_address(a->m, address), integer_in(a, 2, 32)));
+}
+
 static void count_below(Act *a) {
   a->m->lanes->counts_lanes = true;
   result(a, computed(a, chosen(a, 0) ? "llvm.amdgcn.mbcnt.hi" : "llvm.amdgcn.mbcnt.lo", 32,
@@ -143,6 +202,8 @@ static const Row rows[] = {
     {ROW("v_readlane_b32", read_lane, 0)},
     {ROW("v_writelane_b32", write_lane, 0)},
     {ROW("v_readfirstlane_b32", read_first_lane, 0)},
+    {ROW("v_permlane{,x}16{,_var}_b32", move_in_rows, 0)},
+    {ROW("ds_bpermute_b32", move_by_address, 0)},
     {ROW("v_mbcnt_{lo,hi}_u32_b32", count_below, 0)},
     {ROW("{v,s}_movrel{s,d}_b{32,64}", move_relative, 0)},
     {ROW("s_set_gpr_idx_{on,off}", set_index_mode, 0)},

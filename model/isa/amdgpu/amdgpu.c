@@ -71,8 +71,7 @@ static void perform(Act *a) {
   loop_before(p, a->instruction);
   waterfall_begin(p, a->instruction);
   Issue issue = issue_new(a, syntax_at(p, a->instruction));
-  if (issue.syntax->is_dpp)
-    act_refuse(a, "DPP");
+
   if (chip(a)->index_mode &&
       !starts_with_any(issue.mnemonic, "v_mov_b32 s_set_gpr_idx s_nop s_wait"))
     act_refuse(a, "indexing on");

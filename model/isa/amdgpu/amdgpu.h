@@ -79,7 +79,8 @@ typedef struct {
   int half;              // of a packed instruction; else -1
   Term halves[2];        // its results
   Term active[VIEW_COUNT];
-  Term stale; // whether a helper lane lacks one of the sources
+  Term stale;      // whether a helper lane lacks one of the sources
+  Term is_written; // in a lane that reads another; else 0
   Update update;
   LIST(Write) writes; // made once all sources are read
 } Issue;
@@ -122,7 +123,8 @@ void enter_implicit(Processor *p);
 Term loaded_from(Act *a, Term address, uint32_t bytes, Manner manner);
 // Demands that a callee finds them.
 void expect_implicit(Processor *p, const Signature *call);
-// Takes the entry that finds them in registers in place of the one that has loaded them.
+// A kernel's first instructions load arguments that the firmware may instead put in those
+// registers.
 void preload_arguments(Act *a);
 // Gives each variable in LDS the address that it is guessed to have.
 void lay_out_local_memory(Processor *p);
@@ -189,6 +191,8 @@ Term with_carry(Act *a, CoreOp op, Term x, Term y, Term *carry);
 Term shifted(Act *a, CoreOp op, Term x, Term amount);
 // across.c. The mask with the other lanes of its quads.
 Term with_helpers(Act *a, Term mask);
+// The first source of an instruction with DPP.
+Term selected_by_dpp(Act *a, Term value);
 // A move whose result or source lies `index` registers further on.
 void move_indexed(Act *a, bool writes, Term index);
 enum { INDEXES_SOURCE = 1, INDEXES_RESULT };

@@ -1,5 +1,7 @@
 // Conversions between floats and integers, and the packing of halves.
 #include "model/isa/amdgpu/amdgpu.h"
+#include "model/ops/amdgpu_values.h"
+#include "model/ops/bfloat.h"
 #include "model/ops/floats.h"
 
 static uint32_t result_width(Act *a) { return matched_number(a, 2); }
@@ -69,6 +71,65 @@ static void round_pair(Act *a) {
                      computed(a, "G_FPTRUNC", 16, float_in(a, 1, 32), 0, 0)));
 }
 
+static void round_to_bfloats(Act *a) {
+  result(a, t_concat(a->g, bfloat_narrow(a->m, float_in(a, 2, 32)),
+                     bfloat_narrow(a->m, float_in(a, 1, 32))));
+}
+
+static void widen_small_floats(Act *a) {
+  Graph *g = a->g;
+  uint32_t byte = chosen(a, 0) ? 0 : (uint32_t)modifier_number(a, "byte_sel") & 3;
+  Term bytes = integer_in(a, 1, chosen(a, 0) ? 16 : 32), value = 0;
+  modifier(a, "op_sel");
+  for (uint32_t i = 0; i <= chosen(a, 0); i++)
+    value = t_concat(
+        g, small_float_value(a->m, chosen(a, 1), t_extract(g, bytes, 8 * (byte + i), 8)), value);
+  if (!chosen(a, 0) && modifier(a, "op_sel"))
+    act_refuse(a, "op_sel");
+  write_register(a, register_at(a, 0), value);
+}
+
+// The rest of the register is kept.
+static void narrow_small_floats(Act *a) {
+  Graph *g = a->g;
+  Bitfield field = register_at(a, 0);
+  uint32_t low = 16 * modifier_bit(a, "op_sel", 2, false);
+  Term part = small_float_from(a->m, chosen(a, 1), float_in(a, 1, 32),
+                               chosen(a, 0) ? integer_in(a, 2, 32) : 0);
+  if (chosen(a, 0))
+    low = low / 2 + 16 * modifier_bit(a, "op_sel", 3, false) +
+          8 * (modifier_number(a, "byte_sel") & 3);
+  else
+    part = t_concat(g, small_float_from(a->m, chosen(a, 1), float_in(a, 2, 32), 0), part);
+  if (modifier_bit(a, "op_sel", 0, false) || modifier_bit(a, "op_sel", 1, false))
+    act_refuse(a, "op_sel");
+  write_register(a, field,
+                 with_bits(g, read_register(a, field), field.width == 32 ? low : 0, part));
+}
+
+// The parameter is the width of the result. A dot product that can clamp has that as a flag.
+static void fixed(Act *a) {
+  Graph *g = a->g;
+  uint32_t width = (uint32_t)a->row->parameter, count = is_named(a, "dot2") ? 3 : word_count(a) - 1;
+  uint32_t last = width == 16 ? 16 : 32;
+  Term operands = 0;
+  for (uint32_t i = 1; i <= count; i++)
+    operands = t_concat(g,
+                        float_in(a, i < word_count(a) ? i : 0,
+                                 i == count              ? last
+                                 : i == 1 && width == 64 ? 64
+                                                         : 32),
+                        operands);
+  if (is_named(a, "dot2") && width == 32)
+    operands = t_concat(g, t_bool(g, modifier(a, "clamp")), operands);
+  for (uint32_t i = 1; i <= count && is_named(a, "dot2"); i++)
+    if (word_at(a, i)->kind == A_FLOAT && (i < 3 || width == 16))
+      act_refuse(a, "an inline constant");
+  result(a, fixed_function(a->m, a->row->generic, width, operands));
+}
+
+#define FIXED(pattern, name, width)                                                                \
+  { ROW(pattern, fixed, width), .generic = (name) }
 #define PAIR(pattern, name)                                                                        \
   { ROW(pattern, convert_pair, 0), .generic = "llvm.amdgcn.cvt." name }
 
@@ -83,6 +144,23 @@ static const Row rows[] = {
     {ROW("v_cvt_{u32_u,i32_i}16", widen, 0)},
     {ROW("v_pack_b32_f16", pack, 0)},
     {ROW("v_cvt_pk_f16_f32", round_pair, 0)},
+    {ROW("v_cvt_pk_bf16_f32", round_to_bfloats, 0)},
+    {ROW("v_cvt{,_pk}_f32_{fp8,bf8}", widen_small_floats, 0)},
+    {ROW("v_cvt_{pk,sr}_{fp8,bf8}_f32", narrow_small_floats, 0)},
+    FIXED("v_cubeid_f32", "cubeid", 32),
+    FIXED("v_cubesc_f32", "cubesc", 32),
+    FIXED("v_cubetc_f32", "cubetc", 32),
+    FIXED("v_cubema_f32", "cubema", 32),
+    FIXED("v_trig_preop_f64", "trig.preop", 64),
+    FIXED("v_cvt_pk_u8_f32", "cvt.pk.u8.f32", 32),
+    FIXED("v_cvt_off_f32_i4", "cvt.off.f32.i4", 32),
+    FIXED("v_sad_hi_u8", "sad.hi.u8", 32),
+    FIXED("v_msad_u8", "msad.u8", 32),
+    FIXED("v_prng_b32", "prng.b32", 32),
+    FIXED("v_dot2{,c,acc}_f32_f16", "fdot2", 32),
+    FIXED("v_dot2{,c,acc}_f32_bf16", "fdot2.f32.bf16", 32),
+    FIXED("v_dot2_f16_f16", "fdot2.f16.f16", 16),
+    FIXED("v_dot2_bf16_bf16", "fdot2.bf16.bf16", 16),
     PAIR("{v,s}_cvt_pk{,_}rtz_f16_f32", "pkrtz"),
     PAIR("v_cvt_pk_i16_i32", "pk.i16"),
     PAIR("v_cvt_pk_u16_u32", "pk.u16"),

@@ -155,9 +155,13 @@ void preload_arguments(Act *a) {
   Chip *chip = chip_of(a->p);
   int64_t offset = stated(a->p, (Stated){.hsa = "user_sgpr_kernarg_preload_offset"});
   Term start = t_add_const(a->g, a->p->areas.items[1].root, offset > 0 ? 4 * offset : 0);
-  machine_assume(a->m, "the firmware preloads a kernel's arguments");
-  write_register(a, registers_at(chip->first_preloaded, chip->preloaded),
-                 loaded_from(a, start, 4 * chip->preloaded, (Manner){.space = CONSTANT_SPACE}));
+  Term preloads = lanes_share(a->m, machine_choice(a->m, 1));
+  for (uint32_t i = 0; i < chip->preloaded; i++) {
+    Term word = loaded_from(a, t_add_const(a->g, start, 4 * (int64_t)i), 4,
+                            (Manner){.space = CONSTANT_SPACE});
+    write_register(a, registers_at(chip->first_preloaded + i, 1),
+                   t_ite(a->g, preloads, word, get_unit(a, chip->first_preloaded + i)));
+  }
 }
 
 void enter_kernel(Processor *p) {

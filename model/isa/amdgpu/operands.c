@@ -110,6 +110,15 @@ static Term constant(Act *a, const Word *word, uint32_t width, bool is_float) {
     Term bits = f_const(g, width == 16 && !is_float ? 32 : width, word->real);
     return width == 16 && !is_float ? 0 : t_zext(g, bits, width > 32 ? width : 32);
   }
+  // As 32 bits, these give the low half.
+  if (!strcmp(word->text, "src_shared_base") || !strcmp(word->text, "src_private_base"))
+    return t_zext(
+        g,
+        t_concat(g,
+                 t_extract(g, machine_input(a->m, arena_printf(g->arena, "$%s", word->text), 64),
+                           32, 32),
+                 t_zero(g, 32)),
+        width == 64 ? 64 : 32);
   if (word->kind != A_INTEGER)
     return word->kind == A_OTHER && width <= 32 ? relocated(a) : 0;
   if (width <= 32 || !word->is_literal)
@@ -156,6 +165,8 @@ static Term source(Act *a, uint32_t index, uint32_t width, bool is_float) {
     act_refuse(a, word->text);
     return t_zero(g, width);
   }
+  if (issue->syntax->is_dpp && !number)
+    bits = selected_by_dpp(a, bits);
   bits = t_zext(g, selected(a, word, bits, number, width), width);
   if (word->absolute)
     bits = t_unary(g, T_FABS, bits);

@@ -47,7 +47,10 @@ static void write_lanes(Act *a, Write write) {
   for (uint32_t i = 0; i < units_in(write.field); i++) {
     Bitfield part = {write.field.unit + i, write.field.low, write.field.width < 32 ? 16 : 32,
                      REST_KEPT, false};
-    write_where(a, issue->active[LIVE], part, t_extract(g, write.value, 32 * i, part.width));
+    write_where(a,
+                issue->is_written ? t_and(g, issue->active[LIVE], issue->is_written)
+                                  : issue->active[LIVE],
+                part, t_extract(g, write.value, 32 * i, part.width));
     if (chip(a)->kind == PIXEL_SHADER) {
       Bitfield stale = unit_field(a->p, part.unit - V0 + STALE_V0);
       Term kept = part.width < 32 ? get_field(a, stale) : t_bool(g, false);
@@ -67,6 +70,8 @@ void commit(Act *a) {
   EACH (write, issue_of(a)->writes)
     if (!write->field.is_zero && term_width(a->g, write->value) != write->field.width)
       act_refuse(a, "a result of another width");
+    else if (issue_of(a)->is_written && (write->field.width < 32 || !is_vector(write->field)))
+      act_refuse(a, "DPP and a result that is no whole vector register");
     else if (is_vector(write->field))
       write_lanes(a, *write);
     else

@@ -5,8 +5,8 @@
 
 #include <stdlib.h>
 
-// Before GFX12, LOAD does the work of SAMPLE, and LOCAL that of SCALAR.
-typedef enum { LOAD, LOCAL, SAMPLE, SCALAR, EXPORT, STORE, COUNTER_COUNT } Counter;
+// Before GFX12, LOAD does the work of SAMPLE and RAY, and LOCAL that of SCALAR.
+typedef enum { LOAD, LOCAL, SAMPLE, RAY, SCALAR, EXPORT, STORE, COUNTER_COUNT } Counter;
 
 // For each half of a register, how many later operations finish after the one that it waits for.
 // ANY waits for every access but a scalar one.
@@ -33,7 +33,8 @@ static void run_wait(Scan *scan, const Instruction *instruction) {
     Counter counter;
   } counters[] = {{"vmcnt(", "s_wait_loadcnt", LOAD},   {"lgkmcnt(", "s_wait_dscnt", LOCAL},
                   {"expcnt(", "s_wait_expcnt", EXPORT}, {NULL, "s_wait_samplecnt", SAMPLE},
-                  {NULL, "s_wait_kmcnt", SCALAR},       {NULL, "s_wait_storecnt", STORE}};
+                  {NULL, "s_wait_bvhcnt", RAY},         {NULL, "s_wait_kmcnt", SCALAR},
+                  {NULL, "s_wait_storecnt", STORE}};
   const char *name = instruction->opcode;
   int64_t count = instruction->uses.count ? instruction->uses.items[0].immediate : 0;
   for (size_t i = 0; i < COUNT_OF(counters); i++) {
@@ -177,10 +178,14 @@ static void scan_instruction(Scan *scan, const Instruction *instruction) {
   if (starts_with_any(name, "s_branch s_cbranch") && instruction->uses.count &&
       instruction->uses.items[0].kind == OPERAND_BLOCK)
     flow_into(scan, instruction->uses.items[0].index);
-  // A function waits for all but stores when it starts and before it returns.
+  // A function waits for all but STORE when it starts and before it returns.
   if (!strcmp(name, "s_setpc_b64") && syntax->words.count &&
-      syntax->words.items[0].field.unit == 30)
+      syntax->words.items[0].field.unit == 30) {
     check_register(scan, instruction, registers_at(0, IDLE_V0), (1 << EXPORT) - 1);
+    if (chip_of(scan->p)->in_flight[instruction->offset / 4] & ~STORE_TRAFFIC)
+      chip_of(scan->p)->early[instruction->offset / 4] =
+          "a return before the wait that an access needs";
+  }
   if (starts_with_any(name, "s_branch s_endpgm s_setpc s_swappc"))
     memset(&scan->now, SETTLED, sizeof scan->now);
   if (starts_with(name, "s_swappc") && chip_of(scan->p)->generation >= 10)
@@ -207,8 +212,8 @@ void find_early_uses(Processor *p) {
   Scan scan = {p, NEW(p->g->arena, Pending, count + 1), .flat_may_be_local = flat_may_be_local(p),
                .changed = true};
   memset(scan.at_block, SETTLED, (count + 1) * sizeof(Pending));
-  for (Counter counter = 0; chip->kind <= GRAPHICS_CALLABLE && counter < EXPORT; counter++)
-    if (counter < SAMPLE || chip->generation >= 12)
+  for (Counter counter = 0; chip->kind <= GRAPHICS_CALLABLE && counter <= EXPORT; counter++)
+    if (counter < SAMPLE || counter == EXPORT || chip->generation >= 12)
       memset(scan.at_block[0].age[counter], UNORDERED, HALF_COUNT);
   if (is_callable(p) && chip->generation >= 10)
     scan.at_block[0].age[STORE][ANY] = UNORDERED;
