@@ -119,10 +119,11 @@ Term f_any_nan(Machine *m, Term x, bool quiet) {
   return t_binary(g, T_FNAN, x, quiet || m->side == ROLE_AFTER ? f_quiet(g, nan) : nan);
 }
 
+// The choice flips the sign, so that the first guess at it leaves x as it is.
 Term f_any_zero(Machine *m, Term x) {
   Graph *g = m->g;
-  Term other = f_with_sign(g, t_zero(g, term_width(g, x)), t_not(g, t_sign(g, f_number(g, x))));
-  return t_ite(g, t_and(g, f_is_zero(g, x), machine_liberty(m)), other, x);
+  Term flips = t_and(g, f_is_zero(g, x), machine_choice(m, 1));
+  return f_with_sign(g, x, t_xor(g, t_sign(g, x), flips));
 }
 
 Unpacked f_unpack(Graph *g, Term x) {

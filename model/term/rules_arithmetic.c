@@ -108,7 +108,19 @@ static Term multiply_by_simple_constant(Graph *g, Node n) {
   int64_t shift = power_of_two(g, n.arg[1]);
   if (shift >= 0)
     return t_binary(g, T_SHL, n.arg[0], t_const(g, n.width, (uint64_t)shift));
-  return term_is_ones(g, n.arg[1]) ? t_neg(g, n.arg[0]) : 0;
+  Term opposite = term_is_const(g, n.arg[1]) ? t_neg(g, n.arg[1]) : 0;
+  return opposite && power_of_two(g, opposite) >= 0 ? t_neg(g, t_mul(g, n.arg[0], opposite)) : 0;
+}
+
+// A product of extended values is the extension of one that is just wide enough.
+static Term narrow_product(Graph *g, Node n) {
+  if (term_is_const(g, n.arg[1]))
+    return 0;
+  uint32_t width = unsigned_width(g, n.arg[0]) + unsigned_width(g, n.arg[1]);
+  if (width < n.width)
+    return t_zext(g, on_low_bits(g, n, width), n.width);
+  width = signed_width(g, n.arg[0]) + signed_width(g, n.arg[1]);
+  return width < n.width ? t_sext(g, on_low_bits(g, n, width), n.width) : 0;
 }
 
 static bool is_simple_factor(const Graph *g, Term t) {
@@ -176,6 +188,12 @@ static uint32_t signed_operand_width(Graph *g, Node n) {
 static Term narrow_signed_remainder(Graph *g, Node n) {
   uint32_t width = signed_operand_width(g, n);
   return width < n.width ? t_sext(g, on_low_bits(g, n, width), n.width) : 0;
+}
+
+static Term remainder_ignores_sign_of_divisor(Graph *g, Node n) {
+  bool negative = term_is_const(g, n.arg[1]) && term_is_ones(g, t_sign(g, n.arg[1]));
+  Term opposite = negative ? t_neg(g, n.arg[1]) : n.arg[1];
+  return opposite != n.arg[1] ? t_binary(g, T_SREM, n.arg[0], opposite) : 0;
 }
 
 // Only the low bits agree, since the narrow quotient can overflow.
@@ -248,11 +266,13 @@ const Rule arithmetic_rules[] = {
     RULE(constant_low_bits, OP(ADD) | OP(SUB)),
     RULE(multiply_by_simple_constant, OP(MUL)),
     RULE(multiply_by_simple_choice, OP(MUL)),
+    RULE(narrow_product, OP(MUL)),
     RULE(divide_by_power_of_two, OP(UDIV) | OP(UREM)),
     RULE(divide_by_shifted_one, OP(UDIV) | OP(UREM)),
     RULE(expanded_remainder, OP(SUB)),
     RULE(narrow_unsigned_division, OP(UDIV) | OP(UREM)),
     RULE(narrow_signed_remainder, OP(SREM)),
+    RULE(remainder_ignores_sign_of_divisor, OP(SREM)),
     RULE(narrow_signed_quotient, OP(EXTRACT)),
     RULE(shift_by_constant, SHIFTS),
     RULE(narrow_right_shift, OP(LSHR) | OP(ASHR)),

@@ -199,6 +199,14 @@ static Term nan_test_by_known_bits(Graph *g, Node n) {
   return run_below(greatest, width - 1, true) < width - 1 - fraction ? t_bool(g, false) : 0;
 }
 
+static Term test_ignores_sign(Graph *g, Node n) {
+  uint32_t width = term_width(g, n.arg[0]);
+  if (term_op(g, n.arg[0]) != T_CONCAT || (n.op == T_FEQ && !term_is_zero(g, n.arg[1])))
+    return 0;
+  Node size = term_node(g, plain(g, t_zext(g, t_zext(g, n.arg[0], width - 1), width)));
+  return size.op == T_FABS ? remake(g, n, size.arg[0], n.arg[1], 0) : 0;
+}
+
 static Term float_compare_with_itself(Graph *g, Node n) {
   if (n.arg[0] != n.arg[1])
     return 0;
@@ -263,15 +271,20 @@ static Term compare_float_extensions(Graph *g, Node n) {
 }
 
 // Each format has at least 2p + 2 bits of precision, where p is that of the next smaller. Rounding
-// twice then does no harm to these operations, though it does to FMA.
+// twice then does no harm to these operations, though it does to FMA, except from doubles to
+// halves.
 static Term promoted_operation(Graph *g, Node n) {
   Node wide = term_node(g, n.arg[0]);
   uint64_t safe = OP(FADD) | OP(FMUL) | OP(FDIV) | OP(FSQRT) | OP(FROUND) | OP(FLDEXP);
+  safe |= n.width == 16 && wide.width >= 64 ? OP(FMA) : 0;
   if (!op_in(wide.op, safe) || wide.width <= n.width)
     return 0;
-  Term a = narrowed(g, wide.arg[0], n.width);
-  Term b = wide.arg[1] && wide.op != T_FLDEXP ? narrowed(g, wide.arg[1], n.width) : wide.arg[1];
-  return a && (b || !wide.arg[1]) ? term_make(g, wide.op, n.width, wide.aux, a, b, 0) : 0;
+  for (unsigned i = 0; i < float_operands(wide.op); i++) {
+    wide.arg[i] = narrowed(g, wide.arg[i], n.width);
+    if (!wide.arg[i])
+      return 0;
+  }
+  return term_make(g, wide.op, n.width, wide.aux, wide.arg[0], wide.arg[1], wide.arg[2]);
 }
 
 static Term nan_test_of_promoted(Graph *g, Node n) {
@@ -314,6 +327,7 @@ const Rule float_rules[] = {
     RULE(nan_test_of_flush, OP(FISNAN)),
     RULE(flush_of_whole_number, OP(ITE)),
     RULE(nan_test_by_known_bits, OP(FISNAN)),
+    RULE(test_ignores_sign, OP(FISNAN) | OP(FEQ)),
     RULE(float_compare_with_itself, OP(FEQ) | OP(FLT)),
     RULE(neutral_float_operand, OP(FADD) | OP(FMUL) | OP(FDIV)),
     RULE(sum_with_itself, OP(FADD)),

@@ -50,12 +50,14 @@ static Term representative(Graph *g, Term original, Node node, void *context) {
   return class.first;
 }
 
-Term merge_polynomials(Graph *g, Term root) {
+Term merge_polynomials(Graph *g, Term root) { return merge_polynomials_at(g, root, NULL); }
+
+Term merge_polynomials_at(Graph *g, Term root, const Multiple *multiple) {
   Term previous = 0;
   for (unsigned round = 0; round < MAX_ROUNDS && root != previous && !term_is_const(g, root);
        round++) {
     Arena *scratch = arena_new();
-    Merge merge = {translate(scratch, g, root), g_hash_table_new(hash_class, same_class)};
+    Merge merge = {translate(scratch, g, root, multiple), g_hash_table_new(hash_class, same_class)};
     previous = root;
     if (merge.translation)
       root = term_map(g, root, representative, &merge);

@@ -155,12 +155,15 @@ static bool on_bits(const Translation *translation, Node node, Quantity *out) {
 static bool equality(const Translation *translation, Node node, Quantity *out) {
   Ring *ring = translation->ring;
   const Quantity *known = translation->congruent;
+  Integer modulus = power(ring, term_width(translation->g, node.arg[0]));
   Polynomial gap = subtract(ring, known[node.arg[0]], known[node.arg[1]]).polynomial;
-  Integer fixed = polynomial_as_constant(
-      ring, polynomial_reduce(ring, gap, power(ring, term_width(translation->g, node.arg[0]))));
-  if (fixed)
-    *out = constant(ring, mpz_sgn(fixed) ? ring->zero : ring->one);
-  return fixed != NULL;
+  gap = polynomial_reduce(ring, gap, modulus);
+  Interval range = polynomial_range(ring, gap);
+  bool differs = mpz_sgn(range.low) > 0 && mpz_cmp(range.high, modulus) < 0;
+  differs |= mpz_sgn(range.high) < 0 && mpz_cmpabs(range.low, modulus) < 0;
+  if (differs || !gap.count)
+    *out = constant(ring, differs ? ring->zero : ring->one);
+  return differs || !gap.count;
 }
 
 // The borrow of a subtraction; or, for a sum below one of its addends, the carry.
@@ -282,7 +285,19 @@ static bool is_huge(Quantity a) {
   return mpz_size(a.range.low) + mpz_size(a.range.high) > MAX_ALGEBRA_WIDTH / 8;
 }
 
-Translation *translate(Arena *arena, const Graph *g, Term root) {
+static Quantity unknown_in(Ring *ring, Term leaf, uint32_t number, Interval range) {
+  return interval_is_point(range)
+             ? constant(ring, range.low)
+             : (Quantity){polynomial_atom(ring, (Atom){range, leaf, number, 0, {0}, NULL}), range};
+}
+
+static Quantity as_multiple(Ring *ring, const Multiple *m) {
+  Quantity size = add(ring, unknown_in(ring, m->leaf, 0, m->remainder), m->divisor,
+                      unknown_in(ring, m->leaf, 1, m->quotient));
+  return m->is_negative ? subtract(ring, constant(ring, ring->zero), size) : size;
+}
+
+Translation *translate(Arena *arena, const Graph *g, Term root, const Multiple *multiple) {
   Translation *translation = NEW(arena, Translation, 1);
   Ring *ring = ring_new(arena);
   *translation =
@@ -292,7 +307,9 @@ Translation *translate(Arena *arena, const Graph *g, Term root) {
     Quantity *out = &translation->congruent[*t];
     if (term_width(g, *t) > MAX_ALGEBRA_WIDTH)
       return NULL;
-    if (!interpret(translation, *t, out) || ring->too_large || is_huge(*out)) {
+    if (multiple && *t == multiple->leaf) {
+      *out = as_multiple(ring, multiple);
+    } else if (!interpret(translation, *t, out) || ring->too_large || is_huge(*out)) {
       ring->too_large = false;
       *out = limbs(ring, *t, term_width(g, *t), cuts[*t]);
     }

@@ -17,8 +17,17 @@ typedef struct {
   Quantity *congruent; // by term: equal to it modulo 2^width
 } Translation;
 
-// Lives in `arena`. NULL if the polynomials grow past a fixed amount of work.
-Translation *translate(Arena *arena, const Graph *g, Term root);
+// Says that a leaf is congruent to plus or minus divisor * quotient + remainder.
+typedef struct {
+  Term leaf;
+  bool is_negative;
+  Integer divisor;
+  Interval quotient, remainder;
+} Multiple;
+
+// `multiple` may be NULL. Lives in `arena`. NULL if the polynomials grow past a fixed amount of
+// work.
+Translation *translate(Arena *arena, const Graph *g, Term root, const Multiple *multiple);
 
 // These may add atoms to the ring, and set its `too_large`.
 Quantity unsigned_value(const Translation *translation, Term t);

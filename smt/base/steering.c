@@ -11,14 +11,16 @@ typedef struct {
   const Graph *g;
   Place **places;
   uint32_t *comparisons, *compared_bits; // by term: their number, and the constants ORed
+  bool *is_used_whole; // otherwise the parts of an input have the places of their uses
 } Survey;
 
 static Place *places_of(const Survey *s, Term t) {
   uint32_t width = term_width(s->g, t);
+  bool is_vector = term_op(s->g, t) <= T_APPLY && !s->is_used_whole[t];
   if (!s->places[t]) {
     s->places[t] = NEW(s->arena, Place, width);
     for (uint32_t i = 0; i < width; i++)
-      s->places[t][i] = (Place){.span = width, .position = i};
+      s->places[t][i] = (Place){.span = is_vector ? 0 : width, .position = i};
   }
   return s->places[t];
 }
@@ -90,9 +92,16 @@ static void pass_down(const Survey *s, Term t) {
 }
 
 Place **survey_bits(Arena *arena, const Graph *g, Term goal) {
-  Survey s = {arena, g, NEW(arena, Place *, goal + 1), NEW(arena, uint32_t, goal + 1),
-              NEW(arena, uint32_t, goal + 1)};
+  Survey s = {arena,
+              g,
+              NEW(arena, Place *, goal + 1),
+              NEW(arena, uint32_t, goal + 1),
+              NEW(arena, uint32_t, goal + 1),
+              NEW(arena, bool, goal + 1)};
   Terms cone = term_cone(g, arena, &goal, 1);
+  EACH (t, cone)
+    for (unsigned i = 0; term_op(g, *t) != T_EXTRACT && i < 3; i++)
+      s.is_used_whole[term_node(g, *t).arg[i]] = true;
   for (uint32_t i = cone.count; i--;) {
     mark_steering_operands(&s, term_node(g, cone.items[i]));
     pass_down(&s, cone.items[i]);

@@ -9,6 +9,7 @@
 #include "model/term/goal.h"
 #include "smt/algebra/algebra.h"
 #include "smt/diagram/diagram.h"
+#include "smt/division/by_constant.h"
 #include "smt/division/division.h"
 #include "smt/exhaust/exhaust.h"
 #include "smt/strategy/abstraction.h"
@@ -19,6 +20,7 @@
 #include "smt/strategy/quotients.h"
 #include "smt/strategy/reciprocal.h"
 #include "smt/strategy/split.h"
+#include "smt/strategy/widening.h"
 #include "smt/transform/context.h"
 #include "smt/transform/division.h"
 #include "smt/transform/map.h"
@@ -34,7 +36,9 @@ enum {
   DIVISION_CONFLICTS = 200000,
   SMALL_DIAGRAM_STEPS = 1 << 18,
   FLOAT_DIAGRAM_STEPS = 1 << 22, // SAT does worse on floats, so a diagram gets more of a chance
-  LARGE_DIAGRAM_STEPS = 1 << 24,
+  LARGE_DIAGRAM_STEPS = 1 << 23,
+  HUGE_DIAGRAM_STEPS = 1 << 24,
+  LONG_CONFLICTS = 40000,
   DIAGRAM_CELLS = 100,
   HOPELESS_CELLS = 1000, // about two f32 multiplications
   SEARCHABLE_CELLS = 10000,
@@ -76,7 +80,8 @@ static Answer simplified(Attempt *a, Term goal, const char *method) {
   if (goal != a->goal) {
     a->goal = goal;
     a->profile = profile_of(a->g, goal);
-    a->steps = arena_printf(a->g->arena, "%s%s+", a->steps, method);
+    if (!strstr(a->steps, method))
+      a->steps = arena_printf(a->g->arena, "%s%s+", a->steps, method);
   }
   return PASS;
 }
@@ -112,7 +117,22 @@ static Answer second_probe(Attempt *a) {
 }
 
 static Answer choices_in_context(Attempt *a) {
-  return simplified(a, settle_choices(a->g, a->goal), "rewriting");
+  return simplified(a, settle_choices(a->g, fix_inputs(a->g, a->goal)), "rewriting");
+}
+
+static Answer by_constants(Attempt *a) {
+  if (!a->profile.has_divisions || !a->profile.has_products)
+    return PASS;
+  const SideSolver *side = a->effort == EFFORT_GLANCE ? NULL : a->side;
+  Term goal = recover_divisibility(a->g, a->goal);
+  return simplified(a, recover_constant_divisions(side, a->g, goal, after_share(a, 0.25)),
+                    "algebra");
+}
+
+static Answer widening(Attempt *a) {
+  return a->profile.sums < 2
+             ? PASS
+             : simplified(a, widen_sums(a->g, a->goal, after_share(a, 0.25)), "algebra");
 }
 
 static Answer hard_cases(Attempt *a) {
@@ -197,7 +217,9 @@ static Answer small_diagram(Attempt *a) {
   return run_diagram(a, a->profile.has_floats ? FLOAT_DIAGRAM_STEPS : SMALL_DIAGRAM_STEPS);
 }
 
-static Answer large_diagram(Attempt *a) { return run_diagram(a, LARGE_DIAGRAM_STEPS); }
+static Answer large_diagram(Attempt *a) {
+  return run_diagram(a, a->patient ? HUGE_DIAGRAM_STEPS : LARGE_DIAGRAM_STEPS);
+}
 
 static Answer short_sat(Attempt *a) {
   return is_hopeless(a) ? PASS : run_sat(a, SHORT_CONFLICTS, after_share(a, 0.5));
@@ -227,9 +249,11 @@ static Answer run_integers(Attempt *a, double deadline) {
 }
 
 static Answer short_integers(Attempt *a) {
-  return run_integers(a, fmin(after_share(a, 0.05), clock_seconds() + SHORT_INTEGER_SECONDS));
+  return run_integers(a, fmin(after_share(a, 0.25), clock_seconds() + SHORT_INTEGER_SECONDS));
 }
-static Answer long_integers(Attempt *a) { return run_integers(a, after_share(a, 0.2)); }
+static Answer long_integers(Attempt *a) {
+  return run_integers(a, after_share(a, a->patient ? 0.2 : 0.1));
+}
 
 // SAT is often much faster than running all inputs, so it first gets a part of what that will take.
 static Answer all_inputs(Attempt *a) {
@@ -256,10 +280,11 @@ static Answer all_inputs(Attempt *a) {
 }
 
 static Answer long_sat(Attempt *a) {
-  if (!is_hopeless(a))
-    return run_sat(a, -1, after_share(a, a->effort == EFFORT_FULL ? 0.9 : 1));
   if (a->patient)
-    return run_sat(a, -1, after_share(a, 0.05));
+    return run_sat(a, -1, after_share(a, is_hopeless(a) ? 0.05 : 0.9));
+  // Most goals that SAT decides at all take it few conflicts, so a routine run gives up early.
+  if (!is_hopeless(a))
+    return run_sat(a, LONG_CONFLICTS, after_share(a, 0.5));
   // No proof is to be had, but a mistake that needs one rare input is often easy to find.
   bool affordable = a->effort == EFFORT_FULL && a->profile.array_cells <= SEARCHABLE_CELLS;
   return affordable ? run_sat(a, SEARCH_CONFLICTS, after_share(a, 0.1)) : PASS;
@@ -310,14 +335,14 @@ static Answer case_split(Attempt *a) {
 
 Answer run_strategies(const SolverOptions *options, Z3Session *z3, const SideSolver *side, Graph *g,
                       Term goal, Effort effort, double deadline) {
-  static Strategy *const order[] = {quick_probe,   choices_in_context, estimates,  algebra,
-                                    abstraction,   quotients,          hard_cases, pruning,
-                                    merging,       small_diagram,      case_split, short_integers,
-                                    short_sat,     second_probe,       lemma,      long_integers,
-                                    large_diagram, all_inputs,         long_sat,   long_test,
-                                    NULL};
-  static Strategy *const glance[] = {quick_probe, choices_in_context, algebra, abstraction,
-                                     quotients,   cheap_sat,          NULL};
+  static Strategy *const order[] = {
+      quick_probe,   choices_in_context, estimates,  by_constants, widening, algebra,
+      abstraction,   quotients,          hard_cases, pruning,      merging,  small_diagram,
+      case_split,    short_integers,     short_sat,  second_probe, lemma,    long_integers,
+      large_diagram, all_inputs,         long_sat,   long_test,    NULL};
+  static Strategy *const glance[] = {quick_probe, choices_in_context, by_constants, widening,
+                                     algebra,     abstraction,        quotients,    cheap_sat,
+                                     NULL};
   Attempt a = {.options = options,
                .z3 = z3,
                .side = side,

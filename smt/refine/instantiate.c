@@ -113,8 +113,14 @@ static void match_binary(Matcher *m, Node node, uint32_t low, Term target) {
   Graph *g = m->g;
   uint32_t width = term_width(g, target);
   bool left = m->open[node.arg[0]];
+  // A bit that a choice may flip, like the sign of a zero, is first matched as it is.
+  unsigned flip = term_op(g, node.arg[1]) == T_AND;
+  bool flips = node.op == T_XOR && node.width == 1 && term_op(g, node.arg[flip]) == T_AND &&
+               m->open[node.arg[flip]];
+  left = flips ? !flip : left;
   Term unknown = node.arg[!left], other = node.arg[left];
-  match(m, other, low, node.op == T_AND ? t_ones(g, width) : t_const(g, width, node.op == T_MUL));
+  Term identity = node.op == T_AND ? t_ones(g, width) : t_const(g, width, node.op == T_MUL);
+  match(m, other, low, flips ? target : identity);
   if (node.op == T_XOR || node.op == T_ADD || node.op == T_SUB) {
     Term known = t_extract(g, closed(m, other), low, width);
     target = node.op == T_XOR   ? t_xor(g, target, known)

@@ -5,12 +5,13 @@
 #include "model/backend/evaluate.h"
 #include "model/backend/probe.h"
 #include "model/backend/sampler.h"
+#include "model/term/pieces.h"
 #include "model/term/primitives_random.h"
 #include "smt/strategy/profile.h"
 #include "smt/transform/map.h"
 #include "smt/transform/unpacked.h"
 
-enum { SAMPLES = 48, CONFLICTS_FOR_EQUALITY = 3000 };
+enum { SAMPLES = 48, MAX_PRODUCTS = 32, CONFLICTS_FOR_EQUALITY = 3000 };
 
 static Term application(Graph *g, Node node, Term first, Term second) {
   const char *name = arena_printf(g->arena, "\n%s %u", core_name(node.op), node.aux);
@@ -29,20 +30,54 @@ static Term flip_sign(Graph *g, Term x, Term flip) {
 
 static Term magnitude(Graph *g, Term x) { return flip_sign(g, x, t_sign(g, x)); }
 
+static Term is_zero(Graph *g, Term x) { return t_is_zero(g, t_zext(g, x, term_width(g, x) - 1)); }
+
+// A sum of zero is negative only if both terms are.
+static Term with_sign_of_zero(Graph *g, Term sum, Term negative) {
+  return t_ite(g, is_zero(g, sum), flip_sign(g, t_zero(g, term_width(g, sum)), negative), sum);
+}
+
+static Term signed_sum(Graph *g, Node node, Term a, Term b) {
+  Term negative = t_sign(g, a);
+  Term sum =
+      flip_sign(g, application(g, node, magnitude(g, a), flip_sign(g, b, negative)), negative);
+  sum = t_ite(g, is_zero(g, a), b, t_ite(g, is_zero(g, b), a, sum));
+  return with_sign_of_zero(g, sum, t_and(g, negative, t_sign(g, b)));
+}
+
+static Term signed_product(Graph *g, Node node, Term a, Term b) {
+  return flip_sign(g, magnitude(g, application(g, node, magnitude(g, a), magnitude(g, b))),
+                   t_xor(g, t_sign(g, a), t_sign(g, b)));
+}
+
+// The sign of a zero among the operands shows only if the product and the addend are both zero.
+static Term signed_fused(Graph *g, Node node, Term a, Term b) {
+  Term c = node.arg[2], negative = t_xor(g, t_sign(g, a), t_sign(g, b));
+  Term no_product = t_or(g, is_zero(g, a), is_zero(g, b));
+  node.arg[2] = with_sign_of_zero(g, c, t_bool(g, false));
+  Term sum = application(g, node, magnitude(g, a),
+                         flip_sign(g, magnitude(g, b), t_and(g, negative, t_not(g, no_product))));
+  return t_ite(g, t_and(g, no_product, is_zero(g, c)),
+               with_sign_of_zero(g, sum, t_and(g, negative, t_sign(g, c))), sum);
+}
+
 // Rounding to nearest is symmetric, so the function need only see one of each set of operands that
-// differ in their signs. The exception is a sum of zero, which is negative only if both terms are.
+// differ in their signs.
 static Term signed_application(Graph *g, Node node, Term a, Term b) {
-  if (node.op != T_FADD && node.op != T_FMUL && node.op != T_FDIV && node.op != T_FMA)
-    return application(g, node, a, b);
-  Term negative = t_sign(g, a), product_sign = t_xor(g, negative, t_sign(g, b));
-  if (node.op == T_FMA)
-    return application(g, node, magnitude(g, a), flip_sign(g, b, negative));
-  if (node.op != T_FADD)
-    return flip_sign(g, application(g, node, magnitude(g, a), magnitude(g, b)), product_sign);
-  Term sum = application(g, node, magnitude(g, a), flip_sign(g, b, negative));
-  Term is_zero = t_is_zero(g, t_zext(g, sum, node.width - 1));
-  return t_ite(g, is_zero, flip_sign(g, t_zero(g, node.width), t_and(g, negative, t_sign(g, b))),
-               flip_sign(g, sum, negative));
+  Term negative = t_sign(g, a);
+  switch (node.op) {
+  case T_FADD: return signed_sum(g, node, a, b);
+  case T_FMUL:
+  case T_FDIV: return signed_product(g, node, a, b);
+  case T_FMA: return signed_fused(g, node, a, b);
+  case T_FNUDGE:
+  case T_FLDEXP:
+  case T_FCONVERT: {
+    Term size = magnitude(g, application(g, node, magnitude(g, a), b));
+    return flip_sign(g, t_ite(g, is_zero(g, a), t_zero(g, node.width), size), negative);
+  }
+  default: return application(g, node, a, b);
+  }
 }
 
 static Term unknown_result(Graph *g, Node node, Term result, Term takes_nan) {
@@ -50,6 +85,18 @@ static Term unknown_result(Graph *g, Node node, Term result, Term takes_nan) {
     return result;
   return t_ite(g, t_or(g, takes_nan, t_unary(g, T_FISNAN, result)), float_quiet_nan(g, node.width),
                result);
+}
+
+// A product that cannot overflow is zero only through a factor, and has the sign of the two.
+static Term product_facts(Graph *g, Node original, Node node, Term product) {
+  Term a = node.arg[0], b = node.arg[1], has_zero = t_or(g, t_is_zero(g, a), t_is_zero(g, b));
+  Term is_nonzero = t_not(g, t_is_zero(g, product)), otherwise = t_bool(g, true);
+  if (unsigned_width(g, original.arg[0]) + unsigned_width(g, original.arg[1]) <= node.width)
+    otherwise = is_nonzero;
+  else if (signed_width(g, original.arg[0]) + signed_width(g, original.arg[1]) <= node.width)
+    otherwise =
+        t_and(g, is_nonzero, t_eq(g, t_sign(g, product), t_xor(g, t_sign(g, a), t_sign(g, b))));
+  return t_ite(g, has_zero, t_not(g, is_nonzero), otherwise);
 }
 
 // `context` collects facts about the functions. If it is NULL, only their NaNs are known.
@@ -70,10 +117,39 @@ static Term hide(Graph *g, Term original, Node node, void *context) {
     Term swapped = unknown_result(g, node, signed_application(g, node, b, a), takes_nan);
     *facts = t_and(g, *facts, t_eq(g, result, swapped));
   }
+  if (node.op == T_MUL)
+    *facts = t_and(g, *facts, product_facts(g, term_node(g, original), node, result));
+  if (node.op == T_FMUL)
+    *facts = t_and(g, *facts,
+                   t_or(g, t_not(g, t_or(g, is_zero(g, a), is_zero(g, b))),
+                        t_or(g, is_zero(g, result), t_unary(g, T_FISNAN, result))));
   return result;
 }
 
+// The rewriter takes the low bits of a product from a narrower one. This says that they agree.
+static Term with_low_bits_of_products(Graph *g, Term goal) {
+  Arena *scratch = arena_new();
+  Terms cone = term_cone(g, scratch, &goal, 1), products = {0};
+  EACH (t, cone)
+    if (term_op(g, *t) == T_MUL && is_costly(g, term_node(g, *t)) && products.count < MAX_PRODUCTS)
+      PUSH(scratch, products, *t);
+  EACH (wide, products) {
+    Term next = 0;
+    EACH (narrow, products)
+      if (term_width(g, *narrow) < term_width(g, *wide) &&
+          term_width(g, *narrow) > term_width(g, next) &&
+          t_zext(g, *wide, term_width(g, *narrow)) == *narrow)
+        next = *narrow;
+    Term low = next ? term_intern(g, T_EXTRACT, term_width(g, next), 0, *wide, 0, 0) : 0;
+    goal = next ? term_intern(g, T_AND, 1, 0, goal, term_intern(g, T_EQ, 1, 0, low, next, 0), 0)
+                : goal;
+  }
+  arena_free(scratch);
+  return goal;
+}
+
 Answer decide_in_abstract(Graph *g, Term goal, SatLimits limits) {
+  goal = with_low_bits_of_products(g, goal);
   Term facts = t_bool(g, true), hidden = term_map(g, goal, hide, &facts);
   return sat_decide(g, t_and(g, hidden, facts), limits);
 }

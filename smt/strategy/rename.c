@@ -94,15 +94,12 @@ static Term name_at(Renamer *r, Term t, Naming naming, uint32_t low) {
 
 static Term name_of(Renamer *r, Term t, Naming naming) {
   Node node = term_node(r->g, t);
-  uint32_t cut = node.op == T_EXTRACT ? node.aux % WORD : 0, end = term_width(r->g, naming.value);
-  if (node.op == T_CONST || node.width > MAX_WIDTH || (node.width < MIN_WIDTH && !cut))
+  uint32_t stride = node.op == T_EXTRACT ? 1 : WORD, end = term_width(r->g, naming.value);
+  if (node.op == T_CONST || node.width > MAX_WIDTH || (node.width < MIN_WIDTH && stride > 1))
     return 0;
   Term name = 0;
-  for (uint32_t low = 0; low < end && !name; low += WORD) {
+  for (uint32_t low = 0; low < end && !name && r->failures < MAX_FAILURES; low += stride)
     name = name_at(r, t, naming, low);
-    if (!name && cut && low + cut < end)
-      name = name_at(r, t, naming, low + cut);
-  }
   return name;
 }
 

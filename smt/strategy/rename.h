@@ -16,7 +16,7 @@ typedef struct {
 
 // Replaces each outermost term that is a slice of a value, zero-extended, by that slice of its
 // name. Running the terms proposes the places, and the prover confirms each. Slices start at a
-// multiple of 32 bits, or where the term itself is cut.
+// multiple of 32 bits, or anywhere if the term is itself a slice.
 Term rename_slices(Graph *g, Term root, const Naming *namings, uint32_t count, Prover prover);
 
 // For values that are equal as polynomials.

@@ -4,7 +4,7 @@
 
 #include "smt/transform/map.h"
 
-enum { MAX_CONDITIONS = 64 };
+enum { MAX_CONDITIONS = 64, MAX_FIXED = 16, MAX_DEPTH = 4, MIN_FIXED_BITS = 16 };
 
 typedef struct {
   uint64_t known[2]; // the conditions that are false, and those that are true
@@ -81,4 +81,49 @@ Term settle_choices(Graph *g, Term root) {
   }
   arena_free(scratch);
   return root;
+}
+
+typedef struct {
+  Graph *g;
+  Arena *arena;
+  Terms leaves, values;
+  Term equations;
+} Fixing;
+
+static void fix(Fixing *f, Term t, Term constant, unsigned depth) {
+  Graph *g = f->g;
+  Node node = term_node(g, t);
+  if (node.op == T_OR && term_is_zero(g, constant) && depth) {
+    fix(f, node.arg[0], constant, depth - 1);
+    fix(f, node.arg[1], constant, depth - 1);
+  }
+  Term leaf = node.op == T_EXTRACT ? node.arg[0] : t;
+  if (term_op(g, leaf) != T_LEAF || f->leaves.count == MAX_FIXED)
+    return;
+  uint32_t at = 0, width = term_width(g, leaf), low = leaf == t ? 0 : node.aux;
+  while (at < f->leaves.count && f->leaves.items[at] != leaf)
+    at++;
+  if (at == f->leaves.count) {
+    PUSH(f->arena, f->leaves, leaf);
+    PUSH(f->arena, f->values, leaf);
+  }
+  Term placed = t_zext(g, t_concat(g, constant, low ? t_zero(g, low) : 0), width);
+  Term kept = t_and(g, f->values.items[at], t_not(g, t_mask(g, width, low, node.width)));
+  f->values.items[at] = t_or(g, kept, placed);
+  f->equations = t_and(g, f->equations, t_eq(g, t, constant));
+}
+
+// The low bits of an aligned address are left alone, since the address is better kept whole.
+Term fix_inputs(Graph *g, Term goal) {
+  Fixing f = {g, arena_new(), .equations = t_bool(g, true)};
+  Terms conjuncts = conjuncts_of(g, f.arena, goal);
+  EACH (conjunct, conjuncts) {
+    Node node = term_node(g, *conjunct);
+    if (node.op == T_EQ && term_is_const(g, node.arg[1]) &&
+        term_width(g, node.arg[1]) >= MIN_FIXED_BITS)
+      fix(&f, node.arg[0], node.arg[1], MAX_DEPTH);
+  }
+  term_substitute(g, &goal, 1, f.leaves.items, f.values.items, f.leaves.count);
+  arena_free(f.arena);
+  return t_and(g, f.equations, goal);
 }

@@ -6,3 +6,6 @@
 
 // An equal term, without the choices whose condition is known wherever their result is used.
 Term settle_choices(Graph *g, Term root);
+
+// An equal goal, in which each input that a conjunct fixes is used only by that conjunct.
+Term fix_inputs(Graph *g, Term goal);

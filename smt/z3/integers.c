@@ -209,7 +209,7 @@ static Answer solve(Z3Session *session, System *s, Graph *g, Term goal, double d
 
 Answer z3_decide_integers(Z3Session *session, Graph *g, Term goal, double deadline) {
   Arena *scratch = arena_new();
-  const Translation *translation = translate(scratch, g, goal);
+  const Translation *translation = translate(scratch, g, goal, NULL);
   Answer answer = {.outcome = UNDECIDED};
   if (translation && translation->cone.count <= MAX_SYSTEM_TERMS && clock_seconds() < deadline) {
     Z3_context z = session_begin(session);

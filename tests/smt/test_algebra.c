@@ -53,7 +53,7 @@ static void polynomials_equal_their_terms(void **state) {
     Term t = random_term(w, width, width, 4);
     Term same[] = {t, merge_polynomials(w->g, t), divide_magnitudes(w->g, t),
                    expand_remainders(w->g, t)};
-    const Translation *translation = translate(arena, w->g, t);
+    const Translation *translation = translate(arena, w->g, t, NULL);
     assert_non_null(translation);
     Evaluator *evaluator = evaluator_new(arena, w->g, same, COUNT_OF(same));
     for (unsigned run = 0; run < 6; run++) {
@@ -160,9 +160,9 @@ static Term by_signed_five_differs(Graph *g, uint64_t magic) {
 
 static void division_by_a_constant_is_proved(void **state) {
   Workbench *w = *state;
-  expect_proved(w, by_seven_differs(w->g, UINT64_C(0x2492492492492493)), "integers");
+  expect_proved(w, by_seven_differs(w->g, UINT64_C(0x2492492492492493)), "algebra");
   expect_refuted(w, by_seven_differs(w->g, UINT64_C(0x2492492492492494)));
-  expect_proved(w, by_signed_five_differs(w->g, UINT64_C(0x6666666666666667)), "integers");
+  expect_proved(w, by_signed_five_differs(w->g, UINT64_C(0x6666666666666667)), "algebra");
   expect_refuted(w, by_signed_five_differs(w->g, UINT64_C(0x6666666666666668)));
 }
 

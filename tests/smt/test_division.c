@@ -1,5 +1,7 @@
 // The error analysis of integer division. The probe would find most of the flaws first, so the
 // strategy is called directly.
+#include "model/term/primitives_random.h"
+#include "smt/division/by_constant.h"
 #include "smt/division/division.h"
 #include "smt/strategy/abstraction.h"
 #include "smt/strategy/quotients.h"
@@ -117,6 +119,54 @@ static void related_divisions_keep_every_solution(void **state) {
                                         (SatLimits){1000, distant_deadline()}));
 }
 
+// With a multiplier that is `excess` more than the least above 2^shift / divisor.
+static Term magic_differs(Graph *g, uint32_t width, uint64_t divisor, uint32_t shift, int excess,
+                          bool is_signed) {
+  Term x = input(g, "x", width), c = t_const(g, 3 * width, divisor);
+  Term magic = t_add_const(g, t_binary(g, T_UDIV, t_mask(g, 3 * width, shift, 1), c), 1 + excess);
+  Term q =
+      t_extract(g, t_mul(g, (is_signed ? t_sext : t_zext)(g, x, 3 * width), magic), shift, width);
+  q = is_signed ? t_add(g, q, t_zext(g, t_sign(g, x), width)) : q;
+  return t_ne(g, q, t_binary(g, is_signed ? T_SDIV : T_UDIV, x, t_zext(g, c, width)));
+}
+
+// Running all inputs says which multipliers are right.
+static void constant_divisions_stay_equal(void **state) {
+  Workbench *w = *state;
+  Graph *g = w->g;
+  unsigned proved = 0;
+  for (unsigned round = 0; round < 300; round++) {
+    Term goal =
+        magic_differs(g, 8, 3 + random_below(&w->random, 120), 8 + random_below(&w->random, 8),
+                      (int)random_below(&w->random, 8) / 3 - (round % 7 == 0), round % 2);
+    Term recovered = recover_constant_divisions(NULL, g, goal, distant_deadline());
+    assert_true(are_always_equal(g, goal, recovered));
+    proved += term_is_zero(g, recovered);
+  }
+  assert_true(proved > 20);
+  expect_proved(w, magic_differs(g, 64, 10, 66, 0, true), "algebra");
+  expect_proved(w, magic_differs(g, 64, 7, 67, 0, false), "algebra");
+  expect_refuted(w, magic_differs(g, 64, 7, 66, 0, false));
+}
+
+static void divisibility_tests_stay_equal(void **state) {
+  Workbench *w = *state;
+  Graph *g = w->g;
+  unsigned changed = 0;
+  for (unsigned round = 0; round < 1500; round++) {
+    Term p = t_mul(g, input(g, "x", 8), t_const(g, 8, random_next(&w->random)));
+    p = t_add_const(g, p, round % 2 * random_below(&w->random, 256));
+    uint32_t turn = random_below(&w->random, 3);
+    if (turn)
+      p = t_concat(g, round % 3 ? t_zext(g, p, turn) : 0, t_extract(g, p, turn, 8 - turn));
+    Term test = t_below(g, p, 2 + random_below(&w->random, 1U << (1 + round % 6)));
+    Term recovered = recover_divisibility(g, test);
+    assert_true(are_always_equal(g, test, recovered));
+    changed += recovered != test;
+  }
+  assert_true(changed > 20);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       GOAL_TEST(newton_steps_are_proved),
@@ -124,6 +174,8 @@ int main(void) {
       GOAL_TEST(a_zero_divisor_is_not_assumed_away),
       GOAL_TEST(floats_divide_up_to_23_bits),
       GOAL_TEST(related_divisions_keep_every_solution),
+      GOAL_TEST(constant_divisions_stay_equal),
+      GOAL_TEST(divisibility_tests_stay_equal),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,6 +4,7 @@
 #include "model/backend/evaluate.h"
 #include "model/base/clock.h"
 #include "model/term/primitives_random.h"
+#include "smt/exhaust/exhaust.h"
 
 #include <string.h>
 
@@ -54,6 +55,11 @@ void expect_refuted(Workbench *w, Term goal) {
   Answer answer = decide(w->solver, w->g, goal, EFFORT_FULL, distant_deadline());
   assert_int_equal(answer.outcome, POSSIBLE);
   assert_true(bits_is_ones(evaluate(w->arena, w->g, goal, answer.witness)));
+}
+
+bool are_always_equal(Graph *g, Term a, Term b) {
+  Term differ = term_intern(g, T_NOT, 1, 0, term_intern(g, T_EQ, 1, 0, a, b, 0), 0, 0);
+  return exhaust(g, differ, &(SolverOptions){.jobs = 1}, distant_deadline()).outcome == IMPOSSIBLE;
 }
 
 static Term random_constant(Workbench *w, uint32_t width) {

@@ -35,6 +35,9 @@ Term high_product(Graph *g, Term a, Term b);
 void expect_proved(Workbench *w, Term goal, const char *method);
 void expect_refuted(Workbench *w, Term goal);
 
+// By running all inputs, with no rewriting of the question.
+bool are_always_equal(Graph *g, Term a, Term b);
+
 // Arithmetic, slices, comparisons and selections on three leaves of `leaf_width` bits.
 Term random_term(Workbench *w, uint32_t leaf_width, uint32_t width, unsigned depth);
 // A value for every leaf of the graph, and a seed for its free functions.
