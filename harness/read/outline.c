@@ -83,8 +83,9 @@ const Outline *read_outline(Arena *arena, const char *ir, const char *triple) {
     static const char flag[] = "_code_object_version\", i32 ";
     const char *version =
         *text == '!' ? memmem(text, line.end - text, flag, sizeof flag - 1) : NULL;
-    if (version)
-      outline->code_object = arena_strndup(arena, version + sizeof flag - 1, 3);
+    if (version && version - text > 6)
+      outline->code_object =
+          arena_printf(arena, "%.3s %.6s", version + sizeof flag - 1, version - 6);
   }
   if (outline->entries.count)
     qsort(outline->entries.items, outline->entries.count, sizeof(OutlineEntry), compare_entries);

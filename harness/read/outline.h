@@ -15,7 +15,7 @@ typedef struct Outline {
   const char *triple;         // of the IR, or NULL
   const char *target;         // that triple, else the caller's triple or -march name, else ""
   const char *layout;         // or NULL
-  const char *code_object;    // AMDGPU's version of it, such as 500, or NULL
+  const char *code_object;    // AMDGPU's version and its flag's prefix: "500 amdhsa", or NULL
   LIST(OutlineEntry) entries; // sorted by name
 } Outline;
 

@@ -177,13 +177,18 @@ static void other_input(Step *s) {
     give(s, argument(s->m, parameter(s) ? "implicitBufferPtr" : "LDSKernelId"));
 }
 
+// LLVM reads the module's flag since 17, and under another name since 19.
 static uint64_t code_object_version(const Machine *m) {
   static const char flag[] = "-amdhsa-code-object-version=";
-  uint64_t version = stated_number(m, "code-object-version") / 100;
+  uint32_t release = m->setting->release;
+  const char *prefix = !release || release >= 19 ? "amdhsa" : release >= 17 ? "amdgpu" : NULL;
+  uint64_t version = prefix && strstr(stated(m, "code-object-version") ?: "", prefix)
+                         ? stated_number(m, "code-object-version") / 100
+                         : 0;
   EACH (word, m->setting->flags)
     if (!version && strstr(*word, flag))
       version = strtoull(strstr(*word, flag) + strlen(flag), NULL, 10);
-  return version ?: m->setting->release && m->setting->release < 18 ? 4 : 5;
+  return version ?: release && release < 18 ? 4 : 5;
 }
 
 // Before GFX9 the apertures are in the implicit arguments or, until code object 5, in the queue.
