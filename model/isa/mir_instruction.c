@@ -78,7 +78,7 @@ Instruction *conversion_emit(Conversion *c, const char *opcode, const Operand *o
   Operand *copy = count ? arena_copy(c->arena, operands, count * sizeof *operands) : NULL;
   PUSH(c->arena, c->block->instructions,
        {opcode, .uses = {copy, count, count}, .line = c->instruction ? c->instruction->line : 0,
-        .text = c->is_shown ? NULL : c->instruction->text});
+        .text = c->is_shown || !c->instruction ? NULL : c->instruction->text});
   return &c->block->instructions.items[c->block->instructions.count - 1];
 }
 
@@ -124,7 +124,8 @@ static const char *expand_one(Conversion *c, const char *text, const Match *matc
     else if (*text == '$')
       PUSH(c->arena, operands,
            physical_operand(arena_strndup(c->arena, text, strcspn(text, " ;"))));
-    else if (isdigit((unsigned char)*text) && (next = (uint32_t)(*text - '0') + 1) <= all.count)
+    else if (all.items && isdigit((unsigned char)*text) &&
+             (next = (uint32_t)(*text - '0') + 1) <= all.count)
       PUSH(c->arena, operands, all.items[next - 1]);
     else if (*text != '.')
       conversion_refuse(c,

@@ -151,14 +151,16 @@ static void join(Result *r) {
     r->own = t_bool(g, false);
 }
 
+// The scan reaches a bit only if all below it are zero.
 static Term scanned_poison(const Step *s) {
   Graph *g = s->g;
   Spread spread = spread_of(g, element_at(s, 0));
   Bits ones = term_known(g, spread.bits).ones;
-  Term poison = spread.own;
-  for (uint32_t i = 0; i < ones.width && !(ones.limbs[i / 64] >> i % 64 & 1); i++)
-    if (!i || spread.at[i] != spread.at[i - 1])
-      poison = t_or(g, poison, spread.at[i]);
+  Term poison = t_or(g, spread.own, spread.at[0]);
+  for (uint32_t i = 1; i < ones.width && !(ones.limbs[i / 64] >> i % 64 & 1); i++)
+    if (spread.at[i] != spread.at[i - 1])
+      poison =
+          t_or(g, poison, t_and(g, spread.at[i], t_is_zero(g, t_extract(g, spread.bits, 0, i))));
   return bits_is_ones(ones) ? element_at(s, 0).poison : poison;
 }
 
