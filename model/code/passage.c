@@ -1,4 +1,5 @@
 #include "model/code/piece.h"
+#include "model/memory/object.h"
 
 // The bytes that a call pushes.
 static int64_t pushed(const Processor *p) {
@@ -48,8 +49,11 @@ Term passage_contents(Run *run, uint32_t parameter) {
       continue;
     Spot spot = piece->spot;
     int64_t size = (int64_t)own->signature->parameters.items[parameter].size;
-    Area *area = &p->areas.items[spot.medium == ON_STACK ? 0 : 1 + spot.pointer];
-    PUSH(p->g->arena, area->shared, {spot.offset, spot.offset + size});
+    Term root = p->areas.items[spot.medium == ON_STACK ? 0 : 1 + spot.pointer].root;
+    stack_lodge(p, (Lodging){root, {spot.offset, spot.offset + size}});
+    if (!(own->signature->parameters.items[parameter].passing & PASS_BYREF))
+      add_own_object(p->m, "a byval argument", spot_address(p, &run->own, spot), (uint64_t)size,
+                     p->stack_space);
     return spot_address(p, &run->own, spot);
   }
   return 0;
@@ -128,7 +132,8 @@ void passage_close(Run *run) {
 }
 
 // The callee may write these bytes, so they must be the frame's own.
-static void give_away(Processor *p, Term address, uint64_t size, const char *otherwise) {
+static void give_away(Processor *p, Term address, uint64_t size, bool is_tail,
+                      const char *otherwise) {
   uint32_t index;
   int64_t low;
   if (!size)
@@ -140,7 +145,9 @@ static void give_away(Processor *p, Term address, uint64_t size, const char *oth
   const Area *area = &p->areas.items[index];
   int64_t high = low + (int64_t)size;
   bool fits = !area->read_only && low >= area_usable(p, index).low && high <= area->extent.high;
-  processor_demand(p, t_bool(p->g, fits), otherwise);
+  processor_demand(
+      p, t_bool(p->g, fits && (is_tail || !is_lodged(p, area->root, (Extent){low, high}, false))),
+      otherwise);
   frame_forget(p->m, &p->state.frame, index, low, high);
 }
 
@@ -148,7 +155,8 @@ Passage passage_call(Run *run, const Signature *signature, bool is_tail) {
   Processor *p = run->p;
   Graph *g = p->g;
   const Placement *placement = placement_of(p, signature, true);
-  Passage call = {placement, run->own.stack, NEW(g->arena, Term, placement->pointers.count)};
+  Passage call = {placement, run->own.stack, NEW(g->arena, Term, placement->pointers.count),
+                  is_tail};
   if (p->m->failure)
     return call;
   if (p->stack_pointer.width) {
@@ -166,6 +174,8 @@ Passage passage_call(Run *run, const Signature *signature, bool is_tail) {
     const HiddenPointer *hidden = &placement->pointers.items[i];
     call.pointers[i] = spot_read(p, &call, hidden->spot, pointer_width(p, hidden));
   }
+  if (!is_tail)
+    stack_expect_locals(p);
   expect_as_on_entry(run, placement->ambient, " at a call");
   if (p->isa->hand_over)
     p->isa->hand_over(p, placement);
@@ -198,10 +208,10 @@ void passage_return(Run *run, const Passage *call, const Value *results) {
   Graph *g = p->g;
   const Placement *placement = call->placement;
   Term arguments = t_add_const(g, call->stack, pushed(p));
-  give_away(p, arguments, placement->stack_size, "arguments outside the frame");
+  give_away(p, arguments, placement->stack_size, call->is_tail, "arguments outside the frame");
   for (uint32_t i = 0; i < placement->pointers.count; i++)
     if (!placement->pointers.items[i].read_only)
-      give_away(p, call->pointers[i], placement->pointers.items[i].size,
+      give_away(p, call->pointers[i], placement->pointers.items[i].size, call->is_tail,
                 "a hidden pointer that leads outside the frame");
   stack_forget_unused(p);
   clobber_registers(p, placement);

@@ -53,6 +53,7 @@ typedef struct {
   const Placement *placement;
   Term stack;
   Term *pointers;
+  bool is_tail;
 } Passage;
 
 typedef struct Run Run;

@@ -18,12 +18,6 @@ static bool keeps_to(const Machine *m, uint64_t permitted) {
   return true;
 }
 
-static bool ends_block(const Instruction *call) {
-  while (!strcmp(call[1].opcode, "NOUNDEF") || starts_with(call[1].opcode, "LIFETIME"))
-    call++;
-  return !strcmp(call[1].opcode, "RETURN") || !strcmp(call[1].opcode, "G_BR");
-}
-
 static bool returns(const Machine *m) {
   EACH (executed, m->trace)
     if (!strcmp(executed->instruction->opcode, "RETURN"))
@@ -43,8 +37,7 @@ static bool misleads(const Machine *m, const Fact *fact, const Instruction *inst
   bool passes_on_ir = m->counterpart && m->counterpart->is_ir;
   bool has_slots = m->function->stack.count;
   if (instruction && !strcmp(fact->kind, "tail"))
-    return passes_on_ir ? instruction->signature || instruction->memory.count
-                        : ends_block(instruction);
+    return passes_on_ir && (instruction->signature || instruction->memory.count);
   // Such accesses are ordered effects here, though a pass that keeps them may treat them as memory.
   if (!strcmp(fact->kind, "buffer-access"))
     return passes_on_ir && has_fact(m->counterpart, fact->kind);

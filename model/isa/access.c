@@ -37,34 +37,21 @@ static Term ordinary(Processor *p, Move t) {
   return 0;
 }
 
-Extent area_usable(Processor *p, uint32_t index) {
-  Area area = p->areas.items[index];
-  uint32_t top;
-  int64_t pointer;
-  if (!area.is_stack || p->stack_grows_up)
-    return area.extent;
-  if (!area_place(p, processor_read(p, p->stack_pointer), &top, &pointer))
-    machine_fail(p->m, "a stack pointer at a distance that is not constant");
-  else if (top < index || !p->areas.items[top].is_stack)
-    area.extent.low = area.extent.high;
-  else if (top == index && pointer - p->red_zone > area.extent.low)
-    area.extent.low = pointer - p->red_zone;
-  return area.extent;
-}
-
-static const Extent *shared_at(const Area *area, int64_t offset) {
-  EACH (extent, area->shared)
-    if (extent->low <= offset && offset < extent->high)
-      return extent;
-  return NULL;
-}
-
-// How many of the bytes from `offset` on are alike in being shared or not.
-static uint32_t run_length(const Area *area, int64_t offset, uint32_t size) {
+// How many of the bytes from `offset` on are alike in being ordinary memory or not.
+static uint32_t run_length(const Processor *p, Term root, int64_t offset, uint32_t size) {
   uint32_t length = 1;
-  while (length < size && !shared_at(area, offset + length) == !shared_at(area, offset))
+  if (!is_lodged(p, root, (Extent){offset, offset + size}, false))
+    return size;
+  while (length < size && !lodging_at(p, root, offset + length) == !lodging_at(p, root, offset))
     length++;
   return length;
+}
+
+static Term lodged(Processor *p, const Lodging *lodging, Move t) {
+  stack_expect_intact(p, lodging);
+  t.manner.align = 0;
+  t.manner.space = p->stack_space;
+  return ordinary(p, t);
 }
 
 static Term private_bytes(Processor *p, uint32_t index, int64_t offset, Move t) {
@@ -88,13 +75,11 @@ static Term at_constant(Processor *p, uint32_t index, int64_t offset, Move t) {
   for (uint32_t done = 0; done < t.size;) {
     const Area *area = &p->areas.items[index];
     Move part = t;
-    part.size = run_length(area, offset + done, t.size - done);
+    part.size = run_length(p, area->root, offset + done, t.size - done);
     part.address = t_add_const(g, area->root, offset + done);
     part.value = t.value ? bytes_within(g, p->big_endian, t.value, done, part.size) : 0;
-    part.manner.align = 0;
-    part.manner.space = p->stack_space;
-    Term bytes = shared_at(area, offset + done) ? ordinary(p, part)
-                                                : private_bytes(p, index, offset + done, part);
+    const Lodging *lodging = lodging_at(p, area->root, offset + done);
+    Term bytes = lodging ? lodged(p, lodging, part) : private_bytes(p, index, offset + done, part);
     loaded = t.value ? 0 : bytes_joined(g, p->big_endian, loaded, bytes);
     done += part.size;
   }
@@ -128,8 +113,7 @@ static Term at_any_place(Processor *p, uint32_t index, Extent extent, Term offse
   Term loaded = 0, condition = t.condition;
   Lookup lookup = {.traced = p->m->trace.count};
   for (int64_t at = extent.low; at < extent.high; at += step) {
-    if (shared_at(&p->areas.items[index], at) ||
-        run_length(&p->areas.items[index], at, t.size) < t.size)
+    if (is_lodged(p, p->areas.items[index].root, (Extent){at, at + t.size}, false))
       continue;
     Term here = t_eq(g, rest, t_signed(g, term_width(g, rest), at - constant));
     inside = t_or(g, inside, here);
@@ -148,22 +132,47 @@ static Term at_any_place(Processor *p, uint32_t index, Extent extent, Term offse
   return loaded || t.value ? loaded : t_zero(g, 8 * t.size);
 }
 
+// The object that an offset from the root of an area is meant to lie in, or NULL. The rules for
+// ordinary memory then check that guess.
+static const Lodging *lodging_for(Processor *p, uint32_t area, Term offset) {
+  Graph *g = p->g;
+  Term root = p->areas.items[area].root;
+  int64_t constant;
+  if (!p->lodgings.count)
+    return NULL;
+  while (term_op(g, offset) == T_ITE)
+    offset = term_node(g, offset).arg[1];
+  bool is_constant = term_is_zero(g, split_constant(g, offset, &constant));
+  Address start = {0};
+  if (!is_constant &&
+      accessed_object(p->m, shared_address(p->m, p->stack_space, t_add(g, root, offset)), &start))
+    split_constant(g, start.term, &constant);
+  const Lodging *lodging = lodging_at(p, root, constant);
+  if (!lodging && !is_constant && p->areas.items[area].depth)
+    return lodging_at(p, root, 0);
+  return lodging;
+}
+
 static bool is_private(Processor *p, Term address, unsigned depth) {
   Term condition, arms[2];
   uint32_t area;
-  int64_t constant;
   if (depth && area_choice(p, address, &condition, arms))
     return is_private(p, arms[0], depth - 1) || is_private(p, arms[1], depth - 1);
   Term offset = area_offset(p, address, &area);
-  if (!offset)
-    return false;
-  while (term_op(p->g, offset) == T_ITE)
-    offset = term_node(p->g, offset).arg[1];
-  split_constant(p->g, offset, &constant);
-  return !shared_at(&p->areas.items[area], constant);
+  return offset && !lodging_for(p, area, offset);
 }
 
 bool area_is_private(Processor *p, Term address) { return is_private(p, address, MAX_CHOICES); }
+
+void area_expect_reachable(Processor *p, Term address, uint32_t space) {
+  uint32_t area;
+  Term offset = p->lodgings.count ? area_offset(p, address, &area) : 0;
+  const Lodging *lodging = offset ? lodging_for(p, area, offset) : NULL;
+  if (lodging)
+    stack_expect_intact(p, lodging);
+  else
+    stack_expect_no_stale(p, address, space);
+}
 
 static Term in_area(Processor *p, Move t) {
   Graph *g = p->g;
@@ -184,8 +193,6 @@ static Term in_area(Processor *p, Move t) {
                      arena_printf(g->arena, "an access outside %s", area.name));
   else
     result = at_constant(p, index, constant, t);
-  if (area.is_stack)
-    PUSH(g->arena, p->accesses, {index, offset, t.value ? t.value : result, t.value != 0});
   return result;
 }
 
@@ -194,8 +201,10 @@ static Term transfer(Processor *p, Move t, unsigned depth) {
   Term condition, arms[2], results[2], path = p->m->path;
   uint32_t area;
   int64_t offset;
-  if (!area_place(p, t.address, &area, &offset) && !is_private(p, t.address, depth))
+  if (!area_place(p, t.address, &area, &offset) && !is_private(p, t.address, depth)) {
+    area_expect_reachable(p, t.address, t.manner.space);
     return ordinary(p, t);
+  }
   if (!depth || !area_choice(p, t.address, &condition, arms))
     return in_area(p, t);
   for (int i = 0; i < 2; i++) {
@@ -211,13 +220,18 @@ static Term transfer(Processor *p, Move t, unsigned depth) {
 Term processor_load(Processor *p, Term address, uint32_t size, Manner manner) {
   if (p->m->failure || p->g->fault)
     return t_zero(p->g, 8 * size);
-  return transfer(p, (Move){t_bool(p->g, true), address, 0, size, manner}, MAX_CHOICES);
+  Term value = transfer(p, (Move){t_bool(p->g, true), address, 0, size, manner}, MAX_CHOICES);
+  if (p->sightings)
+    PUSH(p->g->arena, *p->sightings, {address, value});
+  return value;
 }
 
 void processor_store(Processor *p, Term condition, Term address, Term value, Manner manner) {
   uint32_t width = term_width(p->g, value);
   if (width % 8)
     machine_fail(p->m, "a store of %u bits", width);
+  if (p->sightings)
+    PUSH(p->g->arena, *p->sightings, {address, value, .store = true});
   if (!p->m->failure && !p->g->fault)
     transfer(p, (Move){condition, address, value, width / 8, manner}, MAX_CHOICES);
 }

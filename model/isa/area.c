@@ -1,4 +1,4 @@
-// Finds the area that an address belongs to, and follows the stack pointer.
+// Finds the area that an address belongs to.
 #include "model/isa/processor.h"
 
 enum { SEVERAL_ROOTS = INT32_MAX, MAX_SUM_DEPTH = 12 };
@@ -146,65 +146,3 @@ bool area_choice(Processor *p, Term address, Term *condition, Term arms[2]) {
 }
 
 bool depends_on_code(Processor *p, Term t) { return root_of(p, t) == p->code; }
-
-static void forget_beyond(Processor *p, Term pointer, int64_t spared) {
-  uint32_t area;
-  int64_t offset;
-  if (!area_place(p, pointer, &area, &offset))
-    return;
-  Frame *frame = &p->state.frame;
-  if (p->stack_grows_up)
-    frame_forget(p->m, frame, area, offset + spared, INT64_MAX);
-  else
-    frame_forget(p->m, frame, area, INT64_MIN, offset - spared);
-  // Those that were made later lie further out.
-  for (uint32_t i = area + 1; i < p->areas.count; i++)
-    if (p->areas.items[i].is_stack)
-      frame_forget(p->m, frame, i, INT64_MIN, INT64_MAX);
-}
-
-void stack_forget_unused(Processor *p) {
-  if (p->stack_pointer.width)
-    forget_beyond(p, processor_read(p, p->stack_pointer), 0);
-}
-
-// The lowest offset in the first area that is in use.
-static int64_t stack_floor(Processor *p, int64_t pointer) {
-  const Frame *frame = &p->state.frame;
-  bool any = frame->slots.count && !frame->slots.items[0].area;
-  int64_t floor = any && frame->slots.items[0].offset < 0 ? frame->slots.items[0].offset : 0;
-  return floor < pointer ? pointer : floor;
-}
-
-// `pointer` is the stack's root plus an offset, rounded down. It lies at or below that offset, by a
-// distance that is not known, so the two areas share out the stack at what is in use now.
-static Term realigned(Processor *p, Term pointer) {
-  enum { MAX_ALIGN_BITS = 24 };
-  Graph *g = p->g;
-  Node node = term_node(g, pointer);
-  uint32_t bits = node.op == T_CONCAT ? term_width(g, node.arg[1]) : 0;
-  if (!bits || bits > MAX_ALIGN_BITS || !term_is_zero(g, node.arg[1]) || p->stack_grows_up ||
-      root_of(p, pointer) != p->areas.items[0].root)
-    return 0;
-  Node upper = term_node(g, node.arg[0]);
-  uint32_t area;
-  int64_t offset;
-  if (upper.op != T_EXTRACT || upper.aux != bits || !area_place(p, upper.arg[0], &area, &offset))
-    return 0;
-  const char *name = arena_printf(g->arena, "&aligned%u", p->areas.count);
-  Term root = machine_input(p->m, name, node.width);
-  processor_given_aligned(p, root, UINT64_C(1) << bits);
-  int64_t floor = stack_floor(p, offset);
-  p->areas.items[0].extent.low = floor;
-  area_add(p, (Area){"the stack", root, {INT64_MIN / 2, floor - offset}, .is_stack = true});
-  return root;
-}
-
-Term stack_moved(Processor *p, Term pointer) {
-  if (!p->areas.count || !p->areas.items[0].is_stack)
-    return pointer;
-  Term root = realigned(p, pointer);
-  if (!root && !p->stack_grows_up)
-    forget_beyond(p, pointer, p->red_zone);
-  return root ? root : pointer;
-}

@@ -18,19 +18,13 @@ typedef struct {
   Extent extent;
   bool is_stack; // so only the part that the stack pointer protects may be used
   bool read_only;
-  const Global *data;  // its contents, from `extent.low` on, if the assembly gives them
-  Term word;           // or these, if the linker does
-  LIST(Extent) shared; // where an object of IR lies, which is ordinary memory
+  const Global *data; // its contents, from `extent.low` on, if the assembly gives them
+  Term word;          // or these, if the linker does
+  uint32_t parent;    // for a later part of the stack: the area that it has grown from
+  int64_t floor;      // and the lowest offset that is left to that
+  Term depth;         // for that of a dynamic alloca, as in Allocation; else 0
 } Area;
 typedef LIST(Area) Areas;
-
-// From which the places of IR's stack objects are guessed.
-typedef struct {
-  uint32_t area;
-  Term offset, value;
-  bool store;
-} FrameAccess;
-typedef LIST(FrameAccess) FrameAccesses;
 
 // A load from a jump table. Its result is a leaf, so that the jump can put each entry in its place.
 typedef struct {
@@ -51,14 +45,14 @@ typedef struct {
 uint32_t area_add(Processor *p, Area area);
 // The address of a word that never changes. 0 if that name already has another value.
 Term constant_word(Processor *p, const char *name, Term value);
-// What may be used of an area now.
-Extent area_usable(Processor *p, uint32_t index);
 // The offset of an address from the root of `*area`, or 0 if it belongs to none.
 Term area_offset(Processor *p, Term address, uint32_t *area);
 // The same for an offset that is a constant.
 bool area_place(Processor *p, Term address, uint32_t *area, int64_t *offset);
 // Whether an access that starts there goes, or may go, to an area.
 bool area_is_private(Processor *p, Term address);
+// For an access to ordinary memory: demands that any stack object which it reaches is still there.
+void area_expect_reachable(Processor *p, Term address, uint32_t space);
 // If the address is one of two that lie in different areas: the first where the condition holds.
 bool area_choice(Processor *p, Term address, Term *condition, Term arms[2]);
 // Whether the term is computed from the address of the function's own code.
@@ -70,9 +64,3 @@ Term split_constant(Graph *g, Term offset, int64_t *constant);
 // also needs the condition, since the frame belongs to more than that path.
 Term processor_load(Processor *p, Term address, uint32_t size, Manner manner);
 void processor_store(Processor *p, Term condition, Term address, Term value, Manner manner);
-
-// What the stack pointer becomes when it is given this value. What it then leaves unprotected is
-// forgotten, and one that is aligned further becomes the root of an area of its own.
-Term stack_moved(Processor *p, Term pointer);
-// A callee may use all that lies beyond the stack pointer.
-void stack_forget_unused(Processor *p);

@@ -1,9 +1,10 @@
 #include "model/isa/copy.h"
 
+enum { MAX_BYTES = 4096 };
+
 static Term bits_of(Graph *g, Value value) { return value_whole(g, value).bits; }
 
 static void copy_in_frame(Processor *p, const BulkCopy *copy) {
-  enum { MAX_BYTES = 4096 };
   Graph *g = p->g;
   Term target = bits_of(g, copy->target), source = bits_of(g, copy->source);
   Manner manner = {0};
@@ -37,8 +38,18 @@ static void copy_in_frame(Processor *p, const BulkCopy *copy) {
 void processor_copy(Processor *p, const BulkCopy *copy) {
   Graph *g = p->g;
   MemoryOperand access = {.align = copy->align ? copy->align : 1};
-  if (area_is_private(p, bits_of(g, copy->target)) ||
-      (copy->kind != BULK_FILL && area_is_private(p, bits_of(g, copy->source))))
+  Term ends[] = {bits_of(g, copy->target), bits_of(g, copy->source)};
+  bool is_private = false;
+  for (int i = 0; i < (copy->kind == BULK_FILL ? 1 : 2); i++) {
+    is_private |= area_is_private(p, ends[i]);
+    area_expect_reachable(p, ends[i], 0);
+    if (p->sightings)
+      PUSH(g->arena, *p->sightings,
+           {ends[i], 0, t_zext(g, copy->length.bits, p->address_width), !i});
+  }
+  // A run that only looks for places need not be right, but it has to go on.
+  if (is_private &&
+      (!p->sightings || term_is_ones(g, t_below(g, copy->length.bits, MAX_BYTES + 1))))
     copy_in_frame(p, copy);
   else
     bulk_write(p->m, copy->kind, copy->target, copy->source, copy->length, &access, &access);

@@ -3,9 +3,9 @@
 #pragma once
 
 #include "model/isa/abi.h"
-#include "model/isa/area.h"
 #include "model/isa/frame.h"
 #include "model/isa/sites.h"
+#include "model/isa/stack.h"
 
 typedef struct {
   const char *name; // $x0: also the input that it holds on entry
@@ -75,8 +75,9 @@ struct Processor {
   Terms roots; // by term: the root of an area that it is computed from
   Term code;   // the function's address
   LIST(Departure) departures;
-  Caveats faults;         // where a demand is not met
-  FrameAccesses accesses; // to the stack
+  Caveats faults; // where a demand is not met
+  Lodgings lodgings;
+  Sightings *sightings; // if set, all loads and stores go there
   Lookups lookups;
   Atomics atomics;
   Operands written; // by the running instruction, for the trace

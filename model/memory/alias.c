@@ -1,6 +1,7 @@
 // Which accesses `before` promises not to overlap: by provenance, by type and by address space.
 #include "model/memory/alias.h"
 
+#include "model/memory/access.h"
 #include "model/memory/world.h"
 #include "model/program/facts.h"
 
@@ -97,6 +98,22 @@ uint32_t alias_here(Machine *m, Address address, uint32_t space, const MemoryOpe
                        (target && target->constant_spaces & space_bit) ||
                        fact_here(m, "!invariant.load") || fact_here(m, "!tbaa.constant"));
   return alias_number(m, alias);
+}
+
+static uint32_t origin_at(const Machine *m, Address byte) {
+  return alias_of(m, footprint_alias(m, m->memory, byte, m->path, false)).origin;
+}
+
+bool accessed_object(const Machine *m, Address byte, Address *start) {
+  const Object *object = object_with_origin(footprint_of(m), origin_at(m, byte));
+  if (object && object->kind == OBJECT_STACK)
+    *start = object->start;
+  return object && object->kind == OBJECT_STACK;
+}
+
+bool may_reach_stack(const Machine *m, Address byte) {
+  Source source = world_of(m)->origins[0].all.items[origin_at(m, byte)].source;
+  return source == FROM_ANYWHERE || source == FROM_STACK;
 }
 
 // It was not there before the function began, or no other pointer may be used for it meanwhile.

@@ -231,6 +231,10 @@ static Differences compare(Comparison c, Term guard) {
                         t_not(g, object_is_dead(before, expected, &object))));
   }
   c.found.unrelated = t_and(g, guard, unrelated);
+  c.found.depth =
+      sight == SIGHT_CALLER
+          ? t_bool(g, false)
+          : t_and(g, guard, t_ne(g, memory_depth(g, expected), memory_depth(g, actual)));
   c.found.dead = t_and(g, guard, dead);
   return c.found;
 }
@@ -245,5 +249,6 @@ Differences memory_differences(Machine *before, Machine *after, Term guard, cons
 bool memory_same(Machine *m, const Memory *before, const Memory *after, Sight sight) {
   Differences found =
       compare((Comparison){m, m, m->g, world_of(m), before, after, sight}, t_bool(m->g, true));
-  return !found.bytes.count && term_is_zero(m->g, t_or(m->g, found.unrelated, found.dead));
+  return !found.bytes.count &&
+         term_is_zero(m->g, t_or(m->g, found.unrelated, t_or(m->g, found.depth, found.dead)));
 }

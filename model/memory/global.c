@@ -34,13 +34,13 @@ static Object *new_global(Machine *m, const char *label, uint32_t width) {
 static void doubt_address(Machine *m, const Object *object) {
   enum { USUAL_ALIGN = 16, PAGE = 4096 };
   Graph *g = m->g;
-  Term odd = is_misaligned(g, object->pointer,
-                           !object->size           ? PAGE
-                           : world_of(m)->has_code ? 1
-                                                   : USUAL_ALIGN);
+  const Global *data = object->data[0];
+  uint64_t align = data && world_of(m)->has_code ? 1 : object->size ? USUAL_ALIGN : PAGE;
+  Term odd = is_misaligned(g, object->pointer, align);
+  if (!data || !(data->address_space || data->may_be_null))
+    odd = t_or(g, odd, t_is_zero(g, object->pointer));
   if (!object->is_placed)
-    PUSH(m->arena, m->doubts,
-         {t_or(g, odd, t_is_zero(g, object->pointer)), "the address of a global"});
+    PUSH(m->arena, m->doubts, {odd, "the address of a global"});
 }
 
 Term global_address(Machine *m, const char *name, uint32_t width) {

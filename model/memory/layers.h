@@ -41,7 +41,7 @@ typedef struct Layer {
 // A NULL layer is what memory holds on entry.
 struct Memory {
   const Layer *shared, *private;
-  Term era, releases;
+  Term era, releases, depth;
   Term cut; // the number with which the private objects were last forgotten
 };
 

@@ -13,10 +13,16 @@ Term memory_releases(Graph *g, const Memory *memory) {
   return memory ? memory->releases : t_zero(g, RELEASES_WIDTH);
 }
 
+Term memory_depth(Graph *g, const Memory *memory) {
+  return memory ? memory->depth : t_zero(g, DEPTH_WIDTH);
+}
+
 static Memory opened(Graph *g, const Memory *memory) {
   return memory ? *memory
-                : (Memory){NULL, NULL, memory_era(g, NULL), memory_releases(g, NULL),
-                           memory_cut(g, NULL)};
+                : (Memory){.era = memory_era(g, NULL),
+                           .releases = memory_releases(g, NULL),
+                           .depth = memory_depth(g, NULL),
+                           .cut = memory_cut(g, NULL)};
 }
 
 static void become(Machine *m, Memory memory) {
@@ -242,6 +248,13 @@ void memory_release(Machine *m) {
   become(m, memory);
 }
 
+void memory_set_depth(Machine *m, Term depth) {
+  Memory memory = opened(m->g, m->memory);
+  memory.depth = t_ite(m->g, guard_here(m), depth ? depth : memory_depth(m->g, NULL), memory.depth);
+  if (memory.depth != memory_depth(m->g, m->memory))
+    become(m, memory);
+}
+
 static bool is_bare(const Graph *g, const Layer *layer) {
   return layer && layer->kind == LAYER_UNKNOWN && term_is_ones(g, layer->guard);
 }
@@ -262,9 +275,10 @@ const Memory *memory_join(Machine *m, Term condition, const Memory *chosen, cons
   if (chosen == other || term_is_const(g, condition))
     return term_is_zero(g, condition) ? other : chosen;
   Memory a = opened(g, chosen), b = opened(g, other);
-  Memory both = {joined(m, condition, a.shared, b.shared),
-                 joined(m, condition, a.private, b.private), t_ite(g, condition, a.era, b.era),
-                 t_ite(g, condition, a.releases, b.releases), t_ite(g, condition, a.cut, b.cut)};
+  Memory both = {
+      joined(m, condition, a.shared, b.shared), joined(m, condition, a.private, b.private),
+      t_ite(g, condition, a.era, b.era),        t_ite(g, condition, a.releases, b.releases),
+      t_ite(g, condition, a.depth, b.depth),    t_ite(g, condition, a.cut, b.cut)};
   return arena_copy(m->arena, &both, sizeof both);
 }
 

@@ -34,6 +34,11 @@ const Memory *memory_join(Machine *m, Term condition, const Memory *chosen, cons
 Term memory_era(Graph *g, const Memory *memory);
 Term memory_releases(Graph *g, const Memory *memory);
 
+// Which dynamic allocas there are; see Allocation. Setting 0 frees them all.
+enum { DEPTH_WIDTH = 32 };
+Term memory_depth(Graph *g, const Memory *memory);
+void memory_set_depth(Machine *m, Term depth);
+
 // A byte that `after` may have got wrong, where the guard holds.
 typedef struct {
   Term guard;
@@ -47,6 +52,7 @@ typedef struct {
 typedef struct {
   LIST(WrongByte) bytes;
   Term unrelated; // they lie over different unknown contents
+  Term depth;     // they have different dynamic allocas
   Term dead;      // an object is outside its lifetime in `actual` only
 } Differences;
 

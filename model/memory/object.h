@@ -45,6 +45,9 @@ Term pool_address(Machine *m, uint32_t index, uint32_t width);
 Term constant_address(Machine *m, const char *name, uint32_t width, Term contents, uint64_t align);
 Term global_address(Machine *m, const char *name, uint32_t width);
 
+// Makes a dynamic alloca, and returns its address, which is as wide as the size.
+Term stack_allocate(Machine *m, Term size, uint64_t align);
+
 const Origins *origins_in(const Machine *m);
 // Starts or ends the lifetime of the stack object that the running instruction names.
 void mark_lifetime(Machine *m, bool starts);

@@ -72,7 +72,8 @@ static uint32_t first_origin(Arena *arena, const Function *function, Origins *or
     return origin_of(origins, first);
   if (first && first->kind == OPERAND_GLOBAL && is_opcode(instruction, "G_GLOBAL_VALUE"))
     return global_origin(function, origins, first->text);
-  if (!instruction->signature || !instruction_fact(function, instruction, SLOT_RESULT, "noalias"))
+  if (!is_opcode(instruction, "G_DYN_STACKALLOC") &&
+      (!instruction->signature || !instruction_fact(function, instruction, SLOT_RESULT, "noalias")))
     return ORIGIN_OUTSIDE;
   PUSH(arena, origins->all, {.source = FROM_ALLOCATION});
   return origins->all.count - 1;

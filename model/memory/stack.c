@@ -1,5 +1,8 @@
 // Stack objects: which of the two sides correspond, whether they are private, and their lifetimes.
 #include "model/memory/layers.h"
+#include "model/state/events.h"
+
+#include <inttypes.h>
 
 void place_stack_object(Machine *before, uint32_t index, ObjectPlace place) {
   world_of(before)->places[index] = place;
@@ -177,4 +180,30 @@ void mark_lifetime(Machine *m, bool starts) {
   Element dead = element_of(g, t_const(g, 8, !starts));
   if (object.has_lifetime[side_index(m)])
     memory_store(m, flag_of(m, &object), &dead, 1);
+}
+
+// Beside IR it is an effect, so that both sides make the same ones. Machine code has to make room.
+Term stack_allocate(Machine *m, Term size, uint64_t align) {
+  Graph *g = m->g;
+  uint32_t width = term_width(g, size), number = m->allocations.count + 1;
+  const char *name = arena_printf(m->arena, "&alloca%u", number);
+  bool has_code = world_of(m)->has_code;
+  Allocation made = {m->path,
+                     memory_era(g, m->memory),
+                     has_code ? term_leaf(g, ROLE_AFTER, name, width)
+                              : machine_input(m, name, width),
+                     size,
+                     align,
+                     memory_depth(g, m->memory),
+                     t_const(g, DEPTH_WIDTH, number)};
+  machine_undefined(m, t_not(g, t_is_zero(g, t_extract(g, size, width - 2, 2))),
+                    "an alloca that no stack has room for");
+  if (!has_code) {
+    event_effect(m, arena_printf(m->arena, "alloca aligned to %" PRIu64, align), 0,
+                 value_of(g, size), false);
+    machine_doubt(m, t_bool(g, true), "a dynamic alloca");
+  }
+  PUSH(m->arena, m->allocations, made);
+  memory_set_depth(m, made.depth);
+  return made.pointer;
 }

@@ -32,18 +32,22 @@ void bulk_write(Machine *m, Bulk kind, Value target, Value source, Element lengt
   if (kind == BULK_COPY)
     forbid_overlap(m, to, from, count);
   Element filling = kind == BULK_FILL ? value_slice(g, source, 0, 8) : (Element){0};
+  Value bytes = {.count = 0};
   uint64_t size;
   if (term_as_u64(g, length.bits, &size) && size <= MAX_UNROLLED_BYTES) {
-    Element *bytes = NEW(m->arena, Element, size);
+    bytes = (Value){.count = (uint32_t)size, .at = NEW(m->arena, Element, size)};
     for (uint64_t i = 0; i < size; i++)
-      bytes[i] =
+      bytes.at[i] =
           filling.bits ? filling : memory_read(m, m->memory, address_add(g, from, i), m->path);
-    memory_store(m, to, bytes, (uint32_t)size);
+    memory_store(m, to, bytes.at, bytes.count);
   } else if (filling.bits) {
     memory_fill(m, to, count, filling);
   } else {
     memory_copy(m, to, from, count);
   }
+  note_sighting(m, target.at[0].bits, bytes, count, true);
+  if (!filling.bits)
+    note_sighting(m, source.at[0].bits, bytes, count, false);
 }
 
 static void transfer(Step *s) {

@@ -59,6 +59,15 @@ static Value to_bytes(Machine *m, Value value, Type type) {
                                      (Type){.bits = 8, .lanes = size}));
 }
 
+void note_sighting(Machine *m, Term address, Value bytes, Term length, bool store) {
+  enum { MAX_BYTES = 64 };
+  Term value = 0;
+  for (uint32_t i = 0; m->sightings && i < bytes.count && i < MAX_BYTES; i++)
+    value = bytes_joined(m->g, m->function->big_endian, value, bytes.at[i].bits);
+  if (m->sightings)
+    PUSH(m->arena, *m->sightings, {address, value, length, store});
+}
+
 // Every target can do that in one instruction. A GPU may split what is wider than 32 bits.
 static bool is_indivisible(const Machine *m, Type pointer, const MemoryOperand *access) {
   const Target *target = m->setting->target;
@@ -140,6 +149,8 @@ Value load_value(Machine *m, Value pointer, const MemoryOperand *access) {
                   : access->is_volatile ? volatile_event(m, pointer.type, access, address, none)
                                         : 0;
   Value value = read_value(m, address, access->type, position);
+  if (m->sightings)
+    note_sighting(m, pointer.at[0].bits, to_bytes(m, value, access->type), 0, false);
   if (access->ordering)
     be_atomic(m, "load", access, address, none, none);
   return value;
@@ -165,6 +176,7 @@ static void allow_no_return(Machine *m, Term position) {
 void store_value(Machine *m, Value pointer, const MemoryOperand *access, Value value) {
   Address address = begin(m, pointer, access, true);
   Value bytes = to_bytes(m, value, access->type);
+  note_sighting(m, pointer.at[0].bits, bytes, 0, true);
   if (type_size(access->type) % 8 && m->side == ROLE_BEFORE)
     machine_doubt(m,
                   t_bool(m->g, depends_on_role(m->g, value.at[value.count - 1].bits, ROLE_BEFORE)),
@@ -181,6 +193,7 @@ void store_value(Machine *m, Value pointer, const MemoryOperand *access, Value v
 
 Value atomic_read(Machine *m, Value pointer, const MemoryOperand *access, Address *address) {
   *address = begin(m, pointer, access, true);
+  note_sighting(m, pointer.at[0].bits, value_of(m->g, t_zero(m->g, 8)), 0, false);
   return read_value(m, *address, access->type, m->positions[STREAM_EFFECTS]);
 }
 

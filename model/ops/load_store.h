@@ -17,6 +17,9 @@ void atomic_write(Machine *m, const MemoryOperand *access, Address address, Valu
 // A whole meaning: the first operand is the pointer, and the results the old value and success.
 void compare_exchange(Step *s, Value expected, Value replacement);
 
+// Adds to the machine's sightings, if it keeps any. `bytes` may be empty.
+void note_sighting(Machine *m, Term address, Value bytes, Term length, bool store);
+
 // The effect of a store to an image or a buffer, with these operands. Returns its position.
 Term resource_store(Machine *m, const char *tag, Value data);
 

@@ -83,10 +83,39 @@ static Term assert_aligned(Step *s) {
   return s->x[0];
 }
 
+static bool is_in_ir(Step *s) {
+  if (!s->m->function->is_ir)
+    machine_fail(s->m, "%s", s->instruction->opcode);
+  return !s->m->failure;
+}
+
+static void allocate(Step *s) {
+  if (!is_in_ir(s))
+    return;
+  machine_require(s->m, s->in[0].at[0].poison, "an alloca whose size is poison");
+  Term size = t_zext(s->g, s->in[0].at[0].bits, s->out[0].type.bits);
+  s->out[0].at[0] = element_of(s->g, stack_allocate(s->m, size, immediate(s, 1)));
+}
+
+// The result is only good for restoring the stack, so it need not be an address.
+static void save_stack(Step *s) {
+  if (is_in_ir(s))
+    s->out[0].at[0] =
+        element_of(s->g, t_zext(s->g, memory_depth(s->g, s->m->memory), s->out[0].type.bits));
+}
+
+static void restore_stack(Step *s) {
+  if (is_in_ir(s))
+    memory_set_depth(s->m, t_zext(s->g, s->in[0].at[0].bits, DEPTH_WIDTH));
+}
+
 static const Operation operations[] = {
     {ELEMENTWISE("G_GLOBAL_VALUE", "p=*", address, 0)},
     {ELEMENTWISE("G_FRAME_INDEX", "p=*", address, 0)},
     {ELEMENTWISE("G_CONSTANT_POOL", "p=*", address, 0)},
+    {WHOLE("G_DYN_STACKALLOC", "p=x#*", allocate, 0)},
+    {WHOLE("G_STACKSAVE", "p=*", save_stack, 0)},
+    {WHOLE("G_STACKRESTORE", "=p*", restore_stack, 0)},
     {ELEMENTWISE("G_INTTOPTR", "p=j", resize, 0)},
     {ELEMENTWISE("G_PTRTOINT", "j=p", resize, 0)},
     {ELEMENTWISE("G_PTR_ADD", "p=pj", add, 0), .flags = FLAG_NUW | FLAG_NUSW | FLAG_INBOUNDS},

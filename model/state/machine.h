@@ -107,6 +107,22 @@ typedef struct {
   uint64_t length;
 } Copy;
 
+// A dynamic alloca. The depth of the stack names the latest one that has not been freed.
+typedef struct {
+  Term guard, era, pointer, size;
+  uint64_t align;
+  Term below, depth; // before it, and with it
+} Allocation;
+
+// An access as it was asked for, from which the places of stack objects are guessed.
+typedef struct {
+  Term address;
+  Term value;  // in the target's byte order; 0 if it is not known
+  Term length; // of a memcpy or the like; else 0
+  bool store;
+} Sighting;
+typedef LIST(Sighting) Sightings;
+
 typedef enum {
   STREAM_USES,    // the operands of returns and their kin
   STREAM_EFFECTS, // calls, atomics, volatile bytes, stores to images and buffers
@@ -199,6 +215,8 @@ struct Machine {
   Term memory_scope; // if set, `memory` counts only where this holds
   LIST(Access) accesses;
   LIST(Copy) copies;
+  LIST(Allocation) allocations;
+  Sightings *sightings; // or NULL
   LIST(Event) events;
   Term positions[STREAM_COUNT];
   Term resource_state; // changes whenever images and buffers may have

@@ -1,9 +1,12 @@
 // Where the code must do what the IR does: at calls, traps and returns.
 #include "model/isa/symbols.h"
 #include "model/memory/memory.h"
+#include "model/memory/object.h"
 #include "model/ops/load_store.h"
 #include "model/ops/routines.h"
+#include "model/program/facts.h"
 #include "model/state/events.h"
+#include "model/state/ledger.h"
 #include "smt/code/pairing.h"
 
 // One call that the IR makes.
@@ -229,6 +232,23 @@ static Value *results_of(Pairing *pairing, const Site *site) {
   return results;
 }
 
+// The IR's marker promises that the callee reaches none of the function's own objects.
+static void expect_frame_unneeded(Pairing *pairing, const Instruction *call) {
+  const Function *source = pairing->before->function;
+  const Origins *origins = origins_in(pairing->before);
+  const Fact *marker = instruction_fact(source, call, SLOT_WHOLE, "tail");
+  bool is_needed = pairing->before->allocations.count;
+  for (uint32_t i = ORIGIN_ARGUMENT; i < origins->first_global; i++)
+    is_needed |= !is_confined(&origins->all.items[i]) &&
+                 (i >= origins->first_slot ||
+                  source->signature.parameters.items[i - ORIGIN_ARGUMENT].passing & PASS_BYVAL);
+  if (marker)
+    take_this_fact(pairing->before, marker);
+  processor_demand(pairing->run.p,
+                   t_bool(pairing->g, marker || call->signature->must_tail || !is_needed),
+                   "a tail call whose callee may need the frame");
+}
+
 static void call_as(Pairing *pairing, const Site *site, Term address, bool is_tail) {
   Graph *g = pairing->g;
   Machine *m = pairing->after;
@@ -244,7 +264,9 @@ static void call_as(Pairing *pairing, const Site *site, Term address, bool is_ta
     return;
   passage_expect(run, &passage, passage.placement->arguments, site->arguments,
                  registers_of(g->arena, call->uses.items + 1, call->uses.count - 1), what);
-  expect_surroundings(pairing, site->surroundings, SIGHT_SHARED, "a call");
+  expect_surroundings(pairing, site->surroundings, is_tail ? SIGHT_CALLER : SIGHT_SHARED, "a call");
+  if (is_tail)
+    expect_frame_unneeded(pairing, call);
   m->positions[STREAM_EFFECTS] = t_add_const(g, site->number, 1);
   if (site->changes_memory)
     memory_forget(m, site->number);

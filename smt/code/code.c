@@ -2,7 +2,7 @@
 #include "model/base/clock.h"
 #include "model/facts/settle.h"
 #include "model/isa/atomics.h"
-#include "smt/code/pairing.h"
+#include "smt/code/places.h"
 
 enum { MAX_ROUNDS = 4 };
 
@@ -73,6 +73,7 @@ static void enter(Pairing *pairing) {
   }
   if (pairing->before->failure || !source->blocks.count)
     return;
+  places_apply(pairing);
   Strand first = {.surroundings = surroundings_of(pairing->before)};
   PUSH(g->arena, first.code, passage_enter(&pairing->run, arguments));
   PUSH(g->arena, pairing->waiting[0], first);
@@ -147,6 +148,13 @@ static void expect_none_waiting(Pairing *pairing) {
       machine_fail(pairing->before, "a jump to a block that is not a successor");
 }
 
+// One trip of each loop shows where the code keeps things.
+static void glance_only(Pairing *pairing) {
+  pairing->plan = (CodePlan){.trips = 1, .only_trips = true, .deadline = pairing->plan.deadline};
+  pairing->prover = prover_new(pairing->g, NULL, pairing->plan.deadline);
+  pairing->before->sightings = NEW(pairing->g->arena, Sightings, 1);
+}
+
 const char *guide_method(const Guide *guide) { return guide->method; }
 
 Query *code_query(Guide *guide, CodePlan plan, Machine *before, Machine *after, bool *again) {
@@ -163,13 +171,23 @@ Query *code_query(Guide *guide, CodePlan plan, Machine *before, Machine *after, 
   *again = false;
   guide->method = NULL;
   prepare_source(pairing);
+  bool seeks_places = !before->failure && places_are_sought(pairing);
+  if (seeks_places)
+    glance_only(pairing);
   if (before->failure || !prepare_code(pairing))
     return NULL;
+  pairing->run.p->sightings = seeks_places ? NEW(g->arena, Sightings, 1) : NULL;
   Surroundings entry = surroundings_of(before);
   uint32_t edges = guide->shape->added;
   place_globals(pairing);
   enter(pairing);
   source_run(pairing, NULL, NO_BLOCK, NO_BLOCK);
+  if (seeks_places) {
+    *again = !g->fault;
+    if (*again)
+      places_learn(pairing);
+    return NULL;
+  }
   expect_none_waiting(pairing);
   if (before->events.count >> POSITION_SHIFT)
     machine_fail(before, "more than %d volatile bytes and other effects", 1 << POSITION_SHIFT);

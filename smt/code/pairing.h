@@ -41,9 +41,12 @@ typedef struct {
 } Arm;
 typedef LIST(Arm) Arms;
 
+typedef struct Guests Guests;
+
 struct Guide {
   Arena *arena;
   Shape *shape;
+  Guests *guests;
   uint32_t rounds;
   const char *method;
 };

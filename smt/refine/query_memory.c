@@ -47,6 +47,10 @@ void query_compare_memory(Query *q, Machine *before, Machine *after, Term guard,
   Graph *g = q->g;
   Differences found = memory_differences(before, after, guard, expected, actual, sight);
   query_add_rule(q, "memory that other effects have changed", found.unrelated, false);
+  query_add_rule(q, "other dynamic allocas than before has", found.depth, false);
+  // One that nothing uses may be dropped, and one may be freed later than it could be.
+  if (!term_is_zero(g, found.depth))
+    PUSH(g->arena, q->doubts, {found.depth, "the lifetime of a dynamic alloca"});
   query_add_rule(q, "undefined: a stack slot outside its lifetime", found.dead, true);
   for (uint32_t at = 0, count; at < found.bytes.count; at += count) {
     const WrongByte *first = &found.bytes.items[at];
