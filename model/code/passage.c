@@ -29,7 +29,7 @@ bool passage_open(Run *run, const Signature *signature) {
   processor_given_aligned(p, t_add_const(g, stack, pushed(p)), p->stack_align);
   Extent extent = p->stack_grows_up ? (Extent){0, INT64_MAX / 2}
                                     : (Extent){INT64_MIN / 2, pushed(p) + (int64_t)own->stack_size};
-  area_add(p, (Area){"the stack", stack, extent, .is_stack = true});
+  area_add(p, (Area){"the stack", stack, extent, .is_stack = true, .align = p->stack_align});
   run->own = (Passage){own, stack, NEW(g->arena, Term, own->pointers.count)};
   for (uint32_t i = 0; i < own->pointers.count; i++) {
     const HiddenPointer *hidden = &own->pointers.items[i];

@@ -44,7 +44,7 @@ static bool misleads(const Machine *m, const Fact *fact, const Instruction *inst
   if (!strcmp(fact->kind, "noreturn"))
     return instruction ? strcmp(instruction[1].opcode, "UNREACHABLE") != 0 : returns(m);
   if (!strcmp(fact->kind, "captures") || !strcmp(fact->kind, "!captures"))
-    return instruction && has_slots;
+    return instruction && has_slots && passes_on_ir;
   if (!strcmp(fact->kind, "memory") && !instruction)
     return passes_on_ir && (m->calls || !keeps_to(m, fact->number));
   // A back end keeps every access on its side of a call, but drops a call that does nothing.

@@ -39,6 +39,43 @@ typedef struct {
 
 typedef LIST(Bitfield) Bitfields;
 
+// Where a variadic function keeps the registers that may carry unnamed arguments.
+typedef struct {
+  const char *name;
+  uint64_t size, align;
+  bool is_fixed; // it lies at `offset` on the stack, and not where the code likes
+  int64_t offset;
+} RegisterArea;
+
+typedef struct {
+  uint32_t area;
+  uint64_t offset;
+  Bitfield field;
+  Term needed; // where this is false, the caller has said that it carries nothing; may be 0
+} SavedRegister;
+
+// A member of a va_list: a number, which may count from the stack or from a save area.
+typedef enum { FROM_ZERO, FROM_STACK_POINTER, FROM_SAVE_AREA } ListBase;
+typedef struct {
+  uint32_t offset, size;
+  ListBase base;
+  int64_t value;
+  uint32_t area;
+} ListField;
+
+// What va_start sets up. A va_list of one field is a pointer, which va_arg steps along.
+typedef struct {
+  LIST(RegisterArea) areas;
+  LIST(SavedRegister) saved;
+  LIST(ListField) fields;
+  uint32_t slot; // the least size and alignment of an argument on the stack
+} Variadic;
+
+// Makes the va_list a pointer that steps over `count` units, from `first` on, and then the stack
+// from `stack` on, just below which those are saved.
+void variadic_in_line(Processor *p, Variadic *variadic, uint32_t first, uint32_t count,
+                      int64_t stack);
+
 struct Placement {
   const Signature *signature;
   Pieces arguments, results;
@@ -48,5 +85,6 @@ struct Placement {
   Bitfields preserved;  // what the callee gives back as it found it, apart from the stack pointer
   Bitfields ambient;  // what has the same value on entry, at each call and after it, and on return
   bool never_returns; // to a caller: it is a kernel or a shader, with no return address
+  Variadic variadic;  // of the running function, even if it has no unnamed arguments itself
   uint32_t vector_registers; // how many carry arguments, for an ABI that has the caller say so
 };

@@ -48,7 +48,7 @@ static uint32_t run_length(const Processor *p, Term root, int64_t offset, uint32
 }
 
 static Term lodged(Processor *p, const Lodging *lodging, Move t) {
-  stack_expect_intact(p, lodging);
+  stack_expect_unexposed(p, lodging);
   t.manner.align = 0;
   t.manner.space = p->stack_space;
   return ordinary(p, t);
@@ -134,23 +134,23 @@ static Term at_any_place(Processor *p, uint32_t index, Extent extent, Term offse
 
 // The object that an offset from the root of an area is meant to lie in, or NULL. The rules for
 // ordinary memory then check that guess.
-static const Lodging *lodging_for(Processor *p, uint32_t area, Term offset) {
+static const Lodging *lodging_for(Processor *p, uint32_t area, Term address) {
   Graph *g = p->g;
   Term root = p->areas.items[area].root;
-  int64_t constant;
   if (!p->lodgings.count)
     return NULL;
-  while (term_op(g, offset) == T_ITE)
-    offset = term_node(g, offset).arg[1];
-  bool is_constant = term_is_zero(g, split_constant(g, offset, &constant));
-  Address start = {0};
-  if (!is_constant &&
-      accessed_object(p->m, shared_address(p->m, p->stack_space, t_add(g, root, offset)), &start))
-    split_constant(g, start.term, &constant);
-  const Lodging *lodging = lodging_at(p, root, constant);
-  if (!lodging && !is_constant && p->areas.items[area].depth)
-    return lodging_at(p, root, 0);
-  return lodging;
+  Address parts = address_of(g, 0, address);
+  if (parts.base != root &&
+      !accessed_object(p->m, shared_address(p->m, p->stack_space, address), &parts)) {
+    if (p->areas.items[area].depth)
+      return lodging_at(p, root, 0);
+    Term arms[2], condition;
+    if (split_choice(g, address, &condition, arms))
+      return lodging_for(p, area, arms[0]);
+  }
+  int64_t constant;
+  split_constant(g, t_const(g, term_width(g, parts.base), parts.offset), &constant);
+  return lodging_at(p, root, constant);
 }
 
 static bool is_private(Processor *p, Term address, unsigned depth) {
@@ -159,7 +159,7 @@ static bool is_private(Processor *p, Term address, unsigned depth) {
   if (depth && area_choice(p, address, &condition, arms))
     return is_private(p, arms[0], depth - 1) || is_private(p, arms[1], depth - 1);
   Term offset = area_offset(p, address, &area);
-  return offset && !lodging_for(p, area, offset);
+  return offset && !lodging_for(p, area, address);
 }
 
 bool area_is_private(Processor *p, Term address) { return is_private(p, address, MAX_CHOICES); }
@@ -167,7 +167,7 @@ bool area_is_private(Processor *p, Term address) { return is_private(p, address,
 void area_expect_reachable(Processor *p, Term address, uint32_t space) {
   uint32_t area;
   Term offset = p->lodgings.count ? area_offset(p, address, &area) : 0;
-  const Lodging *lodging = offset ? lodging_for(p, area, offset) : NULL;
+  const Lodging *lodging = offset ? lodging_for(p, area, address) : NULL;
   if (lodging)
     stack_expect_intact(p, lodging);
   else
@@ -222,7 +222,7 @@ Term processor_load(Processor *p, Term address, uint32_t size, Manner manner) {
     return t_zero(p->g, 8 * size);
   Term value = transfer(p, (Move){t_bool(p->g, true), address, 0, size, manner}, MAX_CHOICES);
   if (p->sightings)
-    PUSH(p->g->arena, *p->sightings, {address, value});
+    PUSH(p->g->arena, *p->sightings, {address, value, .era = memory_era(p->g, p->m->memory)});
   return value;
 }
 
@@ -231,7 +231,8 @@ void processor_store(Processor *p, Term condition, Term address, Term value, Man
   if (width % 8)
     machine_fail(p->m, "a store of %u bits", width);
   if (p->sightings)
-    PUSH(p->g->arena, *p->sightings, {address, value, .store = true});
+    PUSH(p->g->arena, *p->sightings,
+         {address, value, .store = true, memory_era(p->g, p->m->memory)});
   if (!p->m->failure && !p->g->fault)
     transfer(p, (Move){condition, address, value, width / 8, manner}, MAX_CHOICES);
 }

@@ -1,5 +1,6 @@
 // Finds the area that an address belongs to.
 #include "model/isa/processor.h"
+#include "model/term/pieces.h"
 
 enum { SEVERAL_ROOTS = INT32_MAX, MAX_SUM_DEPTH = 12 };
 
@@ -47,6 +48,30 @@ static Term root_of(Processor *p, Term t) {
   return p->roots.items[t];
 }
 
+static Term offset_if_root_is(Graph *g, Term root, Term t, uint64_t value) {
+  Term place = t_const(g, term_width(g, root), value);
+  term_substitute(g, &t, 1, &root, &place, 1);
+  return t_sub(g, t, place);
+}
+
+// Where a call pushes the return address, the stack's root lies that far below an aligned address.
+static uint64_t skew_of(const Processor *p, Term root) {
+  return p->areas.count && root == p->areas.items[0].root && !p->link.width ? p->address_width / 8
+                                                                            : 0;
+}
+
+// Code adds to an aligned address with `or`, and inserts bits into one. The guess is then checked.
+static Term offset_by_trial(Processor *p, Term root, Term t, uint64_t align) {
+  Graph *g = p->g;
+  uint64_t skew = skew_of(p, root);
+  Term offset = offset_if_root_is(g, root, t, 0x40000000 - skew);
+  if (offset != offset_if_root_is(g, root, t, 0x25a50000 - align - skew))
+    return 0;
+  processor_demand(p, t_eq(g, t, t_add(g, root, offset)),
+                   "an address that rests on more alignment than its base has");
+  return offset;
+}
+
 static Term offset_in_sum(Processor *p, Term root, Term t, unsigned depth) {
   Graph *g = p->g;
   Node node = term_node(g, t);
@@ -68,21 +93,24 @@ static Term offset_in_sum(Processor *p, Term root, Term t, unsigned depth) {
   return 0;
 }
 
-static Term offset_if_root_is(Graph *g, Term root, Term t, uint64_t value) {
-  Term place = t_const(g, term_width(g, root), value);
-  term_substitute(g, &t, 1, &root, &place, 1);
-  return t_sub(g, t, place);
-}
-
-// Code adds to an aligned address with `or`, and inserts bits into one. The guess is then checked.
-static Term offset_by_trial(Processor *p, Term root, Term t) {
+// Only the low bits may differ from those of a sum.
+Term area_as_sum(Processor *p, Term t) {
+  enum { MAX_PIECES = 4 };
   Graph *g = p->g;
-  Term offset = offset_if_root_is(g, root, t, 0x40000000);
-  if (offset != offset_if_root_is(g, root, t, 0x25a50000))
-    return 0;
-  processor_demand(p, t_eq(g, t, t_add(g, root, offset)),
-                   "an address that rests on more alignment than its base has");
-  return offset;
+  Term root = term_op(g, t) == T_CONCAT ? root_of(p, t) : 0, rest = t;
+  const Area *stack = NULL;
+  EACH (area, p->areas)
+    stack = area->root == root && area->is_stack ? area : stack;
+  bool has_ones = false;
+  for (unsigned i = 0; stack && i < MAX_PIECES && term_op(g, rest) == T_CONCAT; i++) {
+    rest = term_node(g, rest).arg[1];
+    has_ones |= term_is_const(g, top_piece(g, rest)) && !term_is_zero(g, top_piece(g, rest));
+  }
+  if (!has_ones || term_width(g, t) != term_width(g, root) ||
+      !term_is_const(g, offset_if_root_is(g, root, t, 0)))
+    return t;
+  Term offset = offset_by_trial(p, root, t, stack->align);
+  return offset ? t_add(g, root, offset) : t;
 }
 
 Term split_constant(Graph *g, Term offset, int64_t *constant) {
@@ -98,7 +126,7 @@ Term area_offset(Processor *p, Term address, uint32_t *area) {
   if (!root || root == SEVERAL_ROOTS || term_width(p->g, root) != term_width(p->g, address))
     return 0;
   Term offset = offset_in_sum(p, root, address, MAX_SUM_DEPTH);
-  offset = offset ? offset : offset_by_trial(p, root, address);
+  offset = offset ? offset : offset_by_trial(p, root, address, 0);
   if (!offset)
     return 0;
   // Added to a scaled index alone, the constant may have become part of its bits.
@@ -123,6 +151,23 @@ Term area_offset(Processor *p, Term address, uint32_t *area) {
 bool area_place(Processor *p, Term address, uint32_t *area, int64_t *offset) {
   Term found = area_offset(p, address, area);
   return found && term_is_zero(p->g, split_constant(p->g, found, offset));
+}
+
+bool split_choice(Graph *g, Term t, Term *condition, Term arms[2]) {
+  Node node = term_node(g, t);
+  if (node.op == T_ITE) {
+    *condition = node.arg[0];
+    arms[0] = node.arg[1];
+    arms[1] = node.arg[2];
+    return true;
+  }
+  for (int side = 0; node.op == T_ADD && side < 2; side++)
+    if (term_op(g, node.arg[side]) == T_ITE && split_choice(g, node.arg[side], condition, arms)) {
+      arms[0] = t_add(g, arms[0], node.arg[!side]);
+      arms[1] = t_add(g, arms[1], node.arg[!side]);
+      return true;
+    }
+  return false;
 }
 
 bool area_choice(Processor *p, Term address, Term *condition, Term arms[2]) {

@@ -20,6 +20,7 @@ typedef struct {
   bool read_only;
   const Global *data; // its contents, from `extent.low` on, if the assembly gives them
   Term word;          // or these, if the linker does
+  uint64_t align;     // of the root of a part of the stack
   uint32_t parent;    // for a later part of the stack: the area that it has grown from
   int64_t floor;      // and the lowest offset that is left to that
   Term depth;         // for that of a dynamic alloca, as in Allocation; else 0
@@ -49,6 +50,8 @@ Term constant_word(Processor *p, const char *name, Term value);
 Term area_offset(Processor *p, Term address, uint32_t *area);
 // The same for an offset that is a constant.
 bool area_place(Processor *p, Term address, uint32_t *area, int64_t *offset);
+// An address in the stack to which `or` has added a constant, as a sum. Any other term as it is.
+Term area_as_sum(Processor *p, Term t);
 // Whether an access that starts there goes, or may go, to an area.
 bool area_is_private(Processor *p, Term address);
 // For an access to ordinary memory: demands that any stack object which it reaches is still there.
@@ -57,6 +60,8 @@ void area_expect_reachable(Processor *p, Term address, uint32_t space);
 bool area_choice(Processor *p, Term address, Term *condition, Term arms[2]);
 // Whether the term is computed from the address of the function's own code.
 bool depends_on_code(Processor *p, Term t);
+// If the term is a choice, or a sum that has one: the first arm where the condition holds.
+bool split_choice(Graph *g, Term t, Term *condition, Term arms[2]);
 // Splits a sum into a constant and the rest, which it returns.
 Term split_constant(Graph *g, Term offset, int64_t *constant);
 

@@ -159,6 +159,8 @@ static void write_part(Processor *p, Bitfield part, Term bits) {
     bits = with_bits(g, unit_value(p, p->state, part.unit), part.low, bits);
   if (p->stack_pointer.width && part.unit == p->stack_pointer.unit)
     bits = stack_moved(p, bits);
+  else if (p->lodgings.count || p->sightings)
+    bits = area_as_sum(p, bits);
   p->state.units[part.unit] = bits;
 }
 

@@ -98,12 +98,17 @@ static bool is_safe(Processor *p, const Lodging *lodging, bool at_call) {
   return current_top(p, &top) && is_protected(p, lodging, top, at_call ? 0 : p->red_zone);
 }
 
+static const char UNPROTECTED[] = "a stack object that the stack pointer does not protect";
+
 // Nothing exposes what lies among the incoming arguments.
-static void expect_safe(Processor *p, const Lodging *lodging, bool at_call) {
-  Term is_intact = t_bool(p->g, is_safe(p, lodging, at_call));
+void stack_expect_unexposed(Processor *p, const Lodging *lodging) {
   if (lodging->is_local && (lodging->extent.low < 0 || lodging->root != p->areas.items[0].root))
-    is_intact = t_and(p->g, is_intact, t_not(p->g, was_exposed(p)));
-  processor_demand(p, is_intact, "a stack object that the stack pointer does not protect");
+    processor_demand(p, t_not(p->g, was_exposed(p)), UNPROTECTED);
+}
+
+static void expect_safe(Processor *p, const Lodging *lodging, bool at_call) {
+  processor_demand(p, t_bool(p->g, is_safe(p, lodging, at_call)), UNPROTECTED);
+  stack_expect_unexposed(p, lodging);
 }
 
 void stack_expect_intact(Processor *p, const Lodging *lodging) {
@@ -201,8 +206,10 @@ static Term realigned(Processor *p, Term pointer) {
   Term root = machine_input(p->m, name, node.width);
   processor_given_aligned(p, root, UINT64_C(1) << bits);
   int64_t floor = stack_floor(p, top.offset);
-  return extension(
-      p, (Area){.root = root, .extent = {INT64_MIN / 2, floor - top.offset}, .floor = floor});
+  return extension(p, (Area){.root = root,
+                             .extent = {INT64_MIN / 2, floor - top.offset},
+                             .align = UINT64_C(1) << bits,
+                             .floor = floor});
 }
 
 static const Allocation *allocation_due(Processor *p) {
@@ -242,6 +249,7 @@ static Term grown(Processor *p, Term old, Top top, Term pointer) {
     stack_lodge(p, (Lodging){due->pointer, {0, INT64_MAX / 2}});
   return extension(p, (Area){.root = due->pointer,
                              .extent = {INT64_MIN / 2, INT64_MAX / 2},
+                             .align = align,
                              .parent = top.area,
                              .floor = top.offset,
                              .depth = due->depth});
@@ -253,10 +261,19 @@ static bool is_beneath(const Processor *p, uint32_t area, uint32_t top) {
   return top == area;
 }
 
+static int64_t unprotected_bytes(const Processor *p, const Lodging *lodging, Top top) {
+  Extent extent = lodging->extent;
+  int64_t floor = extent.high;
+  for (uint32_t i = 0; i < p->areas.count; i++)
+    if (p->areas.items[i].root == lodging->root)
+      floor = protected_part(p, i, top, p->red_zone).low;
+  return floor <= extent.low ? 0 : (floor < extent.high ? floor : extent.high) - extent.low;
+}
+
 static void note_exposure(Processor *p, Top from, Top to) {
   EACH (lodging, p->lodgings)
-    if (lodging->is_local && is_protected(p, lodging, from, p->red_zone) &&
-        !is_protected(p, lodging, to, p->red_zone))
+    if (lodging->is_local &&
+        unprotected_bytes(p, lodging, to) > unprotected_bytes(p, lodging, from))
       frame_write(p->m, &p->state.frame, EXPOSED, 0, t_const(p->g, 8, 1));
 }
 

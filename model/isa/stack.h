@@ -23,7 +23,9 @@ bool is_lodged(const Processor *p, Term root, Extent extent, bool only_local);
 
 // What may be used of an area now.
 Extent area_usable(Processor *p, uint32_t index);
-// Demands that the object is protected and always has been, and for a call that all locals are.
+// These demand that no protection has been lost so far, that all of the object has it now too, and
+// for a call that all locals do.
+void stack_expect_unexposed(Processor *p, const Lodging *lodging);
 void stack_expect_intact(Processor *p, const Lodging *lodging);
 void stack_expect_locals(Processor *p);
 // Demands that an access through some pointer does not reach a local that has been given up.

@@ -36,15 +36,16 @@ bool types_are_apart(const Fact *a, const Fact *b) {
 }
 
 uint32_t alias_number(const Machine *m, Alias alias) {
-  if (!alias.origin && !alias.type && !alias.segment && !alias.is_constant)
+  if (!alias.origin && !alias.type && !alias.segment && !alias.is_constant && !alias.unknown_slots)
     return 0;
-  return table_number(m->arena, &world_of(m)->aliases,
-                      (Key){{alias.origin, alias.type, alias.segment, alias.is_constant}});
+  return table_number(
+      m->arena, &world_of(m)->aliases,
+      (Key){{alias.origin, alias.type, alias.segment, alias.unknown_slots, alias.is_constant}});
 }
 
 Alias alias_of(const Machine *m, uint32_t number) {
   Key key = number ? table_key(&world_of(m)->aliases, number) : (Key){{0}};
-  return (Alias){key.at[0], key.at[1], key.at[2], key.at[3]};
+  return (Alias){key.at[0], key.at[1], key.at[2], key.at[3], key.at[4]};
 }
 
 static const Fact *fact_here(const Machine *m, const char *kind) {
@@ -90,6 +91,8 @@ uint32_t alias_here(Machine *m, Address address, uint32_t space, const MemoryOpe
   const Object *object = object_around(m, address, 1);
   if (object && object->origin && alias.origin < ORIGIN_ARGUMENT)
     alias.origin = object->origin;
+  if (alias.origin && alias.origin < ORIGIN_ARGUMENT && m->function->is_ir)
+    alias.unknown_slots = slots_unknown_at(m->function, &world->origins[0], m->instruction);
   // The next object in the same place may have another type.
   alias.type = shares_space(world, alias.origin) ? 0 : type_here(m);
   alias.segment = target && target->segment_of ? target->segment_of(space) : 0;
@@ -113,7 +116,7 @@ bool accessed_object(const Machine *m, Address byte, Address *start) {
 
 bool may_reach_stack(const Machine *m, Address byte) {
   Source source = world_of(m)->origins[0].all.items[origin_at(m, byte)].source;
-  return source == FROM_ANYWHERE || source == FROM_STACK;
+  return source != FROM_ARGUMENT && source != FROM_GLOBAL;
 }
 
 // It was not there before the function began, or no other pointer may be used for it meanwhile.
@@ -127,11 +130,17 @@ static bool origins_apart(const MemoryWorld *world, uint32_t a, uint32_t b) {
     return false;
   if (x->source == FROM_GLOBAL && y->source == FROM_GLOBAL)
     return true;
-  return is_local(x) && (y->source != FROM_ANYWHERE || (is_confined(x) && !shares_space(world, a)));
+  return is_local(x) && (y->source != FROM_ANYWHERE || (is_unique(x) && !shares_space(world, a)));
+}
+
+static bool is_unknown_to(const MemoryWorld *world, uint32_t origin, Alias other) {
+  uint32_t slot = origin - world->origins[0].first_slot;
+  return slot < 32 && other.unknown_slots >> slot & 1 && !shares_space(world, origin);
 }
 
 static bool are_apart(const MemoryWorld *world, Alias a, Alias b) {
-  return a.is_constant || b.is_constant || (a.segment && b.segment && a.segment != b.segment) ||
+  return a.is_constant || b.is_constant || is_unknown_to(world, a.origin, b) ||
+         is_unknown_to(world, b.origin, a) || (a.segment && b.segment && a.segment != b.segment) ||
          origins_apart(world, a.origin, b.origin) || origins_apart(world, b.origin, a.origin) ||
          (a.type && b.type &&
           types_are_apart(world->types.items[a.type - 1], world->types.items[b.type - 1]));

@@ -250,10 +250,22 @@ Term access_allowed(Machine *after, const Access *access, Address start, Term le
   return allowed;
 }
 
+// An access lies within one object, so it cannot reach one that is smaller than it is.
+static bool is_too_large(const Machine *before, const Access *access, const Access *other) {
+  uint32_t origin = alias_of(before, other->alias).origin;
+  const Object *object = object_with_origin(before, origin);
+  uint64_t length;
+  return object && object->size && origin != alias_of(before, access->alias).origin &&
+         (object->kind == OBJECT_STACK || object->data[0]->defined) &&
+         term_as_u64(before->g, access->length, &length) && length > object->size;
+}
+
 static Term overlap_of(Machine *before, const Access *a, const Access *b) {
   Graph *g = before->g;
   if ((!a->store && !b->store) || a->address.space != b->address.space ||
-      a->address.base == b->address.base || !aliases_apart(before, a->alias, b->alias))
+      a->address.base == b->address.base ||
+      !(aliases_apart(before, a->alias, b->alias) || is_too_large(before, a, b) ||
+        is_too_large(before, b, a)))
     return t_bool(g, false);
   Term both =
       is_timeless(before, a) || is_timeless(before, b) ? t_bool(g, true) : t_eq(g, a->era, b->era);

@@ -30,7 +30,8 @@ MemoryWorld *world_of(const Machine *m) {
   world->has_bounds = !world->has_code && (has_inbounds[1] || (before->is_ir && has_inbounds[0]));
   world->places = NEW(m->arena, ObjectPlace, before->stack.count);
   for (int side = 0; side < 2; side++)
-    world->by_origin[side] = NEW(m->arena, uint32_t, world->origins[side].all.count);
+    while (world->by_origin[side].count < world->origins[side].all.count)
+      PUSH(m->arena, world->by_origin[side], 0);
   return world;
 }
 
@@ -66,12 +67,12 @@ Object *object_add(Machine *m, Object object, uint32_t space) {
 
 void object_has_origin(const Machine *m, const Object *object, uint32_t origin) {
   MemoryWorld *world = world_of(m);
-  world->by_origin[side_index(m)][origin] = (uint32_t)(object - world->objects.items) + 1;
+  world->by_origin[side_index(m)].items[origin] = (uint32_t)(object - world->objects.items) + 1;
 }
 
 const Object *object_with_origin(const Machine *m, uint32_t origin) {
   const MemoryWorld *world = world_of(m);
-  uint32_t number = world->by_origin[side_index(m)][origin];
+  uint32_t number = world->by_origin[side_index(m)].items[origin];
   return number ? &world->objects.items[number - 1] : NULL;
 }
 
@@ -99,11 +100,18 @@ Term object_input(Machine *m, const Object *object) {
   return object->pointer;
 }
 
+// The IR has an origin of its own for a byval argument.
 void add_own_object(Machine *m, const char *name, Term address, uint64_t size, uint32_t space) {
-  object_add(m,
-             (Object){OBJECT_STACK, name, address, .size = size, .align = {1, 1},
-                      .on_side = {true, true}, .is_placed = true},
-             space);
+  MemoryWorld *world = world_of(m);
+  Object object = {
+      OBJECT_STACK,     name, address, .size = size, .align = {1, 1}, .on_side = {true, true},
+      .is_placed = true};
+  if (m->side == ROLE_BEFORE) {
+    object.origin = world->origins[0].all.count;
+    PUSH(m->arena, world->origins[0].all, {FROM_ALLOCATION, .escapes = true, .is_captured = true});
+    PUSH(m->arena, world->by_origin[0], 0);
+  }
+  object_add(m, object, space);
 }
 
 Term pool_address(Machine *m, uint32_t index, uint32_t width) {

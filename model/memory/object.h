@@ -36,7 +36,8 @@ typedef struct {
 // These two come before the object's first use.
 void place_stack_object(Machine *before, uint32_t index, ObjectPlace place);
 void place_global(Machine *before, ObjectPlace place);
-// Memory that the function owns as it does a stack object, such as a byval argument.
+// Memory that the function owns as it does a stack object: for the code a byval argument, and for
+// the IR an area in which registers are saved.
 void add_own_object(Machine *m, const char *name, Term address, uint64_t size, uint32_t space);
 
 Term stack_address(Machine *m, uint32_t index, uint32_t width);

@@ -6,9 +6,13 @@ static bool is_opcode(const Instruction *instruction, const char *opcode) {
   return !strcmp(instruction->opcode, opcode);
 }
 
+static bool copies(const Instruction *instruction) {
+  return is_opcode(instruction, "COPY") || is_opcode(instruction, "POINTER_GUARD");
+}
+
 static bool derives_pointer(const Instruction *instruction) {
   return instruction->defs.count == 1 && instruction->defs.items[0].kind == OPERAND_VIRTUAL &&
-         (is_opcode(instruction, "G_PTR_ADD") || is_opcode(instruction, "COPY") ||
+         (is_opcode(instruction, "G_PTR_ADD") || copies(instruction) ||
           is_opcode(instruction, "G_PHI") || is_opcode(instruction, "G_SELECT") ||
           is_opcode(instruction, "G_SPLAT_VECTOR"));
 }
@@ -36,8 +40,10 @@ static int accessed_use(const Instruction *instruction, bool store) {
               {"llvm.masked.load", 0, -1},
               {"llvm.masked.store", -1, 1},
               {"llvm.masked.gather", 0, -1},
-              {"llvm.masked.scatter", -1, 1}};
-  for (size_t i = 0; instruction->memory.count && i < COUNT_OF(rows); i++)
+              {"llvm.masked.scatter", -1, 1},
+              {"llvm.va_copy", 1, 0},
+              {"G_VASTART", -1, 0}};
+  for (size_t i = 0; i < COUNT_OF(rows); i++)
     if (is_opcode(instruction, rows[i].opcode))
       return store ? rows[i].store : rows[i].load;
   return -1;
@@ -101,19 +107,34 @@ static bool is_plain_access(const Instruction *instruction, uint32_t use) {
          accessed_use(instruction, true) == (int)use;
 }
 
-static void note_use(const Origins *origins, const Instruction *instruction, uint32_t use,
-                     const bool *is_constant) {
+static bool is_captured_by(const Function *function, const Instruction *instruction, uint32_t use) {
+  enum { PROVENANCE = 0xCC }; // the bits of LLVM's number that let a callee keep it, or return it
+  const Signature *signature = instruction->signature;
+  if (!signature || !use || use > signature->parameters.count)
+    return accessed_use(instruction, false) != (int)use &&
+           accessed_use(instruction, true) != (int)use;
+  const Fact *promise =
+      instruction_fact(function, instruction, SLOT_PARAMETER + use - 1, "captures");
+  return !(signature->parameters.items[use - 1].passing & PASS_BYVAL) &&
+         (!promise || promise->number & PROVENANCE);
+}
+
+// Returns whether the use may give the function a pointer to the object that has another origin.
+static bool note_use(const Function *function, const Origins *origins,
+                     const Instruction *instruction, uint32_t use, const bool *is_constant) {
   uint32_t own = origin_of(origins, &instruction->uses.items[use]);
   Origin *origin = &origins->all.items[own];
   const Operand *last = &instruction->uses.items[instruction->uses.count - 1];
   if (!own || is_opcode(instruction, "G_FRAME_INDEX") || is_opcode(instruction, "NOUNDEF") ||
       is_opcode(instruction, "MARK") || is_opcode(instruction, "llvm.assume"))
-    return;
+    return false;
   if (derives_pointer(instruction) && origin_of(origins, instruction->defs.items)) {
     origin->is_merged |= origin_of(origins, instruction->defs.items) != own;
-    origin->is_indexed |= !is_opcode(instruction, "COPY") &&
-                          (last->kind != OPERAND_VIRTUAL || !is_constant[last->index]);
-  } else if (starts_with(instruction->opcode, "LIFETIME")) {
+    origin->is_indexed |=
+        !copies(instruction) && (last->kind != OPERAND_VIRTUAL || !is_constant[last->index]);
+    return origin_of(origins, instruction->defs.items) != own;
+  }
+  if (starts_with(instruction->opcode, "LIFETIME")) {
     origin->has_lifetime |= is_opcode(instruction, "LIFETIME_START");
   } else if (is_opcode(instruction, "G_ICMP")) {
     origin->is_compared = true;
@@ -121,7 +142,10 @@ static void note_use(const Origins *origins, const Instruction *instruction, uin
     origin->is_accessed = true;
   } else {
     origin->escapes = true;
+    origin->is_captured |= is_captured_by(function, instruction, use);
+    return is_captured_by(function, instruction, use);
   }
+  return false;
 }
 
 typedef LIST(const Instruction *) Derivations;
@@ -168,6 +192,41 @@ static Origins first_origins(Arena *arena, const Function *function) {
   return origins;
 }
 
+// Returns the block's entry in Origins.lost, as far as its own instructions go.
+static uint32_t *note_uses(Arena *arena, const Function *function, const Origins *origins,
+                           const Block *block, const bool *is_constant) {
+  uint32_t *lost = NEW(arena, uint32_t, block->instructions.count + 1), *next = lost + 1;
+  EACH (instruction, block->instructions) {
+    *next = next[-1];
+    for (uint32_t i = 0; i < instruction->uses.count; i++) {
+      uint32_t slot = origin_of(origins, &instruction->uses.items[i]) - origins->first_slot;
+      if (note_use(function, origins, instruction, i, is_constant) && slot < 32)
+        *next |= UINT32_C(1) << slot;
+    }
+    EACH (used, instruction->implicit_uses) {
+      Origin *origin = &origins->all.items[origin_of(origins, used)];
+      origin->escapes = origin->is_captured = true;
+      *next = used->kind == OPERAND_PHYSICAL ? *next : UINT32_MAX;
+    }
+    next++;
+  }
+  return lost;
+}
+
+static void spread_losses(const Function *function, const Origins *origins) {
+  for (bool changed = function->stack.count; changed;) {
+    changed = false;
+    for (uint32_t i = 0; i < function->blocks.count; i++) {
+      const Block *block = &function->blocks.items[i];
+      uint32_t lost = origins->lost[i][0] | origins->lost[i][block->instructions.count];
+      EACH (next, block->successors) {
+        changed |= lost & ~origins->lost[*next][0];
+        origins->lost[*next][0] |= lost;
+      }
+    }
+  }
+}
+
 Origins origins_of(Arena *arena, const Function *function) {
   Origins origins = first_origins(arena, function);
   bool *is_constant = NEW(arena, bool, function->registers.count);
@@ -185,12 +244,23 @@ Origins origins_of(Arena *arena, const Function *function) {
           origins.of[defined->index] = first_origin(arena, function, &origins, instruction);
       }
   derive(&origins, derivations);
-  EACH (block, function->blocks)
-    EACH (instruction, block->instructions) {
-      for (uint32_t i = 0; i < instruction->uses.count; i++)
-        note_use(&origins, instruction, i, is_constant);
-      EACH (used, instruction->implicit_uses)
-        origins.all.items[origin_of(&origins, used)].escapes = true;
-    }
+  origins.lost = NEW(arena, uint32_t *, function->blocks.count);
+  for (uint32_t i = 0; i < function->blocks.count; i++)
+    origins.lost[i] = note_uses(arena, function, &origins, &function->blocks.items[i], is_constant);
+  spread_losses(function, &origins);
   return origins;
+}
+
+uint32_t slots_unknown_at(const Function *function, const Origins *origins,
+                          const Instruction *instruction) {
+  uint32_t count = function->stack.count,
+           all = count < 32 ? (UINT32_C(1) << count) - 1 : UINT32_MAX;
+  for (uint32_t i = 0; all && i < function->blocks.count; i++) {
+    const Block *block = &function->blocks.items[i];
+    size_t index =
+        ((uintptr_t)instruction - (uintptr_t)block->instructions.items) / sizeof *instruction;
+    if (index < block->instructions.count)
+      return all & ~(origins->lost[i][0] | origins->lost[i][index + 1]);
+  }
+  return 0;
 }

@@ -16,6 +16,7 @@ typedef enum { FROM_ANYWHERE, FROM_ARGUMENT, FROM_STACK, FROM_GLOBAL, FROM_ALLOC
 typedef struct {
   Source source;
   bool escapes;     // such a pointer is used other than to make a pointer or a plain access
+  bool is_captured; // and other than by a callee that promises not to keep it
   bool is_merged;   // with another, in a phi or a select
   bool is_compared; // so that its address matters
   bool is_indexed;  // by a variable
@@ -28,14 +29,24 @@ typedef struct {
   uint32_t *of; // by register
   LIST(Origin) all;
   uint32_t first_slot, first_global;
+  // By block, sets of the first 32 stack objects: those that may have been captured or merged ahead
+  // of it, and then those that are within it by the end of each instruction.
+  uint32_t **lost;
 } Origins;
 
 Origins origins_of(Arena *arena, const Function *function);
 // Of the pointer through which the instruction loads, or stores. ORIGIN_NONE if that is not known.
 uint32_t accessed_origin(const Origins *origins, const Instruction *instruction, bool store);
+// The set of stack objects to which only pointers with their own origin can lead at that point.
+uint32_t slots_unknown_at(const Function *function, const Origins *origins,
+                          const Instruction *instruction);
 // Of the stack object that a lifetime marker speaks of, or ORIGIN_NONE.
 uint32_t marked_origin(const Origins *origins, const Instruction *marker);
-// Whether only pointers with this very origin reach the object.
+// Whether the function has no other pointer to the object than those with this very origin.
+static inline bool is_unique(const Origin *origin) {
+  return !origin->is_captured && !origin->is_merged;
+}
+// Whether no callee has one either.
 static inline bool is_confined(const Origin *origin) {
   return !origin->escapes && !origin->is_merged;
 }

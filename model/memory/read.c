@@ -54,7 +54,12 @@ static Element foundation(const Reading *r, Term era) {
   if (r->at.space < PRIVATE_SPACE) {
     char name[48];
     (void)snprintf(name, sizeof name, "memory%u%s", r->at.space, suffix);
-    return free_byte(r, name, place, false, !r->world->has_code);
+    Element byte = free_byte(r, name, place, false, !r->world->has_code);
+    const Object *own =
+        r->observes && !era && m->side == ROLE_BEFORE ? object_around(m, r->at, 1) : NULL;
+    if (own && own->kind == OBJECT_STACK && own->origin && r->world->has_code)
+      byte.poison = t_bool(g, true);
+    return byte;
   }
   const Object *object = &r->world->objects.items[r->at.space - PRIVATE_SPACE];
   if (object->contents && (!era || object->kind == OBJECT_POOL))

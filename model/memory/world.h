@@ -11,7 +11,8 @@ typedef struct {
   uint32_t type; // an index in MemoryWorld.types plus 1, or 0
   uint32_t
       segment; // an address space that shares its memory with others that it cannot reach, or 0
-  bool is_constant; // nothing changes the bytes
+  uint32_t unknown_slots; // stack objects that had not been captured, if the origin is not one
+  bool is_constant;       // nothing changes the bytes
 } Alias;
 
 // Bytes that lie side by side, the first lowest.
@@ -38,7 +39,7 @@ struct MemoryWorld {
   bool has_code;   // `after` is machine code
   bool has_bounds; // objects of unknown size have bounds, since `inbounds` matters
   LIST(Object) objects;
-  uint32_t *by_origin[2]; // the index of its object plus 1, or 0
+  Indexes by_origin[2]; // the index of its object plus 1, or 0
   bool has_private;
   ObjectPlace *places;      // by stack object of `before`
   LIST(ObjectPlace) merged; // globals that are parts of another symbol

@@ -65,7 +65,7 @@ void note_sighting(Machine *m, Term address, Value bytes, Term length, bool stor
   for (uint32_t i = 0; m->sightings && i < bytes.count && i < MAX_BYTES; i++)
     value = bytes_joined(m->g, m->function->big_endian, value, bytes.at[i].bits);
   if (m->sightings)
-    PUSH(m->arena, *m->sightings, {address, value, length, store});
+    PUSH(m->arena, *m->sightings, {address, value, length, store, memory_era(m->g, m->memory)});
 }
 
 // Every target can do that in one instruction. A GPU may split what is wider than 32 bits.

@@ -83,6 +83,16 @@ static Term assert_aligned(Step *s) {
   return s->x[0];
 }
 
+static void guard(Step *s) {
+  Graph *g = s->g;
+  for (uint32_t i = 0; i < s->out[0].count; i++) {
+    Element x = s->in[0].at[i];
+    Term is_null = t_and(g, t_bool(g, immediate(s, 1)), t_is_zero(g, x.bits));
+    s->out[0].at[i] =
+        element_taint(g, x, t_or(g, is_null, is_misaligned(g, x.bits, immediate(s, 2))));
+  }
+}
+
 static bool is_in_ir(Step *s) {
   if (!s->m->function->is_ir)
     machine_fail(s->m, "%s", s->instruction->opcode);
@@ -113,6 +123,7 @@ static const Operation operations[] = {
     {ELEMENTWISE("G_GLOBAL_VALUE", "p=*", address, 0)},
     {ELEMENTWISE("G_FRAME_INDEX", "p=*", address, 0)},
     {ELEMENTWISE("G_CONSTANT_POOL", "p=*", address, 0)},
+    {WHOLE("POINTER_GUARD", "p=p##*", guard, 0)},
     {WHOLE("G_DYN_STACKALLOC", "p=x#*", allocate, 0)},
     {WHOLE("G_STACKSAVE", "p=*", save_stack, 0)},
     {WHOLE("G_STACKRESTORE", "=p*", restore_stack, 0)},

@@ -170,6 +170,7 @@ typedef struct {
 //   RETURN values...     UNREACHABLE
 //   CALL callee args...  the callee is a global or a register; the results are the definitions
 //   MARK                 nothing but a place for facts
+//   POINTER_GUARD pointer, nonnull, align   the pointer, or poison if it breaks those attributes
 //   NOUNDEF value        undefined behaviour if the value is poison
 //   llvm.masked.load pointer, mask, passthrough; llvm.masked.store value, pointer, mask: each
 //                        with a memory operand, in every release's spelling, as are their kin

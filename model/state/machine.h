@@ -120,6 +120,7 @@ typedef struct {
   Term value;  // in the target's byte order; 0 if it is not known
   Term length; // of a memcpy or the like; else 0
   bool store;
+  Term era; // of the memory then
 } Sighting;
 typedef LIST(Sighting) Sightings;
 

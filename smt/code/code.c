@@ -74,6 +74,7 @@ static void enter(Pairing *pairing) {
   if (pairing->before->failure || !source->blocks.count)
     return;
   places_apply(pairing);
+  variadic_enter(pairing);
   Strand first = {.surroundings = surroundings_of(pairing->before)};
   PUSH(g->arena, first.code, passage_enter(&pairing->run, arguments));
   PUSH(g->arena, pairing->waiting[0], first);

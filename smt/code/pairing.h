@@ -164,6 +164,9 @@ bool owes_atomic(const Pairing *pairing, const Arrival *arrival);
 // If a loop that retries that access starts here, runs all of it as run_advance() runs a block.
 bool run_retries(Pairing *pairing, Term path, Arrival arrival, Arrivals *onward);
 
+// variadic.c. Runs an instruction of the IR and returns true, if it is about a va_list.
+bool run_variadic(Pairing *pairing, const Instruction *instruction);
+
 // data.c
 void place_globals(Pairing *pairing); // before either side names one
 void expect_same_data(Pairing *pairing);

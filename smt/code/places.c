@@ -3,14 +3,6 @@
 #include "model/memory/lifetimes.h"
 #include "model/memory/object.h"
 
-static bool starts_variadic(const Function *function) {
-  EACH (block, function->blocks)
-    EACH (instruction, block->instructions)
-      if (!strcmp(instruction->opcode, "G_VASTART"))
-        return true;
-  return false;
-}
-
 // An object that is private to the IR needs no place, unless a loop or an index makes it hard to
 // follow its contents byte by byte.
 static Guests *guests_new(Pairing *pairing) {

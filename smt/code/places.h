@@ -35,3 +35,8 @@ bool guests_collide(Pairing *pairing, const Guest *a, const Guest *b);
 
 // votes.c. After a run that looks for places.
 void places_learn(Pairing *pairing);
+
+// variadic.c
+bool starts_variadic(const Function *function);
+// Gives the IR the unnamed arguments, if it uses them. It comes after places_apply().
+void variadic_enter(Pairing *pairing);

@@ -138,7 +138,7 @@ static void run_instruction(Pairing *pairing, Strand *strand, const Instruction 
     run_inlined(pairing, instruction);
   else if (starts_with(instruction->opcode, "G_") && strstr(instruction->opcode, "TRAP"))
     pair_trap(pairing, strand, instruction);
-  else
+  else if (!run_variadic(pairing, instruction))
     run_plainly(pairing, instruction);
   EACH (defined, instruction->defs)
     if (is_proof(pairing) && defined->kind == OPERAND_VIRTUAL && !has_failed(pairing))

@@ -2,6 +2,8 @@
 // other does is the best sign, then an index that both use, and then the values that are stored.
 #include "model/memory/table.h"
 #include "smt/code/places.h"
+#include <stdio.h>  // DEBUG
+#include <stdlib.h> // DEBUG
 
 enum { MAX_ROUNDS = 4, MAX_DEPTH = 6, MAX_SAMPLED_BYTES = 128, MAX_CANDIDATES = 512 };
 enum { FOR_ADDRESS = 1 << 24, FOR_INDEX = 1 << 16, FOR_VALUE = 6, FOR_CONSTANT = 3, FOR_PLACE = 1 };
@@ -76,19 +78,10 @@ static void cast(Poll *poll, int64_t guest, Term root, int64_t offset, int64_t s
     PUSH(poll->g->arena, poll->votes[guest], {root, offset, score});
 }
 
-// If the term is a choice, or one plus something, gives its arms and returns the condition.
+// Returns the condition, or 0 if the term is no choice.
 static Term arms_of(Graph *g, Term t, Term arms[2]) {
-  Node node = term_node(g, t);
-  for (int side = 0; node.op == T_ADD && side < 2; side++) {
-    Node inner = term_node(g, node.arg[side]);
-    for (int i = 0; inner.op == T_ITE && i < 2; i++)
-      arms[i] = t_add(g, inner.arg[1 + i], node.arg[!side]);
-    if (inner.op == T_ITE)
-      return inner.arg[0];
-  }
-  arms[0] = node.arg[1];
-  arms[1] = node.arg[2];
-  return node.op == T_ITE ? node.arg[0] : 0;
+  Term condition;
+  return split_choice(g, t, &condition, arms) ? condition : 0;
 }
 
 static void equate(Poll *poll, Term expected, Term actual, int64_t score, unsigned depth) {
@@ -159,8 +152,9 @@ static void poll_stored_addresses(Poll *poll) {
   }
 }
 
-static Key byte_key(Term root, int64_t offset, bool store, Term byte) {
-  return (Key){{root, (uint32_t)offset, store, byte}};
+// `era` and `byte` may be 0 for any.
+static Key byte_key(Term root, int64_t offset, bool store, Term era, Term byte) {
+  return (Key){{root, (uint32_t)offset, store, era, byte}};
 }
 
 static uint32_t size_of(const Graph *g, const Sighting *seen) {
@@ -177,7 +171,8 @@ static void list_own_use(Poll *poll, Sighting seen, unsigned depth) {
   if (guest >= 0)
     PUSH(poll->g->arena, poll->own[guest], {spot_in_guest(poll, seen.address, guest), seen});
   for (int i = 0; guest < 0 && depth && i < 2 && (i || arms_of(poll->g, seen.address, arms)); i++)
-    list_own_use(poll, (Sighting){arms[i], seen.value, seen.length, seen.store}, depth - 1);
+    list_own_use(poll, (Sighting){arms[i], seen.value, seen.length, seen.store, seen.era},
+                 depth - 1);
 }
 
 static void list_uses(Poll *poll) {
@@ -190,9 +185,12 @@ static void list_uses(Poll *poll) {
       continue;
     PUSH(g->arena, poll->frame, {spot, *seen});
     for (uint32_t i = 0; term_is_zero(g, spot.index) && i < size_of(g, seen); i++) {
-      table_number(g->arena, &poll->bytes, byte_key(spot.root, spot.offset + i, seen->store, 0));
+      table_number(g->arena, &poll->bytes, byte_key(spot.root, spot.offset + i, seen->store, 0, 0));
       table_number(g->arena, &poll->bytes,
-                   byte_key(spot.root, spot.offset + i, seen->store, byte_of(poll, seen, i)));
+                   byte_key(spot.root, spot.offset + i, seen->store, seen->era, 0));
+      table_number(
+          g->arena, &poll->bytes,
+          byte_key(spot.root, spot.offset + i, seen->store, seen->era, byte_of(poll, seen, i)));
     }
   }
 }
@@ -220,20 +218,21 @@ static int64_t fit_of(const Poll *poll, uint32_t guest, Vote place, bool *is_who
       int64_t at = own->spot.offset + i;
       if (own->seen.store && at >= 0 && at < MAX_SAMPLED_BYTES)
         stored[at] = true;
-      if (sampled++ >= MAX_SAMPLED_BYTES)
+      if (sampled++ >= 4 * MAX_SAMPLED_BYTES)
         continue;
       Term byte = byte_of(poll, &own->seen, i);
-      bool is_there =
-          table_find(&poll->bytes, byte_key(place.root, place.offset + at, own->seen.store, 0));
-      bool is_same =
-          table_find(&poll->bytes, byte_key(place.root, place.offset + at, own->seen.store, byte));
+      bool is_there = table_find(
+          &poll->bytes, byte_key(place.root, place.offset + at, own->seen.store, own->seen.era, 0));
+      bool is_same = table_find(&poll->bytes, byte_key(place.root, place.offset + at,
+                                                       own->seen.store, own->seen.era, byte));
       score += !is_same ? is_there * FOR_PLACE : term_is_const(g, byte) ? FOR_CONSTANT : FOR_VALUE;
       *is_whole &= is_there;
     }
   }
   for (int64_t at = 0;
        is_plain && at < MAX_SAMPLED_BYTES && (uint64_t)at < poll->guests[guest].size; at++)
-    if (!stored[at] && table_find(&poll->bytes, byte_key(place.root, place.offset + at, true, 0)))
+    if (!stored[at] &&
+        table_find(&poll->bytes, byte_key(place.root, place.offset + at, true, 0, 0)))
       score -= FOR_CONSTANT;
   return score;
 }
@@ -377,5 +376,11 @@ void places_learn(Pairing *pairing) {
     has_news |= elect_all(&poll, least);
     has_news |= elect_by_address(&poll);
   }
+  if (getenv("MEMDEBUG"))
+    for (uint32_t i = 0; i < poll.count; i++)
+      fprintf(stderr, "round %u %s size %lu wanted %d: %s %ld sure %d votes %u\n", guests->rounds,
+              poll.guests[i].name, poll.guests[i].size, poll.guests[i].is_wanted,
+              poll.guests[i].root ? poll.guests[i].root : "-", poll.guests[i].offset,
+              poll.guests[i].is_sure, poll.votes[i].count); // DEBUG
   guests->is_settled = !has_news || !lacks_place(&poll, false) || guests->rounds >= MAX_ROUNDS;
 }

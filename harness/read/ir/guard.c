@@ -39,18 +39,9 @@ static uint32_t outside_ranges(IrBuilder *builder, uint32_t value, Bounds bounds
 }
 
 static uint32_t guard_pointer(IrBuilder *builder, uint32_t value, const Attributes *attributes) {
-  Type type = ir_register_type(builder, value);
-  type = (Type){.bits = type.bits, .lanes = type.lanes};
-  uint32_t address = ir_compute(builder, "G_PTRTOINT", 0, type, IR_USES(IR_REGISTER(value)));
-  uint32_t zero = small_splat(builder, type, 0);
-  if (attributes->nonnull)
-    value = poison_if(builder, compare(builder, "eq", address, zero), value);
-  if (attributes->align > 1) {
-    uint32_t mask = small_splat(builder, type, attributes->align - 1);
-    uint32_t low = combine(builder, "G_AND", address, mask);
-    value = poison_if(builder, compare(builder, "ne", low, zero), value);
-  }
-  return value;
+  return ir_compute(builder, "POINTER_GUARD", 0, ir_register_type(builder, value),
+                    IR_USES(IR_REGISTER(value), IR_IMMEDIATE(attributes->nonnull),
+                            IR_IMMEDIATE((int64_t)attributes->align)));
 }
 
 static uint32_t guard(IrBuilder *builder, uint32_t value, const Attributes *attributes) {

@@ -237,8 +237,38 @@ static void add_registers(Processor *p, Bitfields *list, uint32_t set, uint32_t 
       PUSH(p->m->arena, *list, {.unit = first + i, .width = width});
 }
 
+// AAPCS64, appendix B. Apple puts all unnamed arguments on the stack, and Windows none in vector
+// registers.
+static void describe_variadic(const Placer *named, bool windows, Variadic *variadic) {
+  enum { REGISTERS = 8 };
+  static const char *const names[] = {"&saved.general", "&saved.vector"};
+  Processor *p = named->p;
+  Arena *arena = p->g->arena;
+  int64_t stack = (int64_t)round_up(named->stack, 8);
+  uint32_t word = p->address_width / 8;
+  if (named->apple || windows) {
+    uint32_t count = named->apple || named->next[0] > REGISTERS ? 0 : REGISTERS - named->next[0];
+    variadic_in_line(p, variadic, A64_X0 + REGISTERS - count, count, stack);
+    return;
+  }
+  variadic->slot = 8;
+  PUSH(arena, variadic->fields, {0, word, FROM_STACK_POINTER, stack});
+  for (uint32_t kind = 0; kind < 2; kind++) {
+    uint32_t each = 8 << kind, first = named->next[kind], area = variadic->areas.count;
+    uint32_t size =
+        first < REGISTERS && (!kind || a64_facts(p)->has_floats) ? (REGISTERS - first) * each : 0;
+    PUSH(arena, variadic->fields, {3 * word + 4 * kind, 4, FROM_ZERO, -(int64_t)size});
+    if (!size)
+      continue;
+    PUSH(arena, variadic->areas, {names[kind], size, each});
+    PUSH(arena, variadic->fields, {(1 + kind) * word, word, FROM_SAVE_AREA, size, area});
+    for (uint32_t i = first; i < REGISTERS; i++)
+      PUSH(arena, variadic->saved,
+           {area, (uint64_t)(i - first) * each, unit_field(p, (kind ? A64_Q0 : A64_X0) + i)});
+  }
+}
+
 void a64_place(Processor *p, const Signature *signature, bool is_call, Placement *placement) {
-  (void)is_call;
   const A64Facts *facts = a64_facts(p);
   const Convention *c = conventions;
   while (c < conventions + COUNT_OF(conventions) && strcmp(c->name, signature->convention) != 0)
@@ -255,6 +285,8 @@ void a64_place(Processor *p, const Signature *signature, bool is_call, Placement
                       .windows_variadic = windows && signature->variadic,
                       .starts_at_x20 = c->starts_at_x20 && !signature->variadic};
   place_arguments(&arguments);
+  if (!is_call)
+    describe_variadic(&arguments, windows, &placement->variadic);
   placement->stack_size = round_up(arguments.stack, c->callee_pops ? 16 : 1);
   placement->callee_pops = c->callee_pops ? placement->stack_size : 0;
 

@@ -245,5 +245,11 @@ void riscv_place(Processor *p, const Signature *signature, bool is_call, Placeme
   for (uint32_t i = 0; i < signature->parameters.count; i++)
     add_argument(&s, &signature->parameters.items[i], i);
   placement->stack_size = s.stack;
+  uint32_t left = 0, slot = s.facts->xlen / 8;
+  while (!s.fast && integer_register(&s, s.integers + left))
+    left++;
+  if (!is_call && !s.fast)
+    variadic_in_line(p, &placement->variadic, A0 + (left ? s.integers : 0), left,
+                     (int64_t)((s.stack + slot - 1) / slot * slot));
   list_preserved(p, placement);
 }

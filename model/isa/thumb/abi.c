@@ -227,7 +227,6 @@ static void place_results_in_memory(Processor *p, Parameters results, Placement 
 }
 
 void thumb_place(Processor *p, const Signature *signature, bool is_call, Placement *placement) {
-  (void)is_call;
   const ThumbFacts *facts = p->facts;
   const char *name = signature->convention;
   bool variant = !strcmp(name, "arm_aapcs_vfpcc") || !strcmp(name, "fastcc"),
@@ -244,6 +243,10 @@ void thumb_place(Processor *p, const Signature *signature, bool is_call, Placeme
                       .core = results.stack != 0};
   place_all(&arguments);
   placement->stack_size = arguments.stack;
+  uint32_t left = arguments.stack ? 0 : CORE_REGISTERS - arguments.core;
+  if (!is_call)
+    variadic_in_line(p, &placement->variadic, THUMB_R0 + CORE_REGISTERS - left, left,
+                     arguments.stack);
   for (uint32_t i = 4; i <= 11; i++)
     PUSH(p->m->arena, placement->preserved, unit_field(p, THUMB_R0 + i));
   for (uint32_t i = 4; i < 8; i++)

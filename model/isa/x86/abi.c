@@ -60,8 +60,9 @@ static void add(Assigner *s, Pieces *pieces, Piece piece, Spot spot) {
 static const uint32_t microsoft_integers[] = {RCX, RDX, R8, R9};
 
 // Microsoft's first four arguments each have a register of either kind.
+static const uint32_t integers[] = {RDI, RSI, RDX, RCX, R8, R9};
+
 static Spot next_integer(Assigner *s) {
-  static const uint32_t integers[] = {RDI, RSI, RDX, RCX, R8, R9};
   if (s->integers == (s->microsoft ? COUNT_OF(microsoft_integers) : COUNT_OF(integers)))
     return on_stack(s, 8, 8);
   return in_unit(s, (s->microsoft ? microsoft_integers : integers)[s->integers++]);
@@ -251,12 +252,37 @@ static bool is_known(const Processor *p, const char *convention) {
   return !strcmp(convention, "fastcc") && !has_flag_text(p, "tailcallopt");
 }
 
+// System V, section 3.5.7. One area has room for all the registers, named or not.
+static void describe_variadic(const Assigner *named, Variadic *variadic) {
+  enum {
+    VECTORS = 8,
+    INTEGER_BYTES = 8 * COUNT_OF(integers),
+    BYTES = INTEGER_BYTES + 16 * VECTORS
+  };
+  Processor *p = named->p;
+  Graph *g = p->g;
+  Term has_vectors = named->placement->signature->variadic
+                         ? t_not(g, t_is_zero(g, processor_read(p, x86_integer(RAX, 8))))
+                         : 0;
+  variadic->slot = 8;
+  PUSH(g->arena, variadic->areas, {"&saved", BYTES, 16});
+  PUSH(g->arena, variadic->fields, {0, 4, FROM_ZERO, 8 * (int64_t)named->integers});
+  PUSH(g->arena, variadic->fields, {4, 4, FROM_ZERO, INTEGER_BYTES + 16 * (int64_t)named->vectors});
+  PUSH(g->arena, variadic->fields,
+       {8, 8, FROM_STACK_POINTER, RETURN_ADDRESS + (int64_t)named->stack});
+  PUSH(g->arena, variadic->fields, {16, 8, FROM_SAVE_AREA});
+  for (uint64_t i = named->integers; i < COUNT_OF(integers); i++)
+    PUSH(g->arena, variadic->saved, {0, 8 * i, unit_field(p, integers[i])});
+  for (uint32_t i = named->vectors; i < VECTORS; i++)
+    PUSH(g->arena, variadic->saved,
+         {0, INTEGER_BYTES + 16 * (uint64_t)i, {.unit = XMM0 + i, .width = 128}, has_vectors});
+}
+
 void x86_place(Processor *p, const Signature *signature, bool is_call, Placement *placement) {
   const char *convention = signature->convention ? signature->convention : "ccc";
   Assigner s = {p, placement,
                 .microsoft = x86(p)->windows ? strcmp(convention, "x86_64_sysvcc") != 0
                                              : !strcmp(convention, "win64cc")};
-  (void)is_call;
   if (!is_known(p, convention))
     machine_fail(p->m, "the calling convention %s", convention);
   Parameters parameters = as_passed(p, signature->parameters),
@@ -270,6 +296,8 @@ void x86_place(Processor *p, const Signature *signature, bool is_call, Placement
   for (uint32_t i = 0; i < parameters.count; i++)
     add_argument(&s, &parameters.items[i], i);
   placement->stack_size = s.stack;
+  if (!is_call && !s.microsoft && p->address_width == 64)
+    describe_variadic(&s, &placement->variadic);
   placement->vector_registers = s.microsoft ? UINT32_MAX : s.vectors;
   for (uint32_t unit = 0; unit < CF; unit++)
     if (is_preserved(&s, convention, unit) && !carries_result(placement, unit))
