@@ -35,7 +35,7 @@ static void doubt_address(Machine *m, const Object *object) {
   enum { USUAL_ALIGN = 16, PAGE = 4096 };
   Graph *g = m->g;
   const Global *data = object->data[0];
-  uint64_t align = data && world_of(m)->has_code ? 1 : object->size ? USUAL_ALIGN : PAGE;
+  uint64_t align = world_of(m)->has_code ? 1 : object->size ? USUAL_ALIGN : PAGE;
   Term odd = is_misaligned(g, object->pointer, align);
   if (!data || !(data->address_space || data->may_be_null))
     odd = t_or(g, odd, t_is_zero(g, object->pointer));

@@ -42,7 +42,8 @@ static int accessed_use(const Instruction *instruction, bool store) {
               {"llvm.masked.gather", 0, -1},
               {"llvm.masked.scatter", -1, 1},
               {"llvm.va_copy", 1, 0},
-              {"G_VASTART", -1, 0}};
+              {"G_VASTART", -1, 0},
+              {"G_VAARG", 0, 0}};
   for (size_t i = 0; i < COUNT_OF(rows); i++)
     if (is_opcode(instruction, rows[i].opcode))
       return store ? rows[i].store : rows[i].load;

@@ -178,7 +178,7 @@ typedef struct {
 // with a fact, and a load or store of an aggregate is one for each member.
 //   inline asm values...  its last two operands are its template and its constraints, as text
 // A switch is a G_BRCOND for each case and then a G_BR, all in one block. The attributes and
-// metadata range, nonnull, align and nofpclass become a G_SELECT of POISON.
+// metadata range and nofpclass become a G_SELECT of POISON.
 // Anything else keeps a name that says what it is (`indirectbr`), and so has no meaning.
 //
 // Assembly has LLVM's own opcodes (ADDWri), with all operands in `uses`, in LLVM's order. Registers

@@ -105,7 +105,12 @@ static Value next(Pairing *pairing, const Variadic *variadic, Element list, Type
   if (size > slot)
     at.bits = t_and(g, t_add_const(g, at.bits, size - 1), t_signed(g, width, -(int64_t)size));
   put(m, list, beyond(g, at, size > slot ? size : slot));
-  return get(m, at, type);
+  // The instruction's pointer is that of the list, and says nothing of this one.
+  const Instruction *instruction = m->instruction;
+  m->instruction = NULL;
+  Value value = get(m, at, type);
+  m->instruction = instruction;
+  return value;
 }
 
 bool run_variadic(Pairing *pairing, const Instruction *instruction) {

@@ -2,8 +2,6 @@
 // other does is the best sign, then an index that both use, and then the values that are stored.
 #include "model/memory/table.h"
 #include "smt/code/places.h"
-#include <stdio.h>  // DEBUG
-#include <stdlib.h> // DEBUG
 
 enum { MAX_ROUNDS = 4, MAX_DEPTH = 6, MAX_SAMPLED_BYTES = 128, MAX_CANDIDATES = 512 };
 enum { FOR_ADDRESS = 1 << 24, FOR_INDEX = 1 << 16, FOR_VALUE = 6, FOR_CONSTANT = 3, FOR_PLACE = 1 };
@@ -376,11 +374,5 @@ void places_learn(Pairing *pairing) {
     has_news |= elect_all(&poll, least);
     has_news |= elect_by_address(&poll);
   }
-  if (getenv("MEMDEBUG"))
-    for (uint32_t i = 0; i < poll.count; i++)
-      fprintf(stderr, "round %u %s size %lu wanted %d: %s %ld sure %d votes %u\n", guests->rounds,
-              poll.guests[i].name, poll.guests[i].size, poll.guests[i].is_wanted,
-              poll.guests[i].root ? poll.guests[i].root : "-", poll.guests[i].offset,
-              poll.guests[i].is_sure, poll.votes[i].count); // DEBUG
   guests->is_settled = !has_news || !lacks_place(&poll, false) || guests->rounds >= MAX_ROUNDS;
 }
