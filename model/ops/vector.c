@@ -122,9 +122,43 @@ static void reduce(Step *s) {
   s->out[0].at[0] = resized(s, at[0], s->out[0].type.bits);
 }
 
+static Element strict_extreme(Step *s, Element a, Element b) {
+  Value in[] = {value_scalar(s->g, a), value_scalar(s->g, b)};
+  const char *opcode = strstr(s->operation->opcode, "MAX") ? "G_FMAXNUM_IEEE" : "G_FMINNUM_IEEE";
+  Element result =
+      operation_call(s->m, opcode, s->instruction->flags & FLAG_NNAN, in[0].type, in, 2).at[0];
+  return (Element){f_any_nan(s->m, f_number(s->g, result.bits), true), result.poison};
+}
+
+// One of the results that IR allows: halves until one register is left, and then neighbours. The
+// others differ only for a signalling NaN, or in the sign of a zero.
+static void reduce_neighbours(Step *s) {
+  enum { REGISTER = 128 };
+  uint32_t count = s->in[0].count, room = 1;
+  Element *at = arena_copy(s->m->arena, s->in[0].at, count * sizeof *at);
+  for (uint32_t i = 0; i < count; i++)
+    machine_doubt(s->m, f_is_signalling(s->g, at[i].bits), "the order of a reduction");
+  while (room < count)
+    room *= 2;
+  for (; room > 1 && room * s->in[0].type.bits > REGISTER; count = room /= 2)
+    for (uint32_t i = 0; i + room / 2 < count; i++)
+      at[i] = strict_extreme(s, at[i], at[i + room / 2]);
+  for (; count > 1; count -= count / 2)
+    for (uint32_t i = 0; 2 * i < count; i++)
+      at[i] = 2 * i + 1 < count ? strict_extreme(s, at[2 * i], at[2 * i + 1]) : at[2 * i];
+  machine_doubt(s->m, f_is_zero(s->g, at[0].bits), "the order of a reduction");
+  s->out[0].at[0] = at[0];
+}
+
 // A signalling NaN may take with it all that it is combined with, in an order that IR leaves open.
 static void reduce_to_extreme(Step *s) {
   Graph *g = s->g;
+  const Target *target = s->m->setting->target;
+  if (target && target->pairs_neighbours && s->m->counterpart && s->m->counterpart->is_assembly &&
+      s->m->function->is_ir && s->in[0].count > 2 && !s->in[0].type.brain) {
+    reduce_neighbours(s);
+    return;
+  }
   reduce(s);
   if (!s->m->function->is_ir || s->in[0].count < 3 || s->in[0].type.brain ||
       has_flag(s, FLAG_NNAN) || s->m->failure)

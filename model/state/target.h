@@ -50,6 +50,7 @@ typedef struct Target {
   // its kind: integers, for which `float_bits` is 0, or floats. NULL if such a float goes as an
   // integer.
   const char *(*call_register)(const Machine *m, uint32_t float_bits, uint32_t index);
+  bool pairs_neighbours;       // in a reduction to a float extreme, where any order is right
   bool extends_call_arguments; // an `int` fills its register with its sign
 } Target;
 

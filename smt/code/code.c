@@ -23,6 +23,9 @@ static bool prepare_code(Pairing *pairing) {
                  m->setting->triple ? m->setting->triple : "an unknown target");
   if (!source->is_ir)
     machine_fail(m, "machine code whose source is not LLVM IR");
+  EACH (flag, m->setting->flags)
+    if (strstr(*flag, "enable-implicit-null-checks"))
+      machine_fail(m, "null checks that rest on a handler for faults");
   if (!isa || m->failure)
     return false;
   Guide *guide = pairing->guide;

@@ -113,10 +113,19 @@ const char *a64_generic(const Act *a) {
 
 static const char *const architectures[] = {"aarch64", "aarch64_be", "arm64", "arm64e", NULL};
 
-static const RowFamily *const families[] = {
-    &a64_integer_rows,        &a64_flag_rows,        &a64_address_rows, &a64_control_rows,
-    &a64_load_store_rows,     &a64_structure_rows,   &a64_float_rows,   &a64_conversion_rows,
-    &a64_vector_integer_rows, &a64_vector_move_rows, &a64_atomic_rows,  NULL};
+static const RowFamily *const families[] = {&a64_integer_rows,
+                                            &a64_flag_rows,
+                                            &a64_address_rows,
+                                            &a64_control_rows,
+                                            &a64_load_store_rows,
+                                            &a64_structure_rows,
+                                            &a64_float_rows,
+                                            &a64_conversion_rows,
+                                            &a64_vector_integer_rows,
+                                            &a64_vector_move_rows,
+                                            &a64_atomic_rows,
+                                            &a64_bulk_rows,
+                                            NULL};
 
 const Isa aarch64_isa = {.name = "aarch64",
                          .architectures = architectures,

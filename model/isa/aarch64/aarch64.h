@@ -45,6 +45,6 @@ const char *a64_generic(const Act *a);
 
 extern const RowFamily a64_integer_rows, a64_flag_rows, a64_address_rows, a64_control_rows,
     a64_load_store_rows, a64_structure_rows, a64_float_rows, a64_conversion_rows,
-    a64_vector_integer_rows, a64_vector_move_rows, a64_atomic_rows;
+    a64_vector_integer_rows, a64_vector_move_rows, a64_atomic_rows, a64_bulk_rows;
 
 extern const Dialect a64_dialect;

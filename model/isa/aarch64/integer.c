@@ -113,6 +113,16 @@ static void multiply_add(Act *a) {
   put(a, 0, t_binary(g, chosen(a, 1) ? T_SUB : T_ADD, get(a, 3), arm_product(g, x, y)));
 }
 
+// Where a system turns the check on, a carry into the top byte spoils the pointer.
+static void move_pointer(Act *a) {
+  Graph *g = a->g;
+  bool multiplies = matched(a, 0, "M");
+  Term offset = multiplies ? t_mul(g, get(a, 1), get(a, 2))
+                           : t_binary(g, T_SHL, get(a, 2), t_signed(g, 64, number_at(a, 3)));
+  machine_assume(a->m, "checked pointer arithmetic is turned off");
+  put(a, 0, t_binary(g, chosen(a, 1) ? T_SUB : T_ADD, get(a, multiplies ? 3 : 1), offset));
+}
+
 static void apply_generic(Act *a) {
   uint32_t width = width_at(a, 0);
   Term y = 0;
@@ -143,6 +153,7 @@ static const Row rows[] = {
     {ROW("EXTR{W,X}rri", extract_from_pair, 0)},
     {ROW("{S,U}DIV{W,X}r", divide, 0)},
     {ROW("{S,U,}M{ADD,SUB}{W,X,L}rrr", multiply_add, 0)},
+    {ROW("{M,}{ADD,SUB}PT{_shift,}", move_pointer, 0)},
     {ROW("{S,U}MULHrr", apply_generic, 0), .generic = "G_?MULH"},
     {ROW("{S,U}MAX{W,X}r{r,i}", apply_generic, 0), .generic = "G_?MAX"},
     {ROW("{S,U}MIN{W,X}r{r,i}", apply_generic, 0), .generic = "G_?MIN"},

@@ -328,8 +328,6 @@ static Term vector_count_holds(Processor *p, const Placement *placement) {
 }
 
 void x86_enter(Processor *p, const Placement *own) {
-  if (has_flag_text(p, "enable-implicit-null-checks"))
-    machine_fail(p->m, "null checks that rest on a handler for faults");
   if (has_flag_text(p, "x86-speculative-load-hardening"))
     machine_fail(p->m, "hardening that keeps its state in the stack pointer");
   x86(p)->own_result = result_pointer(p, own);

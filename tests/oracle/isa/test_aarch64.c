@@ -57,22 +57,16 @@ static const char *const templates[] = {
     "rax1 v0.2d, v1.2d, v2.2d",
     NULL};
 
-// QEMU 10.0 lacks FEAT_CSSC, FEAT_CMPBR, FEAT_LRCPC3, FEAT_LSE128 and FEAT_LSFE. RETAA, XPAC and
-// PACGA give what depends on a signature, which the model does not know.
-static const char *const excuses[] = {"{S,U}MAX{W,X}r{r,i}",
-                                      "{S,U}MIN{W,X}r{r,i}",
-                                      "ABS{W,X}r",
-                                      "CTZ{W,X}r",
-                                      "CNT{W,X}r",
-                                      "CB{B,H,}{EQ,NE,GT,GE,LT,HI,HS,LO}{W,X}r{r,i}",
-                                      "LDIAPP{W,X}",
-                                      "RETA{A,B}",
-                                      "XPAC{I,D}",
-                                      "PACGA",
-                                      "STILP{W,X}",
-                                      "{SWP,LDCLR,LDSET}P{,A,L,AL}",
-                                      "{LD,ST}{,B}F{ADD,MAXNM,MINNM,MAX,MIN}{,A,L,AL}{H,S,D,}",
-                                      NULL};
+static const char *const excuses[] = {
+    // QEMU 10.0 lacks FEAT_CSSC, FEAT_CMPBR, FEAT_CPA, FEAT_LRCPC3, FEAT_LSE128 and FEAT_LSFE.
+    "{S,U}MAX{W,X}r{r,i}", "{S,U}MIN{W,X}r{r,i}", "ABS{W,X}r", "CTZ{W,X}r", "CNT{W,X}r",
+    "CB{B,H,}{EQ,NE,GT,GE,LT,HI,HS,LO}{W,X}r{r,i}", "{M,}{ADD,SUB}PT{_shift,}", "LDIAPP{W,X}",
+    "STILP{W,X}", "{SWP,LDCLR,LDSET}P{,A,L,AL}",
+    "{LD,ST}{,B}F{ADD,MAXNM,MINNM,MAX,MIN}{,A,L,AL}{H,S,D,}",
+    // What these leave depends on a signature, which the model does not know.
+    "RETA{A,B}", "XPAC{I,D}", "PACGA",
+    // The driver's memory has no ranges.
+    "{CPYF,CPY,SET}{P,M,E}", NULL};
 
 static void every_row_agrees_with_qemu(void **state) {
   (void)state;
