@@ -183,6 +183,15 @@ static void bisect_optional(const Inquiry *inquiry, Steps steps) {
   }
 }
 
+// AMDGPU's newer bank selection is two passes, and the code between them need not be right.
+static bool is_stage(Dumps dumps, const Dump *dump) {
+  static const char second_half[] = "amdgpu-regbanklegalize";
+  if (dump + 1 < dumps.items + dumps.count && !strcmp(dump[1].pass, second_half))
+    return false;
+  return dump == dumps.items || strcmp(dump[-1].code, dump->code) != 0 ||
+         !strcmp(dump->pass, second_half);
+}
+
 static Steps follow_pipeline(const Inquiry *inquiry) {
   Arena *arena = inquiry->arena;
   Verdict fault = inquiry->item->result.verdict;
@@ -191,7 +200,7 @@ static Steps follow_pipeline(const Inquiry *inquiry) {
   Strings flags = flags_without(arena, inquiry->item->flags, "stop-before");
   Steps steps = {0};
   EACH (dump, inquiry->dumps) {
-    if (dump > inquiry->dumps.items && !strcmp(dump[-1].code, dump->code))
+    if (!is_stage(inquiry->dumps, dump))
       continue;
     Case run = load_with(inquiry, flags_with(arena, flags, "stop-after", dump->pass));
     // llc cannot stop after a pass that only runs because another needs it. The next answers for

@@ -34,6 +34,9 @@ json_is .pass legalizer
 replays
 run 0 lowproof prove --llc llc-22 --pass regbankselect "$tmp/floor.ll"
 
+run 1 lowproof prove --llc llc-22 --json corpus/bugs/buffer-store-divergent-offset.ll
+json_is .pass amdgpu-regbanklegalize
+
 # And one at which the IR translator is wrong: llc 14 zero-extends a bool that is returned as signext.
 printf 'define signext i1 @f(i1 %%x) {\n ret i1 %%x\n}\n' >"$tmp/bool.ll"
 run 1 lowproof prove --llc llc-14 --json "$tmp/bool.ll" -- -mtriple=aarch64 -global-isel -stop-after=legalizer
