@@ -179,7 +179,7 @@ static void bisect_optional(const Inquiry *inquiry, Steps steps) {
       return;
     }
     // Selection is not left out, but done in a plainer way.
-    step->suspect = without != fault || strstr(step->dump->pass, "isel");
+    step->suspect = without != fault || pass_is_selection(step->dump->pass);
   }
 }
 

@@ -50,8 +50,7 @@ static bool is_global_isel_pass(const char *pass) {
          !strcmp(pass, "loadstore-opt") || strstr(pass, "global-isel");
 }
 
-// These leave the first MIR of its kind, which is checked against the IR.
-static bool is_selection(const char *pass) {
+bool pass_is_selection(const char *pass) {
   return !strcmp(pass, "irtranslator") || !strcmp(pass, "instruction-select") ||
          (g_str_has_suffix(pass, "-isel") && !is_global_isel_pass(pass));
 }
@@ -70,13 +69,13 @@ static Recipe recipe_for_pipeline(Arena *arena, const Compiler *llc, Strings fla
     }
   }
   flags = without_stops(arena, flags);
-  bool global = is_global_isel_pass(pass) || (is_selection(pass) && !strstr(pass, "-isel"));
+  bool global = is_global_isel_pass(pass) || (pass_is_selection(pass) && !strstr(pass, "-isel"));
   if (global && !flags_value(flags, "global-isel"))
     PUSH(arena, flags, "-global-isel");
   return (Recipe){
       .before = flags_with(arena, flags, "stop-before", first),
       .after = flags_with(arena, flags, "stop-after", last),
-      .compiles_before = !is_selection(pass),
+      .compiles_before = !pass_is_selection(pass),
       .pass = last,
       .sole_pass = first == last ? last : NULL,
   };
