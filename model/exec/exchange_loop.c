@@ -60,9 +60,9 @@ static const Operand *first_guess(const Block *block, uint32_t index) {
 
 static Block last_trip(Arena *arena, const Block *loop, const Operand *guess) {
   uint32_t count = loop->instructions.count;
-  Block block = {.name = loop->name};
-  EACH (instruction, loop->instructions)
-    PUSH(arena, block.instructions, *instruction);
+  Block block = {loop->name, .instructions = {arena_copy(arena, loop->instructions.items,
+                                                         count * sizeof(Instruction)),
+                                              count, count}};
   Instruction *phi = block.instructions.items, *leave = phi + count - 2, *repeat = phi + count - 1;
   phi->opcode = "ANY_GUESS";
   phi->uses = (Operands){arena_copy(arena, guess, sizeof *guess), 1, 1};

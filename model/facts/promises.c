@@ -100,7 +100,7 @@ static int64_t loop_number(const Machine *m, Flow flow, const Instruction *instr
   for (uint32_t i = 0; i < m->function->blocks.count; i++) {
     const Block *block = &m->function->blocks.items[i];
     EACH (member, block->instructions)
-      if (member == instruction && flow.loop_of[i])
+      if (member == instruction && flow.loop_of && flow.loop_of[i])
         return flow.loop_of[i] - flow.loops.items;
   }
   return -1;

@@ -39,6 +39,24 @@ static void refuse_unmodelled(Machine *m, bool lowered) {
   }
 }
 
+// Later passes go by the list of successors. LLVM's tests are careless with it, so only a fault
+// that `after` brings in counts.
+static bool branches_astray(const Function *function) {
+  EACH (block, function->blocks)
+    EACH (instruction, block->instructions) {
+      uint32_t count = instruction->uses.count;
+      if (!starts_with(instruction->opcode, "G_BR") || !count ||
+          instruction->uses.items[count - 1].kind != OPERAND_BLOCK)
+        continue;
+      bool listed = false;
+      EACH (successor, block->successors)
+        listed |= *successor == instruction->uses.items[count - 1].index;
+      if (!listed)
+        return true;
+    }
+  return false;
+}
+
 static bool is_quiet(const Machine *m) {
   EACH (event, m->events)
     if (event->stream == STREAM_EFFECTS)
@@ -94,6 +112,8 @@ void facts_settle(Machine *before, Machine *after) {
   refuse_unknown(after, false);
   refuse_unmodelled(before, is_lowered(before, after));
   refuse_unmodelled(after, false);
+  if (branches_astray(after->function) && !branches_astray(before->function))
+    machine_fail(after, "a branch to a block that is not listed as a successor");
   if (before->failure || after->failure)
     return;
   Term path = after->path;

@@ -84,7 +84,7 @@ static const struct {
     {{FACT_PROMISE, TRAIT_MISLEADS | TRAIT_MORE_BITS}, "memory"},
     {{FACT_PROMISE, TRAIT_MISLEADS}, "captures !captures"},
     {{FACT_PROMISE, TRAIT_AT_MOST},
-     "buffer-alignment dereferenceable dereferenceable_or_null !dereferenceable "
+     "declared-alignment buffer-alignment dereferenceable dereferenceable_or_null !dereferenceable "
      "!dereferenceable_or_null"},
     {{FACT_PROMISE, TRAIT_MISLEADS_IR},
      "speculatable initializes writable dead_on_unwind dead_on_return allocsize allockind allocptr "

@@ -105,7 +105,8 @@ static Polynomial collected(Expansion *e, Polynomial p) {
   Graph *g = e->g;
   bool distributes = e->laws & ALGEBRA_DISTRIBUTES;
   Polynomial joined = {0}, result = {0};
-  qsort(p.items, p.count, sizeof *p.items, compare_monomials);
+  if (p.count)
+    qsort(p.items, p.count, sizeof *p.items, compare_monomials);
   EACH (monomial, p) {
     Monomial *last = joined.count ? &joined.items[joined.count - 1] : NULL;
     if (last && !compare_factors(last, monomial) && (distributes || !monomial->factors.count))

@@ -1,6 +1,8 @@
 // Calls in LLVM IR. intrinsic.c gives some of them other opcodes.
 #include "harness/read/ir/builder.h"
 
+#include <assert.h>
+
 // The alignment of the pointer then belongs to the access, and makes no poison of its own.
 static void add_access(IrBuilder *builder, Instruction *call, LLVMValueRef value, unsigned pointer,
                        Attributes *arguments, MemoryOperand memory) {
@@ -78,7 +80,7 @@ static void add_argument(IrBuilder *builder, Instruction *call, LLVMValueRef val
 // Sets the opcode, and for a plain call the operand that names the callee.
 static void name_callee(IrBuilder *builder, Instruction *call, LLVMValueRef callee) {
   const char *name = LLVMIsAGlobalValue(callee) ? ir_global_name(builder, callee) : NULL;
-  if (LLVMIsAFunction(callee) && starts_with(name, "llvm.")) {
+  if (name && LLVMIsAFunction(callee) && starts_with(name, "llvm.")) {
     call->opcode = intrinsic_base_name(builder->arena, name);
     return;
   }
@@ -92,6 +94,7 @@ static void name_callee(IrBuilder *builder, Instruction *call, LLVMValueRef call
 static void call_atomic_routine(IrBuilder *builder, Instruction *call, Signature *signature) {
   const char *operation = call->opcode + strlen("llvm.");
   Operand *uses = call->uses.items;
+  assert(uses);
   const char *name = arena_printf(builder->arena, "__llvm_%.*s_element_unordered_atomic_%d",
                                   (int)strcspn(operation, "."), operation, (int)uses[3].immediate);
   memmove(uses + 1, uses, 3 * sizeof *uses);
@@ -160,7 +163,7 @@ void ir_call(IrBuilder *builder, LLVMValueRef value, uint32_t flags, Registers d
     return;
   if (assumes)
     add_assumptions(builder, &call, value);
-  else if (is_routine)
+  else if (known && signature)
     call_atomic_routine(builder, &call, signature);
   else if (known)
     ir_intrinsic(builder, &call, value);

@@ -252,7 +252,9 @@ static const char *contents_digest(IrBuilder *builder, const Global *global, LLV
 
 static void note_variable(IrBuilder *builder, const Global *global, LLVMValueRef value) {
   ir_fact(builder, (Fact){.kind = "size", .number = global->size});
-  ir_fact(builder, (Fact){.kind = "alignment", .number = global->align});
+  // A definition gives its alignment, and a declaration only counts on it.
+  ir_fact(builder, (Fact){.kind = LLVMIsDeclaration(value) ? "declared-alignment" : "alignment",
+                          .number = global->align});
   if (global->constant)
     ir_fact(builder, (Fact){.kind = "constant"});
   if (LLVMIsExternallyInitialized(value))

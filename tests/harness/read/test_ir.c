@@ -111,7 +111,7 @@ static void records_facts(void **state) {
       all, "type(void ({i8, i8}, ptr)) on the function; \"k\"(v) on the function; "
            "dereferenceable(8) on argument 2; alignment on the function; "
            "size of @c dso_local d; alignment of @c dso_local d; constant of @c dso_local d; "
-           "!odd(#0{#0, !\"x\", i8 2}); dso_local of @e; size of @e; alignment of @e; "
+           "!odd(#0{#0, !\"x\", i8 2}); dso_local of @e; size of @e; declared-alignment of @e; "
            "type(void (ptr, ptr)); convention(fastcc); cold; byval({i8, i16}, 4 bytes, align 2); "
            "captures(none); ");
   assert_string_equal(function_with(*state, "%r = freeze ppc_fp128 poison")->unsupported,

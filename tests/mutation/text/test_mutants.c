@@ -10,6 +10,7 @@
 #include "harness/read/read.h"
 #include "harness/run/process.h"
 
+#include <assert.h>
 #include <glib.h>
 #include <glib/gstdio.h>
 #include <stdlib.h>
@@ -182,6 +183,7 @@ static void judge_pass(Test *test, Arena *arena, int language, const Seed *seed,
 
 static void check_mutant(Test *test, Arena *arena, int language) {
   enum { RUN_EVERY = 10 };
+  assert(test->seeds[language].items && test->rules[language].items);
   const Seed *seed = &test->seeds[language].items[below(test, test->seeds[language].count)];
   const Rule *rule = &test->rules[language].items[below(test, test->rules[language].count)];
   Mutant mutant = mutate(test, arena, rule, seed->text);
@@ -248,6 +250,7 @@ static int run_test(Test *test, unsigned wanted) {
 
 int main(int count, char **arguments) {
   enum { SAMPLE = 150, SKIPPED = 77 };
+  setvbuf(stdout, NULL, _IOLBF, 0);
   Arena *arena = arena_new();
   g_autofree char *folder = g_dir_make_tmp("lowproof-mutants-XXXXXX", NULL);
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
