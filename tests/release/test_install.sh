@@ -4,7 +4,8 @@
 . tests/support/installed.sh
 need clang cmake cpack dpkg-deb dpkg-shlibdeps groff llc-22
 build=$(dirname "$LOWPROOF")
-cp tests/inputs/{floor.mir,average.c} "$tmp"
+cp tests/inputs/floor.mir "$tmp"
+model_of_manual >"$tmp/average.c"
 
 run 0 cmake --install "$build" --prefix "$tmp/my prefix"
 run 0 cpack --config "$build/CPackConfig.cmake" -B "$tmp/package"

@@ -2,9 +2,10 @@
 # A model and an entry of the user's own, with no rebuild, and under a limit on address space.
 # shellcheck disable=SC2016
 . tests/support/lib.sh
+. tests/support/installed.sh
 need clang afl-fuzz llc-22
 mkdir "$tmp/my models"
-cp tests/inputs/average.c "$tmp/my models/right.c"
+model_of_manual >"$tmp/my models/right.c"
 cp -r lowerings/uaddsat-umin "$tmp/mine"
 cd "$tmp"
 variant() { sed "$2" 'my models/right.c' >"my models/$1.c"; }

@@ -23,3 +23,6 @@ every_command_runs() {
   run 0 grep -c G_BSWAP night/report.html
   grep -q 'LLVM Exceptions' "$1/share/doc/lowproof/LICENSE" || fail 'no licence'
 }
+
+# model_of_manual: prints the C model that the manual shows. It must be called in the checkout.
+model_of_manual() { awk '/^```/ { inside = /^```c$/; next } inside' docs/catalog.md; }
