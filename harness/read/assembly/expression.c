@@ -38,7 +38,10 @@ const char *assembly_name(Arena *arena, const char **cursor) {
       return NULL;
     return arena_strndup(arena, (const char *)bytes->data, bytes->len);
   }
-  *cursor += strspn(start, WORD_CHARACTERS ".$");
+  // COFF names a constant after its value, with an @ that starts no relocation.
+  bool is_constant =
+      starts_with(start, "__real@") || starts_with(start, "__xmm@") || starts_with(start, "__ymm@");
+  *cursor += strspn(start, is_constant ? WORD_CHARACTERS "@" : WORD_CHARACTERS ".$");
   return *cursor > start ? arena_strndup(arena, start, *cursor - start) : NULL;
 }
 
