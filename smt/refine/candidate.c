@@ -198,7 +198,7 @@ static Witness *with_closest_choices(const Mismatch *mismatch, const Witness *wi
   return whole;
 }
 
-static const char *cause_of_doubt(const Mismatch *mismatch, const Witness *witness) {
+static const char *cause_of_doubt(const Mismatch *mismatch, Witness *witness) {
   Graph *g = mismatch->q->g;
   // One that no other input escapes says the most.
   EACH (doubt, mismatch->q->doubts)
@@ -207,8 +207,10 @@ static const char *cause_of_doubt(const Mismatch *mismatch, const Witness *witne
   const char *errors = describe_errors(g, mismatch->goal, witness);
   if (errors)
     return errors;
+  Term goal = mismatch->goal;
   EACH (doubt, mismatch->q->doubts)
-    if (holds(g, instance_of(g, mismatch->closest, doubt->condition), witness))
+    if (!prefer(mismatch, &goal, t_not(g, instance_of(g, mismatch->closest, doubt->condition)), 0.2,
+                &witness))
       return doubt->cause;
   return "an input that the model does not cover";
 }
