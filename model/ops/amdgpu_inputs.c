@@ -195,7 +195,12 @@ static uint64_t code_object_version(const Machine *m) {
 Element aperture_of(Step *s, uint32_t address_space) {
   Machine *m = s->m;
   bool is_local = address_space == LOCAL;
-  if (chip_generation(m) >= 9 || (m->function->is_ir && !has_lanes(m))) {
+  // The IR translator keeps the cast, so there the aperture needs only a name.
+  bool is_translated = chip_generation(m) < 9 && has_lanes(m) && m->counterpart &&
+                       !m->counterpart->is_assembly && m->function->is_ir != m->counterpart->is_ir;
+  if (is_translated)
+    machine_doubt(m, t_bool(s->g, true), "an aperture before GFX9");
+  if (chip_generation(m) >= 9 || is_translated || (m->function->is_ir && !has_lanes(m))) {
     Term base = machine_input(m, is_local ? "$src_shared_base" : "$src_private_base", 64);
     return element_of(s->g, t_extract(s->g, base, 32, 32));
   }
