@@ -140,7 +140,7 @@ static void mutate_file(Tally *tally, const char *path) {
 }
 
 int main(int argc, const char **argv) {
-  static const char *sample[] = {"", "6", "120", "tests/mutation/inputs.mir"};
+  static const char *sample[] = {"", "7", "120", "tests/mutation/inputs.mir"};
   if (argc < (int)COUNT_OF(sample)) {
     argc = COUNT_OF(sample);
     argv = sample;

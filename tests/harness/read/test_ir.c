@@ -84,12 +84,13 @@ static void turns_attributes_into_poison(void **state) {
                       "%#4:s8 = G_SUB %0, %#2; %#5:s8 = G_SUB %#3, %#2; "
                       "%#6:s1 = G_ICMP uge, %#4, %#5; %#7:s1 = G_AND %#1, %#6; %#8:s8 = POISON; "
                       "%#9:s8 = G_SELECT %#7, %#8, %0; NOUNDEF %#9; RETURN %#9");
-  static const char *const restricted[] = {"%r = load i8, ptr %p, !range !0",
-                                           "%r = load ptr, ptr %p, !nonnull !1",
-                                           "%r = call i8 @g(ptr align 2 %p)"};
+  static const char *const restricted[][2] = {
+      {"%r = load i8, ptr %p, !range !0", "POISON"},
+      {"%r = load ptr, ptr %p, !nonnull !1", "POINTER_GUARD"},
+      {"%r = call i8 @g(ptr align 2 %p)", "POINTER_GUARD %p, 0, 2"}};
   for (size_t i = 0; i < COUNT_OF(restricted); i++)
-    assert_non_null(
-        strstr(describe_function(*state, function_with(*state, restricted[i])), "POISON"));
+    assert_non_null(strstr(describe_function(*state, function_with(*state, restricted[i][0])),
+                           restricted[i][1]));
 }
 
 static void records_facts(void **state) {
