@@ -272,6 +272,15 @@ static void bind(Filler *f, const Instruction *call, const char *constraint) {
   PUSH(f->arena, *holders, holder_of(f, place));
 }
 
+static bool has_plain_accesses(const Function *function) {
+  EACH (block, function->blocks)
+    EACH (instruction, block->instructions)
+      EACH (access, instruction->memory)
+        if (!access->is_volatile)
+          return true;
+  return false;
+}
+
 // A directive could emit anything, and into any section.
 static void fill_call(Filler *f, const Instruction *call, GString *text) {
   const char *template = call->uses.items[call->uses.count - 2].text;
@@ -282,6 +291,9 @@ static void fill_call(Filler *f, const Instruction *call, GString *text) {
   }
   if (g_regex_match_simple("(^|[\\n;:])\\s*\\.", template, G_REGEX_RAW, 0))
     refuse(f, "a directive");
+  // Nothing marks its place in the code, so nothing shows which accesses have passed it.
+  if (strstr(constraints, "~{memory}") && has_plain_accesses(f->source))
+    refuse(f, "a clobber of memory beside plain accesses");
   reserve_named(f, template);
   reserve_named(f, constraints);
   g_auto(GStrv) each = g_strsplit(constraints, ",", -1);

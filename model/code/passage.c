@@ -17,6 +17,18 @@ static uint32_t pointer_width(const Processor *p, const HiddenPointer *pointer) 
   return pointer->width ? pointer->width : p->address_width;
 }
 
+static bool has_attribute(const Processor *p, const char *kind) {
+  EACH (fact, p->source->facts)
+    if (fact->owner == OF_FUNCTION && !strcmp(fact->kind, kind))
+      return true;
+  return false;
+}
+
+// On x86-64, "stackrealign" is for callers that keep only the alignment of a word.
+static uint32_t align_on_entry(const Processor *p) {
+  return pushed(p) && has_attribute(p, "\"stackrealign\"") ? (uint32_t)pushed(p) : p->stack_align;
+}
+
 bool passage_open(Run *run, const Signature *signature) {
   Processor *p = run->p;
   Graph *g = p->g;
@@ -26,10 +38,12 @@ bool passage_open(Run *run, const Signature *signature) {
   Term stack = p->stack_pointer.width
                    ? processor_read(p, p->stack_pointer)
                    : machine_input(p->m, "&stack", space_width(p, p->stack_space));
-  processor_given_aligned(p, t_add_const(g, stack, pushed(p)), p->stack_align);
+  uint32_t align = align_on_entry(p);
+  p->red_zone = has_attribute(p, "noredzone") ? 0 : p->red_zone;
+  processor_given_aligned(p, t_add_const(g, stack, pushed(p)), align);
   Extent extent = p->stack_grows_up ? (Extent){0, INT64_MAX / 2}
                                     : (Extent){INT64_MIN / 2, pushed(p) + (int64_t)own->stack_size};
-  area_add(p, (Area){"the stack", stack, extent, .is_stack = true, .align = p->stack_align});
+  area_add(p, (Area){"the stack", stack, extent, .is_stack = true, .align = align});
   run->own = (Passage){own, stack, NEW(g->arena, Term, own->pointers.count)};
   for (uint32_t i = 0; i < own->pointers.count; i++) {
     const HiddenPointer *hidden = &own->pointers.items[i];
@@ -131,7 +145,8 @@ void passage_close(Run *run) {
              processor_read(p, own->pointers.items[i].returned_in));
 }
 
-// The callee may write these bytes, so they must be the frame's own.
+// The callee may write these bytes, so they must be the frame's own. It has the return address and
+// the red zone too.
 static void give_away(Processor *p, Term address, uint64_t size, bool is_tail,
                       const char *otherwise) {
   uint32_t index;
@@ -144,11 +159,32 @@ static void give_away(Processor *p, Term address, uint64_t size, bool is_tail,
   }
   const Area *area = &p->areas.items[index];
   int64_t high = low + (int64_t)size;
-  bool fits = !area->read_only && low >= area_usable(p, index).low && high <= area->extent.high;
+  int64_t floor = is_tail && !index && pushed(p) ? pushed(p) : area_kept_by_callee(p, index).low;
+  bool fits = !area->read_only && low >= floor && high <= area->extent.high;
   processor_demand(
       p, t_bool(p->g, fits && (is_tail || !is_lodged(p, area->root, (Extent){low, high}, false))),
       otherwise);
   frame_forget(p->m, &p->state.frame, index, low, high);
+}
+
+static bool overlap(Processor *p, Term a, uint64_t a_size, Term b, uint64_t b_size) {
+  uint32_t areas[2];
+  int64_t starts[2];
+  return a_size && b_size && area_place(p, a, &areas[0], &starts[0]) &&
+         area_place(p, b, &areas[1], &starts[1]) && areas[0] == areas[1] &&
+         starts[0] < starts[1] + (int64_t)b_size && starts[1] < starts[0] + (int64_t)a_size;
+}
+
+// The callee takes each for an object of its own.
+static void expect_own_room(Processor *p, const Passage *call, uint32_t index) {
+  const HiddenPointer *all = call->placement->pointers.items;
+  Term address = call->pointers[index];
+  bool is_shared = overlap(p, address, all[index].size, t_add_const(p->g, call->stack, pushed(p)),
+                           call->placement->stack_size);
+  for (uint32_t i = 0; i < index; i++)
+    is_shared |= overlap(p, address, all[index].size, call->pointers[i], all[i].size);
+  processor_demand(p, t_bool(p->g, !is_shared), "a hidden pointer to room that is given twice");
+  area_expect_aligned(p, address, all[index].align, "a misaligned hidden pointer");
 }
 
 Passage passage_call(Run *run, const Signature *signature, bool is_tail) {
@@ -161,18 +197,14 @@ Passage passage_call(Run *run, const Signature *signature, bool is_tail) {
     return call;
   if (p->stack_pointer.width) {
     call.stack = t_add_const(g, processor_read(p, p->stack_pointer), is_tail ? 0 : -pushed(p));
-    uint32_t area;
-    int64_t offset;
-    Term outer = t_add_const(g, call.stack, pushed(p));
-    if (area_place(p, outer, &area, &offset) && p->areas.items[area].is_stack)
-      outer = t_signed(g, term_width(g, outer), offset - (area ? 0 : pushed(p)));
-    if (p->stack_align > 1)
-      processor_demand(p, t_is_zero(g, t_zext(g, outer, (uint32_t)__builtin_ctz(p->stack_align))),
-                       "a call with a misaligned stack");
+    area_expect_aligned(p, t_add_const(g, call.stack, pushed(p)),
+                        is_tail ? p->areas.items[0].align : p->stack_align,
+                        "a call with a misaligned stack");
   }
   for (uint32_t i = 0; i < placement->pointers.count; i++) {
     const HiddenPointer *hidden = &placement->pointers.items[i];
     call.pointers[i] = spot_read(p, &call, hidden->spot, pointer_width(p, hidden));
+    expect_own_room(p, &call, i);
   }
   if (!is_tail)
     stack_expect_locals(p);

@@ -181,9 +181,7 @@ static Term in_area(Processor *p, Move t) {
   Term offset = area_offset(p, t.address, &index), result = t.value ? 0 : t_zero(g, 8 * t.size);
   Area area = p->areas.items[index];
   Extent extent = area_usable(p, index);
-  if (t.manner.align > 1)
-    processor_demand(p, t_is_zero(g, t_zext(g, t.address, (uint32_t)__builtin_ctz(t.manner.align))),
-                     "a misaligned access");
+  area_expect_aligned(p, t.address, t.manner.align, "a misaligned access");
   if (t.value && area.read_only)
     processor_demand(p, t_bool(g, false), arena_printf(g->arena, "a store to %s", area.name));
   else if (!term_is_zero(g, split_constant(g, offset, &constant)))

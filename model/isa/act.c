@@ -106,8 +106,14 @@ const char *relocation_at(Act *a, uint32_t index) {
   return name ? name : "";
 }
 
+static bool is_of_thread(const char *relocation) {
+  return strstr(relocation, "tls") || strstr(relocation, "tprel") || strstr(relocation, "tpoff");
+}
+
 static Term symbol_of(Act *a, uint32_t index) {
   const Operand *operand = operand_at(a, index);
+  if (operand->kind == OPERAND_GLOBAL && !a->p->function->is_mir)
+    symbol_expect_kind(a->p, operand->text, is_of_thread(relocation_at(a, index)));
   if (operand->kind == OPERAND_BLOCK)
     return label_address(a->p, operand->index);
   if (operand->kind == OPERAND_GLOBAL)
@@ -145,6 +151,9 @@ Term act_address(Act *a) { return t_add_const(a->g, a->p->code, a->instruction->
 
 Term act_access(Act *a, Term address, uint32_t bytes, Term value, Manner manner) {
   Term path = a->m->path, loaded = 0;
+  // Any store may end a reservation, and may do so at every attempt.
+  if (value && a->p->atomics.reservations.count && !a->p->bus)
+    drop_reservation(a);
   a->m->path = t_and(a->g, path, a->condition);
   if (a->p->bus)
     loaded = a->p->bus->access(a->p, a->condition, address, bytes, value, manner);

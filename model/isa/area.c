@@ -56,8 +56,8 @@ static Term offset_if_root_is(Graph *g, Term root, Term t, uint64_t value) {
 
 // Where a call pushes the return address, the stack's root lies that far below an aligned address.
 static uint64_t skew_of(const Processor *p, Term root) {
-  return p->areas.count && root == p->areas.items[0].root && !p->link.width ? p->address_width / 8
-                                                                            : 0;
+  bool is_pushed = !p->link.width && p->stack_pointer.width;
+  return is_pushed && p->areas.count && root == p->areas.items[0].root ? p->address_width / 8 : 0;
 }
 
 // Code adds to an aligned address with `or`, and inserts bits into one. The guess is then checked.
@@ -151,6 +151,19 @@ Term area_offset(Processor *p, Term address, uint32_t *area) {
 bool area_place(Processor *p, Term address, uint32_t *area, int64_t *offset) {
   Term found = area_offset(p, address, area);
   return found && term_is_zero(p->g, split_constant(p->g, found, offset));
+}
+
+void area_expect_aligned(Processor *p, Term address, uint64_t align, const char *otherwise) {
+  Graph *g = p->g;
+  uint32_t index;
+  int64_t offset;
+  if (align < 2)
+    return;
+  const Area *area = area_place(p, address, &index, &offset) ? &p->areas.items[index] : NULL;
+  if (area && area->is_stack && area->align >= align)
+    address = t_signed(g, term_width(g, address), offset - (int64_t)skew_of(p, area->root));
+  processor_demand(p, t_is_zero(g, t_zext(g, address, (uint32_t)__builtin_ctzll(align))),
+                   otherwise);
 }
 
 bool split_choice(Graph *g, Term t, Term *condition, Term arms[2]) {

@@ -50,6 +50,8 @@ Term constant_word(Processor *p, const char *name, Term value);
 Term area_offset(Processor *p, Term address, uint32_t *area);
 // The same for an offset that is a constant.
 bool area_place(Processor *p, Term address, uint32_t *area, int64_t *offset);
+// Demands that the address is a multiple of `align`, which may be 0.
+void area_expect_aligned(Processor *p, Term address, uint64_t align, const char *otherwise);
 // An address in the stack to which `or` has added a constant, as a sum. Any other term as it is.
 Term area_as_sum(Processor *p, Term t);
 // Whether an access that starts there goes, or may go, to an area.

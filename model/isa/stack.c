@@ -72,12 +72,15 @@ static bool current_top(Processor *p, Top *top) {
   return false;
 }
 
-Extent area_usable(Processor *p, uint32_t index) {
+static Extent part_in_use(Processor *p, uint32_t index, int64_t red_zone) {
   Top top;
   if (!p->areas.items[index].is_stack || p->stack_grows_up || !current_top(p, &top))
     return p->areas.items[index].extent;
-  return protected_part(p, index, top, p->red_zone);
+  return protected_part(p, index, top, red_zone);
 }
+
+Extent area_usable(Processor *p, uint32_t index) { return part_in_use(p, index, p->red_zone); }
+Extent area_kept_by_callee(Processor *p, uint32_t index) { return part_in_use(p, index, 0); }
 
 static bool is_protected(const Processor *p, const Lodging *lodging, Top top, int64_t red_zone) {
   for (uint32_t i = 0; i < p->areas.count; i++)
@@ -156,8 +159,13 @@ static void forget_beyond(Processor *p, Top top, int64_t spared) {
 
 void stack_forget_unused(Processor *p) {
   Top top;
-  if (p->stack_pointer.width && top_at(p, processor_read(p, p->stack_pointer), &top))
-    forget_beyond(p, top, 0);
+  if (!p->stack_pointer.width || !top_at(p, processor_read(p, p->stack_pointer), &top))
+    return;
+  forget_beyond(p, top, 0);
+  EACH (lodging, p->lodgings)
+    if (lodging->is_local && is_protected(p, lodging, top, p->red_zone) &&
+        !is_protected(p, lodging, top, 0) && lodging->extent.low < lodging->extent.high)
+      frame_write(p->m, &p->state.frame, EXPOSED, 0, t_const(p->g, 8, 1));
 }
 
 // Another path may have made the same area already.

@@ -23,6 +23,8 @@ bool is_lodged(const Processor *p, Term root, Extent extent, bool only_local);
 
 // What may be used of an area now.
 Extent area_usable(Processor *p, uint32_t index);
+// The same without the red zone.
+Extent area_kept_by_callee(Processor *p, uint32_t index);
 // These demand that no protection has been lost so far, that all of the object has it now too, and
 // for a call that all locals do.
 void stack_expect_unexposed(Processor *p, const Lodging *lodging);

@@ -175,13 +175,30 @@ const char *symbol_at(const Processor *p, Term address) {
   return *name == '@' ? name + 1 : NULL;
 }
 
-const Global *symbol_definition(Processor *p, const char *ir_name, int64_t *offset) {
+const Global *symbol_emitted(Processor *p, const char *ir_name) {
   EACH (data, p->function->globals)
-    if (!strcmp(name_in_ir(p, data->name), ir_name)) {
-      *offset = data->alias ? data->alias_offset : 0;
-      return data->alias ? global_named(p->function->globals, data->alias) : data;
-    }
+    if (!strcmp(name_in_ir(p, data->name), ir_name))
+      return data;
   return NULL;
+}
+
+void symbol_expect_kind(Processor *p, const char *name, bool thread_local) {
+  const Global *global = p->source ? global_named(p->source->globals, name_in_ir(p, name)) : NULL;
+  if (global && global->thread_local != thread_local)
+    processor_demand(p, t_bool(p->g, false),
+                     arena_printf(p->g->arena, "a relocation that takes @%s for %s", global->name,
+                                  thread_local ? "thread-local" : "shared by all threads"));
+}
+
+const Global *symbol_definition(Processor *p, const char *ir_name, int64_t *offset) {
+  enum { MAX_ALIASES = 16 };
+  const Global *data = symbol_emitted(p, ir_name);
+  *offset = 0;
+  for (int i = 0; data && data->alias; i++) {
+    *offset += data->alias_offset;
+    data = i < MAX_ALIASES ? global_named(p->function->globals, data->alias) : NULL;
+  }
+  return data;
 }
 
 static Term fixup_value(Processor *p, const Fixup *fixup, bool from_ir) {

@@ -22,3 +22,7 @@ Term merged_globals(Processor *p, const char *name);
 Term data_read(Processor *p, const Global *data, bool from_ir, uint64_t offset, uint32_t size);
 // The block with this label, or -1.
 int64_t block_labelled(const Function *function, const char *label);
+// The assembly's own symbol for that name, which may be an alias. NULL if it has none.
+const Global *symbol_emitted(Processor *p, const char *ir_name);
+// Demands that a symbol of the assembly is thread-local in the IR, or that it is not.
+void symbol_expect_kind(Processor *p, const char *name, bool thread_local);

@@ -56,6 +56,15 @@ static uint8_t *states_of(Arena *arena, const Function *function, Subject *s) {
   return states;
 }
 
+static uint32_t count_starts(const Function *function, const Subject *s) {
+  uint32_t count = 0;
+  EACH (block, function->blocks)
+    EACH (instruction, block->instructions)
+      count += !strcmp(instruction->opcode, "LIFETIME_START") &&
+               marked_origin(s->origins, instruction) == s->origin;
+  return count;
+}
+
 bool lifetimes_overlap(Arena *arena, const Function *function, const Origins *origins,
                        uint32_t first, uint32_t second) {
   Subject both[] = {{origins, origins->first_slot + first},
@@ -65,7 +74,7 @@ bool lifetimes_overlap(Arena *arena, const Function *function, const Origins *or
     if (!origins->all.items[both[i].origin].has_lifetime)
       return true;
     states[i] = states_of(arena, function, &both[i]);
-    both[i].starts_in_use = both[i].is_used_dead;
+    both[i].starts_in_use = both[i].is_used_dead || count_starts(function, &both[i]) > 1;
     if (both[i].starts_in_use)
       states[i] = states_of(arena, function, &both[i]);
   }

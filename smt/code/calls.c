@@ -144,7 +144,7 @@ static void copy_contents(Machine *m, Parameters parameters, Value *arguments) {
     Parameter parameter = parameters.items[i];
     MemoryOperand all = {.load = true,
                          .type = {.bits = 8, .lanes = (uint32_t)parameter.size},
-                         .align = 1,
+                         .align = parameter.align ? parameter.align : 1,
                          .address_space = parameter.type.address_space};
     if (!(parameter.passing & PASS_BYVAL))
       continue;
@@ -258,6 +258,8 @@ static void call_as(Pairing *pairing, const Site *site, Term address, bool is_ta
       arena_printf(g->arena, " at the call to %s", site->callee ? site->callee : "a pointer");
   processor_demand(run->p, t_bool(g, is_tail || !call->signature->must_tail),
                    "a musttail call that keeps the caller's frame");
+  if (is_tail && instruction_fact(pairing->before->function, call, SLOT_WHOLE, "notail"))
+    processor_demand(run->p, t_bool(g, false), "a tail call that notail forbids");
   expect_callee(pairing, site, address);
   Passage passage = passage_call(run, call->signature, is_tail);
   if (m->failure)

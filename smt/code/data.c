@@ -51,15 +51,25 @@ static uint64_t alignment_of(const Global *emitted, int64_t start) {
   return either & -either;
 }
 
+static void add_fault(Pairing *pairing, const char *cause) {
+  PUSH(pairing->g->arena, pairing->run.p->faults, {t_bool(pairing->g, true), cause});
+}
+
+static bool may_share(const Global *a, const Global *b) {
+  return a->constant && b->constant && (a->unnamed_address || b->unnamed_address);
+}
+
 static void expect_apart(Pairing *pairing, const Global *global, const Global *whole,
                          int64_t start) {
-  for (const Global *other = pairing->before->function->globals.items; other < global; other++) {
+  EACH (other, pairing->before->function->globals) {
     int64_t next;
-    if (!other->alias && symbol_definition(pairing->run.p, other->name, &next) == whole &&
-        next < start + (int64_t)global->size && start < next + (int64_t)other->size)
-      processor_demand(
-          pairing->run.p, t_bool(pairing->g, false),
-          arena_printf(pairing->g->arena, "@%s overlaps @%s", global->name, other->name));
+    if (other != global && !other->alias && !may_share(global, other) &&
+        symbol_definition(pairing->run.p, other->name, &next) == whole &&
+        next < start + (int64_t)global->size && start < next + (int64_t)other->size) {
+      add_fault(pairing,
+                arena_printf(pairing->g->arena, "@%s overlaps @%s", global->name, other->name));
+      return;
+    }
   }
 }
 
@@ -72,7 +82,6 @@ void place_globals(Pairing *pairing) {
       continue;
     Term whole = merged_globals(p, emitted->name);
     if (whole) {
-      expect_apart(pairing, global, emitted, start);
       processor_given_aligned(p, whole, emitted->align);
       place_global(pairing->before, (ObjectPlace){global->name, t_add_const(p->g, whole, start)});
     } else if (global->defined && alignment_of(emitted, start) > global->align) {
@@ -81,23 +90,48 @@ void place_globals(Pairing *pairing) {
   }
 }
 
-static void expect_alignment(Pairing *pairing, const Global *global, uint64_t align) {
-  if (align < global->align)
-    PUSH(pairing->g->arena, pairing->run.p->faults,
-         {t_bool(pairing->g, true),
-          arena_printf(pairing->g->arena, "less alignment of @%s than the IR gives it",
-                       global->name)});
+static bool names_section(Pairing *pairing, const Global *global) {
+  EACH (fact, pairing->before->function->facts)
+    if (fact->owner == OF_GLOBAL && strstr(fact->kind, "section") &&
+        !strcmp(fact->symbol, global->name))
+      return true;
+  return false;
+}
+
+static void expect_section(Pairing *pairing, const Global *global, const Global *emitted) {
+  const char *wrong = emitted->thread_local != global->thread_local
+                          ? (global->thread_local ? "all threads share" : "is thread-local")
+                      : emitted->constant && !global->constant ? "cannot be written"
+                                                               : NULL;
+  if (wrong && !names_section(pairing, global))
+    add_fault(pairing,
+              arena_printf(pairing->g->arena, "@%s in a section that %s", global->name, wrong));
+}
+
+static void expect_same_global(Pairing *pairing, const Global *global) {
+  Processor *p = pairing->run.p;
+  int64_t start = 0;
+  const Global *named = symbol_emitted(p, global->name);
+  const Global *emitted =
+      named && named->alias ? symbol_definition(p, global->name, &start) : named;
+  bool is_data = emitted && !emitted->is_function && !global->is_function;
+  if (named && named->alias && !is_data)
+    machine_fail(pairing->after, "an alias named %s, which the IR does not have", global->name);
+  if (!is_data || !(emitted->defined || emitted->size))
+    return;
+  if (named->alias)
+    expect_apart(pairing, global, emitted, start);
+  if (!global->defined && !global->bytes)
+    return;
+  if (alignment_of(emitted, start) < global->align)
+    add_fault(pairing, arena_printf(pairing->g->arena, "less alignment of @%s than the IR gives it",
+                                    global->name));
+  expect_section(pairing, global, emitted);
+  compare(pairing, global, emitted, (uint64_t)start);
 }
 
 void expect_same_data(Pairing *pairing) {
-  EACH (global, pairing->before->function->globals) {
-    int64_t start;
-    if (!global->defined || global->is_function || global->alias)
-      continue;
-    const Global *emitted = symbol_definition(pairing->run.p, global->name, &start);
-    if (!emitted || !emitted->defined || emitted->is_function)
-      continue;
-    expect_alignment(pairing, global, alignment_of(emitted, start));
-    compare(pairing, global, emitted, (uint64_t)start);
-  }
+  EACH (global, pairing->before->function->globals)
+    if (!global->alias)
+      expect_same_global(pairing, global);
 }

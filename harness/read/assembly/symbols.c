@@ -126,6 +126,7 @@ void reader_link(Reader *reader) {
     const Symbol *symbol = reader_symbol(reader, global->name);
     global->may_be_null = symbol->is_weak && !symbol->is_label && !global->alias;
     global->defined &= !symbol->is_weak && !symbol->fault;
+    global->size = symbol->fault ? 0 : global->size;
   }
   Module *module = reader->module;
   EACH (function, module->functions) {

@@ -165,6 +165,8 @@ static void note_manner_of_call(IrBuilder *builder, LLVMValueRef call) {
     ir_fact(builder, (Fact){.kind = "musttail"});
   if (tail == LLVMTailCallKindTail && builder->has_frame)
     ir_fact(builder, (Fact){.kind = "tail"});
+  if (tail == LLVMTailCallKindNoTail)
+    ir_fact(builder, (Fact){.kind = "notail"});
   if (callee && LLVMGetIntrinsicID(callee))
     return;
   ir_fact(builder, (Fact){.kind = "type", .text = type_of_call(builder, call)});

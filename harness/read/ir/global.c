@@ -216,8 +216,12 @@ static void read_variable(IrBuilder *builder, IrGlobal *read, LLVMValueRef value
                             (global->is_internal || LLVMGetLinkage(value) == LLVMExternalLinkage)
                         ? LLVMPreferredAlignmentOfGlobal(builder->layout, value)
                         : LLVMABIAlignmentOfType(builder->layout, type);
-  global->defined = exact && !LLVMIsExternallyInitialized(value) &&
-                    read_contents(builder, read, LLVMGetInitializer(value));
+  bool is_read =
+      LLVMGetInitializer(value) && read_contents(builder, read, LLVMGetInitializer(value));
+  global->defined = is_read && exact && !LLVMIsExternallyInitialized(value);
+  // Contents that may be replaced must still be emitted, and these bytes show that it has some.
+  if (is_read && !global->defined && !global->bytes && global->size <= MOST_CONTENTS)
+    global->bytes = NEW(builder->arena, uint8_t, global->size);
 }
 
 static void read_alias(IrBuilder *builder, IrGlobal *read, LLVMValueRef value) {

@@ -37,6 +37,16 @@ static bool may_have_lse2(const Processor *p) {
           mentions(setting->features ? setting->features : "", implying));
 }
 
+// Those that carry arguments cannot be left alone.
+static uint32_t reserved_registers(const Processor *p, const char *triple) {
+  static const char *const own_x18[] = {"android", "fuchsia", "ohos", NULL};
+  const A64Facts *facts = a64_facts(p);
+  uint32_t set = (uint32_t)(facts->apple || facts->windows || mentions(triple, own_x18)) << 18;
+  for (uint32_t i = 9; i < 29; i++)
+    set |= (uint32_t)processor_has_feature(p, arena_printf(p->m->arena, "reserve-x%u", i)) << i;
+  return set;
+}
+
 static void describe(Processor *p) {
   static const char *const apple[] = {"darwin", "-ios", "macos", "tvos", "watchos", "xros", NULL};
   static const char *const windows[] = {"windows", "win32", "mingw", "uefi", NULL};
@@ -46,6 +56,8 @@ static void describe(Processor *p) {
   facts->windows = mentions(triple, windows);
   facts->has_floats = !is_turned_off(p, "fp-armv8");
   facts->has_vectors = facts->has_floats && !is_turned_off(p, "neon");
+  facts->needs_alignment = processor_has_feature(p, "strict-align");
+  facts->reserved = reserved_registers(p, triple);
   if (strstr(triple, "ilp32"))
     machine_fail(p->m, "the ILP32 ABI");
 

@@ -21,6 +21,8 @@ typedef struct {
   ArmFacts arm;
   bool apple, windows;
   bool has_floats, has_vectors;
+  bool needs_alignment; // a misaligned access faults
+  uint32_t reserved;    // the set of general registers that belong to the platform or the user
 } A64Facts;
 
 static inline A64Facts *a64_facts(const Processor *p) { return p->facts; }
@@ -29,6 +31,10 @@ static inline uint32_t width_at(Act *a, uint32_t index) { return field_at(a, ind
 static inline bool a64_is_signed(const Act *a) { return a->instruction->opcode[0] == 'S'; }
 
 void a64_place(Processor *p, const Signature *signature, bool is_call, Placement *placement);
+
+// load_store.c. The base register of an address, and how an element of this size is reached.
+Term a64_base(Act *a, uint32_t index);
+Manner a64_manner(const Act *a, uint32_t size);
 
 ArmFlags a64_flags_of_logic(Graph *g, Term result);
 // The end of a conditional comparison, whose operands 2 and 3 are the other flags and the

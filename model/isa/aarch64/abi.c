@@ -296,8 +296,8 @@ void a64_place(Processor *p, const Signature *signature, bool is_call, Placement
   if (results.overflowed)
     place_results_in_memory(p, signature->results, placement);
 
-  uint32_t reserved = facts->apple || facts->windows ? 1U << PLATFORM_REGISTER : 0;
-  add_registers(p, &placement->preserved, c->integers | reserved, A64_X0, 64);
+  add_registers(p, &placement->ambient, facts->reserved, A64_X0, 64);
+  add_registers(p, &placement->preserved, c->integers & ~facts->reserved, A64_X0, 64);
   add_registers(p, &placement->preserved, c->doubles, A64_Q0, 64);
   add_registers(p, &placement->preserved, c->vectors, A64_Q0, 128);
   PUSH(p->m->arena, placement->ambient, unit_field(p, A64_THREAD_POINTER));

@@ -17,21 +17,34 @@ static Term offset_address(Act *a, uint32_t base, uint32_t size, uint32_t scale)
   if (matched(a, 2, "l"))
     return a64_relative_target(a, base);
   if (matched(a, 2, "roW") || matched(a, 2, "roX"))
-    return t_add(a->g, get(a, base), register_offset(a, size));
+    return t_add(a->g, a64_base(a, base), register_offset(a, size));
   if (matched(a, 2, "ui") && is_symbolic(a, base + 1))
-    return a64_add_relocated(a, get(a, base), base + 1, size);
-  return t_add_const(a->g, get(a, base), number_at(a, base + 1) * scale);
+    return a64_add_relocated(a, a64_base(a, base), base + 1, size);
+  return t_add_const(a->g, a64_base(a, base), number_at(a, base + 1) * scale);
+}
+
+// Linux, Windows and Apple's systems all have the processor check the stack pointer as a base.
+Term a64_base(Act *a, uint32_t index) {
+  Bitfield field = field_at(a, index);
+  Term base = get_field(a, field);
+  if (field.unit == A64_SP && !a->p->bus && !a->p->function->is_mir)
+    area_expect_aligned(a->p, base, 16, "an access through a misaligned stack pointer");
+  return base;
+}
+
+Manner a64_manner(const Act *a, uint32_t size) {
+  return (Manner){.align = a64_facts(a->p)->needs_alignment ? size : 0};
 }
 
 static void store_registers(Act *a, Term address, uint32_t first, uint32_t count, uint32_t size) {
   Term value = 0;
   for (uint32_t i = 0; i < count; i++)
     value = bytes_joined(a->g, a->p->big_endian, value, t_zext(a->g, get(a, first + i), 8 * size));
-  store(a, address, value);
+  store_as(a, address, value, a64_manner(a, size));
 }
 
 static void load_registers(Act *a, Term address, uint32_t first, uint32_t count, uint32_t size) {
-  Term value = load(a, address, count * size);
+  Term value = load_as(a, address, count * size, a64_manner(a, size));
   for (uint32_t i = 0; i < count; i++)
     put(a, first + i,
         extend(a->g, chosen(a, 1) >= FIRST_SIGNED,

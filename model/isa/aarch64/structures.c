@@ -14,6 +14,14 @@ static Shape arrangement(const Act *a, uint32_t part) {
   return (Shape){(chosen(a, part) < 4 ? 64 : 128) / bits, bits};
 }
 
+static Term load_element(Act *a, Term address, uint32_t size) {
+  return load_as(a, address, size, a64_manner(a, size));
+}
+
+static void store_element(Act *a, Term address, Term value) {
+  store_as(a, address, value, a64_manner(a, term_width(a->g, value) / 8));
+}
+
 // The zero register stands for the number of bytes moved.
 static void write_back(Act *a, uint32_t base, Term address, uint32_t bytes) {
   if (list_operand(a))
@@ -27,15 +35,15 @@ static void whole_registers(Act *a) {
   Shape shape = arrangement(a, 3);
   uint32_t list = list_operand(a), count = member_count(a, list), size = shape.bits / 8;
   bool interleaved = !matched(a, 1, "1");
-  Term address = get(a, list + 1);
+  Term address = a64_base(a, list + 1);
   for (uint32_t r = 0; r < count; r++) {
     Term vector = is_load(a) ? 0 : get_field(a, member_at(a, list, r));
     for (uint32_t i = 0; i < shape.count; i++) {
       Term at = t_add_const(g, address, size * (interleaved ? i * count + r : r * shape.count + i));
       if (is_load(a))
-        vector = t_concat(g, load(a, at, size), vector);
+        vector = t_concat(g, load_element(a, at, size), vector);
       else
-        store(a, at, lane_of(g, vector, i, shape.bits));
+        store_element(a, at, lane_of(g, vector, i, shape.bits));
     }
     if (is_load(a))
       put_field(a, member_at(a, list, r), vector);
@@ -47,14 +55,15 @@ static void one_lane(Act *a) {
   Graph *g = a->g;
   uint32_t list = list_operand(a), count = member_count(a, list), bits = matched_number(a, 2);
   uint32_t base = list + 2 + is_load(a), lane = (uint32_t)number_at(a, base - 1);
-  Term address = get(a, base);
+  Term address = a64_base(a, base);
   for (uint32_t r = 0; r < count; r++) {
     Term at = t_add_const(g, address, r * bits / 8);
     Term vector = get_field(a, member_at(a, base - 2, r));
     if (is_load(a))
-      put_field(a, member_at(a, list, r), with_bits(g, vector, lane * bits, load(a, at, bits / 8)));
+      put_field(a, member_at(a, list, r),
+                with_bits(g, vector, lane * bits, load_element(a, at, bits / 8)));
     else
-      store(a, at, lane_of(g, vector, lane, bits));
+      store_element(a, at, lane_of(g, vector, lane, bits));
   }
   write_back(a, base, address, count * bits / 8);
 }
@@ -62,10 +71,11 @@ static void one_lane(Act *a) {
 static void replicate(Act *a) {
   Shape shape = arrangement(a, 1);
   uint32_t list = list_operand(a), count = member_count(a, list), size = shape.bits / 8;
-  Term address = get(a, list + 1);
+  Term address = a64_base(a, list + 1);
   for (uint32_t r = 0; r < count; r++)
-    put_field(a, member_at(a, list, r),
-              arm_repeat(a->g, load(a, t_add_const(a->g, address, r * size), size), shape.count));
+    put_field(
+        a, member_at(a, list, r),
+        arm_repeat(a->g, load_element(a, t_add_const(a->g, address, r * size), size), shape.count));
   write_back(a, list + 1, address, count * size);
 }
 

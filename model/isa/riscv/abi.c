@@ -216,8 +216,9 @@ static void list_preserved(Processor *p, Placement *placement) {
   for (uint32_t n = 0; facts->abi_flen && n < 12; n++)
     PUSH(p->m->arena, placement->preserved,
          {.unit = F0 + saved_register(n), .width = facts->abi_flen, .rest = REST_ONES});
-  PUSH(p->m->arena, placement->ambient, unit_field(p, GP));
-  PUSH(p->m->arena, placement->ambient, unit_field(p, TP));
+  for (uint32_t unit = 0; unit < 32; unit++)
+    if (unit == GP || unit == TP || facts->reserved >> unit & 1)
+      PUSH(p->m->arena, placement->ambient, unit_field(p, unit));
 }
 
 static void refuse_others(Processor *p, Parameters parameters) {

@@ -174,6 +174,27 @@ static char abi_letter(Processor *p, const Riscv *facts) {
   return facts->has & HAS_F && !is_before(p, 18) ? 'f' : 0;
 }
 
+// Which processors and profiles can make a misaligned access is not known here.
+static bool needs_alignment(Processor *p) {
+  const char *cpu = attribute(p, "target-cpu") ? attribute(p, "target-cpu") : p->m->setting->cpu;
+  const char *lists[] = {attribute(p, "target-features"), p->m->setting->features};
+  for (size_t i = 0; i < COUNT_OF(lists); i++)
+    if (lists[i] && strstr(lists[i], "+rv"))
+      return false;
+  return (!cpu || !*cpu || starts_with(cpu, "generic")) &&
+         !processor_has_feature(p, "unaligned-scalar-mem") &&
+         !processor_has_feature(p, "fast-unaligned-access");
+}
+
+// Those that calls need cannot be left alone.
+static uint32_t reserved_registers(Processor *p) {
+  uint32_t set = 0;
+  for (uint32_t i = T0; i < 32; i++)
+    if (i < A0 || i > A0 + 7)
+      set |= (uint32_t)processor_has_feature(p, arena_printf(p->m->arena, "reserve-x%u", i)) << i;
+  return set;
+}
+
 void riscv_describe(Processor *p) {
   const Setting *setting = p->m->setting;
   Riscv *facts = p->facts = NEW(p->m->arena, Riscv, 1);
@@ -184,6 +205,8 @@ void riscv_describe(Processor *p) {
   char letter = abi_letter(p, facts);
   facts->abi_flen = letter == 'd' ? 64 : letter == 'f' ? 32 : 0;
   facts->embedded_abi = letter == 'e';
+  facts->needs_alignment = needs_alignment(p);
+  facts->reserved = reserved_registers(p);
 
   processor_add_units(p, "x", 32, facts->xlen);
   processor_add_units(p, "f", 32, facts->flen);

@@ -3,13 +3,19 @@
 
 static uint32_t bytes_of(uint32_t size) { return 1U << size % SIZE_BU; }
 
+// What is wider than a register may be moved a register at a time.
+static Manner manner_of(const Act *a, uint32_t size) {
+  uint32_t bytes = bytes_of(size), word = xlen(a) / 8;
+  return (Manner){.align = !riscv(a->p)->needs_alignment ? 0 : bytes < word ? bytes : word};
+}
+
 void rv_load(Act *a, uint32_t index, Term address, uint32_t size) {
-  Term value = load(a, address, bytes_of(size));
+  Term value = load_as(a, address, bytes_of(size), manner_of(a, size));
   put(a, index, extend(a->g, size < SIZE_BU, value, field_at(a, index).width));
 }
 
 void rv_store(Act *a, uint32_t index, Term address, uint32_t size) {
-  store(a, address, t_zext(a->g, get(a, index), 8 * bytes_of(size)));
+  store_as(a, address, t_zext(a->g, get(a, index), 8 * bytes_of(size)), manner_of(a, size));
 }
 
 static Term offset_address(Act *a) {

@@ -24,6 +24,8 @@ typedef struct {
   uint32_t has;      // a set of Capability
   uint32_t abi_flen; // of the widest float that the ABI passes in a float register
   bool embedded_abi;
+  bool needs_alignment; // a misaligned access may trap
+  uint32_t reserved;    // the set of integer registers that the user keeps
 } Riscv;
 
 static inline const Riscv *riscv(const Processor *p) { return p->facts; }

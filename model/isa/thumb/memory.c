@@ -18,11 +18,18 @@ static Term base_at(Act *a, uint32_t index) {
   return is_symbolic(a, index) ? thumb_symbol(a, index) : get(a, index);
 }
 
+// Armv6-M and the baseline of Armv8-M have no misaligned accesses.
+static bool needs_alignment(const Processor *p) {
+  const char *triple = p->m->setting->triple;
+  return strstr(triple, "v6m") || strstr(triple, "v8m.base") ||
+         processor_has_feature(p, "strict-align");
+}
+
 // The registers start at operand `first`. Part 1 of the pattern is the size.
 static void move_registers(Act *a, Term address, uint32_t first) {
   uint32_t size = size_in(a, 1), count = chosen(a, 1) == PAIR ? 2 : 1;
   bool is_signed = matched(a, 1, "SB") || matched(a, 1, "SH");
-  Manner manner = aligned_to(count > 1 ? 4 : 1);
+  Manner manner = aligned_to(count > 1 || needs_alignment(a->p) ? size : 1);
   for (uint32_t i = 0; i < count; i++) {
     Term at = t_add_const(a->g, address, 4 * i);
     if (is_load(a))
