@@ -158,6 +158,28 @@ static Result decide_undef_arguments(Question question, Result proof) {
   return proof;
 }
 
+// One scenario is searched, in which all of them are undef. It need not be a real one, since the
+// function may have stored those bytes itself, so it refutes nothing.
+static Result search_undef_results(Question question, Result proof) {
+  Arena *arena = question.arena;
+  CheckOptions again = *question.options;
+  if (!question.after->is_ir || !(again.undef_arguments || again.strict_poison) || again.smt2 ||
+      !reuses_undef_result(arena, question.after))
+    return proof;
+  again.promises_hold = true;
+  question.options = &again;
+  question.before = with_undef_results(arena, question.before);
+  question.after = with_undef_results(arena, question.after);
+  question.deadline = soon(question.deadline, 1);
+  Plan plan = simplest_plan(&question);
+  plan.trips = 2;
+  plan.only_trips = true;
+  if (decide_whole(&question, plan).verdict != VERDICT_REFUTED)
+    return proof;
+  return (Result){.verdict = VERDICT_UNSUPPORTED,
+                  .reason = "several uses of a load or a call that lacks noundef"};
+}
+
 // Solvers stop at the timeout by themselves. This stops the building of terms, late enough that an
 // answer found in time can still be replayed and explained.
 static Allowance allowance_for(double start, double timeout) {
@@ -185,6 +207,8 @@ Result check_case(Arena *arena, Solver *solver, const Function *before, const Fu
   Result result = decide_case(&question);
   if (result.verdict == VERDICT_PROVED)
     result = decide_undef_arguments(question, result);
+  if (result.verdict == VERDICT_PROVED)
+    result = search_undef_results(question, result);
   if (allowance.fault)
     result = (Result){.verdict = VERDICT_UNSUPPORTED, .reason = allowance.fault};
   result.seconds = clock_seconds() - start;

@@ -91,6 +91,8 @@ Arrival passage_enter(Run *run, const Value *arguments) {
     p->areas.items[1 + i].read_only = own->pointers.items[i].read_only;
   if (pushed(p))
     frame_write(p->m, &p->state.frame, 0, 0, machine_input(p->m, "&return", p->address_width));
+  if (own->given_back.from.width)
+    run->own.given_back = processor_read(p, own->given_back.from);
   if (p->isa->enter)
     p->isa->enter(p, own);
   run->return_address = own->never_returns ? 0 : passage_link(run);
@@ -143,6 +145,9 @@ void passage_close(Run *run) {
     if (own->pointers.items[i].returned_in.width)
       expect(run, "the address of the result", run->own.pointers[i],
              processor_read(p, own->pointers.items[i].returned_in));
+  if (run->own.given_back)
+    expect(run, "the address of the result", run->own.given_back,
+           processor_read(p, own->given_back.to));
 }
 
 // The callee may write these bytes, so they must be the frame's own. It has the return address and
@@ -206,6 +211,8 @@ Passage passage_call(Run *run, const Signature *signature, bool is_tail) {
     call.pointers[i] = spot_read(p, &call, hidden->spot, pointer_width(p, hidden));
     expect_own_room(p, &call, i);
   }
+  if (placement->given_back.from.width)
+    call.given_back = processor_read(p, placement->given_back.from);
   if (!is_tail)
     stack_expect_locals(p);
   expect_as_on_entry(run, placement->ambient, " at a call");
@@ -251,6 +258,8 @@ void passage_return(Run *run, const Passage *call, const Value *results) {
   for (uint32_t i = 0; i < placement->pointers.count; i++)
     if (placement->pointers.items[i].returned_in.width)
       processor_write(p, placement->pointers.items[i].returned_in, call->pointers[i]);
+  if (call->given_back)
+    processor_write(p, placement->given_back.to, call->given_back);
   if (p->stack_pointer.width)
     processor_write(p, p->stack_pointer,
                     t_add_const(g, arguments, (int64_t)placement->callee_pops));

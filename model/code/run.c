@@ -197,6 +197,18 @@ static void depart(Walk *w, Departure departure) {
   narrow(w, &w->here, t_not(g, departure.condition));
 }
 
+// The architecture may join the accesses of one instruction, or swap them.
+static void expect_volatiles_apart(Processor *p, uint32_t first_event) {
+  const Machine *m = p->m;
+  for (uint32_t i = first_event + 1; m->reference && i < m->events.count; i++) {
+    const Event *event = &m->events.items[i];
+    if (event->size && !strcmp(event->tag, event[-1].tag))
+      EACH (twin, m->reference->events)
+        if (twin->is_whole && twin->position == event->position && twin->address == event->address)
+          processor_demand(p, t_not(p->g, twin->guard), "two volatile accesses in one instruction");
+  }
+}
+
 static void step(Walk *w, const Instruction *instruction) {
   Processor *p = w->run->p;
   Machine *m = p->m;
@@ -209,6 +221,7 @@ static void step(Walk *w, const Instruction *instruction) {
   w->here.steps++;
   if (m->events.count > first_event)
     m->positions[STREAM_EFFECTS] = position_after(m, first_event, position, path);
+  expect_volatiles_apart(p, first_event);
   if (m->path != path)
     narrow(w, &w->here, added_fact(m->g, path, m->path));
   for (uint32_t i = 0; i < p->departures.count && is_alive(w); i++)

@@ -54,6 +54,7 @@ typedef struct {
   Term stack;
   Term *pointers;
   bool is_tail;
+  Term given_back; // the argument that the callee must leave in a register, or 0
 } Passage;
 
 typedef struct Run Run;

@@ -183,7 +183,7 @@ static void end_without_return(Machine *m, uint32_t first_write) {
   bool leaves_result =
       m->writes.count > first_write && m->writes.count > m->file.writes_before_call;
   if (!m->function->is_ir && !leaves_result && has_return(m))
-    machine_undefined(m, t_bool(m->g, true), "a block that ends without a return");
+    reach_dead_end(m, "a block that ends without a return");
 }
 
 static void run_block(Execution *e, uint32_t index) {

@@ -1,5 +1,7 @@
 #include "model/exec/undef_arguments.h"
 
+#include "model/memory/origins.h"
+
 static bool may_be_undef(const Function *function, uint32_t index) {
   Argument argument = function->arguments.items[index];
   return !argument.noundef && !function->registers.items[argument.reg].type.pointer;
@@ -15,22 +17,18 @@ static bool spreads(const Instruction *instruction, bool *tainted) {
   return changed;
 }
 
-static bool *tainted_registers(Arena *arena, const Function *function) {
-  bool *tainted = NEW(arena, bool, function->registers.count);
-  for (uint32_t i = 0; i < function->arguments.count; i++)
-    tainted[function->arguments.items[i].reg] = may_be_undef(function, i);
+static void spread(const Function *function, bool *tainted) {
   for (bool changed = true; changed;) {
     changed = false;
     EACH (block, function->blocks)
       EACH (instruction, block->instructions)
         changed |= spreads(instruction, tainted);
   }
-  return tainted;
 }
 
 // What is stored may be loaded twice, and a phi may be in a loop.
-bool reuses_undef_argument(Arena *arena, const Function *function) {
-  bool *tainted = tainted_registers(arena, function);
+static bool reuses(Arena *arena, const Function *function, bool *tainted) {
+  spread(function, tainted);
   bool *used_once = NEW(arena, bool, function->registers.count);
   bool stores = false, loads = false;
   EACH (block, function->blocks)
@@ -49,6 +47,39 @@ bool reuses_undef_argument(Arena *arena, const Function *function) {
   return stores && loads;
 }
 
+bool reuses_undef_argument(Arena *arena, const Function *function) {
+  bool *tainted = NEW(arena, bool, function->registers.count);
+  for (uint32_t i = 0; i < function->arguments.count; i++)
+    tainted[function->arguments.items[i].reg] = may_be_undef(function, i);
+  return reuses(arena, function, tainted);
+}
+
+static bool comes_from_outside(const Origins *origins, const Instruction *instruction) {
+  Source source = origins->all.items[accessed_origin(origins, instruction, false)].source;
+  return !strcmp(instruction->opcode, "CALL") ||
+         (!strcmp(instruction->opcode, "G_LOAD") && source != FROM_STACK && source != FROM_GLOBAL);
+}
+
+// By register.
+static bool *undef_results(Arena *arena, const Function *function) {
+  bool *undef = NEW(arena, bool, function->registers.count);
+  Origins origins = origins_of(arena, function);
+  EACH (block, function->blocks)
+    EACH (instruction, block->instructions) {
+      EACH (defined, instruction->defs)
+        undef[defined->index] = comes_from_outside(&origins, instruction) &&
+                                !function->registers.items[defined->index].type.pointer;
+      if (!strcmp(instruction->opcode, "NOUNDEF") &&
+          instruction->uses.items->kind == OPERAND_VIRTUAL)
+        undef[instruction->uses.items->index] = false;
+    }
+  return undef;
+}
+
+bool reuses_undef_result(Arena *arena, const Function *function) {
+  return reuses(arena, function, undef_results(arena, function));
+}
+
 static uint32_t add_register(Arena *arena, Function *function, const char *name, Type type) {
   PUSH(arena, function->registers, {.name = name, .type = type});
   return function->registers.count - 1;
@@ -56,7 +87,7 @@ static uint32_t add_register(Arena *arena, Function *function, const char *name,
 
 static void add_instruction(Arena *arena, Block *block, const char *opcode, uint32_t result,
                             const uint32_t *operands, uint32_t count) {
-  Instruction instruction = {.opcode = opcode, .text = "the undef bits of an argument"};
+  Instruction instruction = {.opcode = opcode, .text = "undef bits"};
   PUSH(arena, instruction.defs, {.kind = OPERAND_VIRTUAL, .index = result});
   for (uint32_t i = 0; i < count; i++)
     PUSH(arena, instruction.uses, {.kind = OPERAND_VIRTUAL, .index = operands[i]});
@@ -102,5 +133,30 @@ const Function *with_undef_arguments(Arena *arena, const Function *function,
   EACH (instruction, function->blocks.items[0].instructions)
     PUSH(arena, entry.instructions, *instruction);
   result->blocks.items[0] = entry;
+  return result;
+}
+
+const Function *with_undef_results(Arena *arena, const Function *function) {
+  Function *result = arena_copy(arena, function, sizeof *function);
+  const bool *undef = undef_results(arena, function);
+  OWN_COPY(arena, result->registers);
+  OWN_COPY(arena, result->blocks);
+  EACH (block, result->blocks) {
+    Block old = *block;
+    memset(&block->instructions, 0, sizeof block->instructions);
+    EACH (instruction, old.instructions) {
+      Instruction copy = *instruction;
+      OWN_COPY(arena, copy.defs);
+      PUSH(arena, block->instructions, copy);
+      EACH (defined, copy.defs) {
+        Register own = result->registers.items[defined->index];
+        if (!undef[defined->index])
+          continue;
+        add_instruction(arena, block, "G_IMPLICIT_DEF", defined->index, NULL, 0);
+        defined->index =
+            add_register(arena, result, arena_printf(arena, "%s#given", own.name), own.type);
+      }
+    }
+  }
   return result;
 }

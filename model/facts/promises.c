@@ -320,6 +320,7 @@ static void compare_flags(Machine *before, Machine *after) {
 void promises_compare(Machine *before, Machine *after) {
   bases_compare(before, after);
   aliasing_check(before, after);
+  provenance_compare(before, after);
   compare_side(after, before, after);
   compare_side(before, after, after);
   compare_flags(before, after);

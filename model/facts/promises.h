@@ -24,3 +24,5 @@ void aliasing_check(const Machine *before, Machine *after);
 // Gives noalias, scopes, type-based aliasing and invariant loads their meaning in `before`, whose
 // path must be true, and takes those facts.
 void aliasing_rely(Machine *before);
+// provenance.c. Notes where `after`, in IR, may use a pointer that is based on another object.
+void provenance_compare(Machine *before, Machine *after);

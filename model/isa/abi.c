@@ -13,3 +13,12 @@ void variadic_in_line(Processor *p, Variadic *variadic, uint32_t first, uint32_t
   for (uint32_t i = 0; i < count; i++)
     PUSH(arena, variadic->saved, {0, (uint64_t)i * slot, unit_field(p, first + i)});
 }
+
+void give_back_result_pointer(Placement *placement, Bitfield field) {
+  EACH (piece, placement->arguments)
+    if (placement->signature->parameters.items[piece->parameter].passing & PASS_SRET &&
+        piece->spot.medium == IN_REGISTER) {
+      placement->given_back.from = piece->spot.field;
+      placement->given_back.to = field;
+    }
+}

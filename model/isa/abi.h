@@ -80,6 +80,9 @@ struct Placement {
   const Signature *signature;
   Pieces arguments, results;
   LIST(HiddenPointer) pointers;
+  struct {
+    Bitfield from, to;
+  } given_back;         // an argument that the callee leaves in a register, if they have a width
   uint64_t stack_size;  // of the arguments on the stack, which the callee may overwrite
   uint64_t callee_pops; // how much of that the callee removes
   Bitfields preserved;  // what the callee gives back as it found it, apart from the stack pointer
@@ -88,3 +91,6 @@ struct Placement {
   Variadic variadic;  // of the running function, even if it has no unnamed arguments itself
   uint32_t vector_registers; // how many carry arguments, for an ABI that has the caller say so
 };
+
+// Has the callee leave its sret argument in this register, once the arguments are placed.
+void give_back_result_pointer(Placement *placement, Bitfield field);

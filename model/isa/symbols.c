@@ -182,6 +182,11 @@ const Global *symbol_emitted(Processor *p, const char *ir_name) {
   return NULL;
 }
 
+bool symbol_is_variable(Processor *p, const char *name) {
+  const Global *global = p->source ? global_named(p->source->globals, name_in_ir(p, name)) : NULL;
+  return global && !global->is_function && !global->alias;
+}
+
 void symbol_expect_kind(Processor *p, const char *name, bool thread_local) {
   const Global *global = p->source ? global_named(p->source->globals, name_in_ir(p, name)) : NULL;
   if (global && global->thread_local != thread_local)

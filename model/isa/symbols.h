@@ -26,3 +26,5 @@ int64_t block_labelled(const Function *function, const char *label);
 const Global *symbol_emitted(Processor *p, const char *ir_name);
 // Demands that a symbol of the assembly is thread-local in the IR, or that it is not.
 void symbol_expect_kind(Processor *p, const char *name, bool thread_local);
+// Whether the IR has a symbol of the assembly as a variable.
+bool symbol_is_variable(Processor *p, const char *name);

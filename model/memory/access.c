@@ -114,6 +114,7 @@ static Term provenance_of(Machine *m, uint32_t origin, const Object *object) {
 
 static void note_shared(Machine *m, Type type, Access access, const MemoryOperand *operand) {
   Graph *g = m->g;
+  access.is_atomic = operand->ordering;
   access.era = memory_era(g, m->memory);
   access.releases = memory_releases(g, m->memory);
   if (m->side == ROLE_BEFORE)

@@ -135,13 +135,22 @@ const Access *covering_access(const Machine *m, Address address, uint64_t size) 
 // Apart from where and when.
 static bool may_permit(const Access *own, const Access *access) {
   return (own->store || !access->store) && (!own->effect || access->effect) &&
+         (!own->is_atomic || !access->store || access->is_atomic) &&
          (!own->provenance || !access->provenance || own->provenance == access->provenance);
+}
+
+// It may be a device, for which any read counts.
+static bool is_only_volatile(const Machine *m, uint32_t number, const Access *access) {
+  const Origin *origin = &world_of(m)->origins[0].all.items[number];
+  return !access->effect && origin->source != FROM_STACK && origin->is_volatile &&
+         !origin->is_accessed && !origin->is_merged;
 }
 
 static uint64_t permitted_size(const Machine *after, const Object *object, const Access *access) {
   const Global *data = object->data[0] ? object->data[0] : object->data[1];
   if (object->is_private || (access->provenance && access->provenance != object->pointer) ||
-      (data && data->may_be_null) || (access->store && object->kind != OBJECT_STACK))
+      is_only_volatile(after, object->origin, access) || (data && data->may_be_null) ||
+      (access->store && object->kind != OBJECT_STACK))
     return 0;
   return access->store || after->function->is_ir ? object->size
                                                  : block_size(object->size, object->align[0]);
@@ -218,7 +227,8 @@ static Term is_dereferenceable(Machine *after, const Access *access, Address sta
   EACH (fact, function->facts) {
     uint32_t index = fact->slot - SLOT_PARAMETER;
     if (fact->owner != OF_FUNCTION || index >= function->arguments.count || access->store ||
-        strcmp(fact->kind, "dereferenceable") != 0)
+        strcmp(fact->kind, "dereferenceable") != 0 ||
+        is_only_volatile(after, ORIGIN_ARGUMENT + index, access))
       continue;
     EACH (input, before->inputs) {
       if (input->reg != function->arguments.items[index].reg)

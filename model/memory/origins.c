@@ -143,6 +143,8 @@ static bool note_use(const Function *function, const Origins *origins,
     origin->is_accessed = true;
   } else {
     origin->escapes = true;
+    origin->is_volatile |= instruction->memory.count && instruction->memory.items->is_volatile &&
+                           accessed_use(instruction, instruction->memory.items->store) == (int)use;
     origin->is_captured |= is_captured_by(function, instruction, use);
     return is_captured_by(function, instruction, use);
   }

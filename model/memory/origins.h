@@ -15,12 +15,13 @@ typedef enum { FROM_ANYWHERE, FROM_ARGUMENT, FROM_STACK, FROM_GLOBAL, FROM_ALLOC
 
 typedef struct {
   Source source;
-  bool escapes;     // such a pointer is used other than to make a pointer or a plain access
-  bool is_captured; // and other than by a callee that promises not to keep it
-  bool is_merged;   // with another, in a phi or a select
-  bool is_compared; // so that its address matters
-  bool is_indexed;  // by a variable
-  bool is_accessed;
+  bool escapes;      // such a pointer is used other than to make a pointer or a plain access
+  bool is_captured;  // and other than by a callee that promises not to keep it
+  bool is_merged;    // with another, in a phi or a select
+  bool is_compared;  // so that its address matters
+  bool is_indexed;   // by a variable
+  bool is_accessed;  // by a plain access
+  bool is_volatile;  // by a volatile one
   bool is_exclusive; // a noalias or byval argument
   bool has_lifetime; // a marker starts it
 } Origin;

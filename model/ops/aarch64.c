@@ -59,6 +59,16 @@ static const CallMask masks[] = {
      .is_special = true},
     {NULL}};
 
+static bool platform_reserves(const char *triple, const char *unit) {
+  static const char *const platforms[] = {"darwin",  "-ios",    "macos", "tvos",  "watchos",
+                                          "xros",    "windows", "win32", "mingw", "uefi",
+                                          "android", "fuchsia", "ohos"};
+  for (size_t i = 0; !strcmp(unit, "$x18") && i < COUNT_OF(platforms); i++)
+    if (strstr(triple, platforms[i]))
+      return true;
+  return false;
+}
+
 static const char *const architectures[] = {"aarch64",    "arm64",    "arm64e",
                                             "aarch64_32", "arm64_32", NULL};
 
@@ -68,6 +78,7 @@ const Target aarch64_target = {.name = "aarch64",
                                .pairs_neighbours = true,
                                .locate = locate,
                                .reserved = "$sp",
+                               .platform_reserves = platform_reserves,
                                .masks = masks,
                                .memory_of = memory_of,
                                .call_register = call_register};

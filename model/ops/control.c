@@ -63,8 +63,16 @@ static void assume(Step *s) {
   machine_undefined(s->m, t_is_zero(s->g, s->in[0].at[0].bits), "an assumption that is false");
 }
 
+// The program may end at a volatile store, which is then not excused.
+void reach_dead_end(Machine *m, const char *cause) {
+  const Event *last = m->events.count ? &m->events.items[m->events.count - 1] : NULL;
+  if (m->side == ROLE_BEFORE && last && last->size && last->data.count && last->guard == m->path)
+    machine_fail(m, "a volatile store ahead of unreachable");
+  machine_undefined(m, t_bool(m->g, true), cause);
+}
+
 static void unreachable(Step *s) {
-  machine_undefined(s->m, t_bool(s->g, true), "unreachable");
+  reach_dead_end(s->m, "unreachable");
   s->m->returned = true;
 }
 
@@ -152,10 +160,13 @@ static Element returned_element(Step *s, Term position, uint32_t index, uint32_t
 }
 
 // Undefined behaviour that follows a call does not excuse what came before it, since the callee may
-// end the program. LLVM knows of some routines that they never do.
+// end the program. LLVM knows of some routines that they never do, but a back end keeps a call
+// that comes just ahead of `unreachable`.
 void allow_no_return(Machine *m, Term position) {
   Term stops = term_apply(m->g, "call.stops", false, 1, position);
-  machine_doubt(m, stops, "a call that may not return");
+  bool is_lowered = m->function->is_ir && m->counterpart && !m->counterpart->is_ir;
+  if (!is_lowered || strcmp(m->instruction[1].opcode, "UNREACHABLE") != 0)
+    machine_doubt(m, stops, "a call that may not return");
   m->path = t_and(m->g, m->path, t_not(m->g, stops));
 }
 

@@ -16,6 +16,8 @@ Strings function_callees(Arena *arena, const Function *function, const Target *t
 bool is_callee_of_before(const Machine *m, const char *callee);
 // The path goes on only if the call at this position returns.
 void allow_no_return(Machine *m, Term position);
+// The current path is undefined from here on.
+void reach_dead_end(Machine *m, const char *cause);
 
 // Rows for these.
 #define OBSERVES(name) WHOLE(name, "=*", observe_operands, 0), .reads_implicit = true

@@ -12,13 +12,13 @@ static const struct {
 } rows[] = {
     // What to optimise for, and how.
     {{FACT_HINT, 0},
-     "alwaysinline builtin cold hot inlinehint minsize nobuiltin nodivergencesource noduplicate "
-     "noimplicitfloat noinline nomerge nonlazybind noredzone noprofile skipprofile optdebug "
-     "optforfuzzing optnone optsize jumptable immarg noext elementtype notail uwtable vscale_range "
+     "alwaysinline cold hot inlinehint minsize nodivergencesource noduplicate "
+     "noinline nomerge nonlazybind noprofile skipprofile optdebug "
+     "optforfuzzing optnone optsize jumptable immarg noext elementtype uwtable "
      "sanitize_* nosanitize_* disable_sanitizer_instrumentation coro_* comdat \"tune-cpu\" "
      "\"frame-pointer\" \"no-frame-pointer-elim* \"disable-tail-calls\" \"no-jump-tables\" "
-     "\"no-builtin* \"min-legal-vector-width\" \"prefer-vector-width\" \"no-trapping-math\" "
-     "\"stack-protector-buffer-size\" \"stack-probe-size\" \"no-stack-arg-probe\" \"stackrealign\" "
+     "\"min-legal-vector-width\" \"prefer-vector-width\" \"no-trapping-math\" "
+     "\"stack-protector-buffer-size\" \"stack-probe-size\" \"no-stack-arg-probe\" "
      "\"no-realign-stack\" \"correctly-rounded-divide-sqrt-fp-math\" \"no-inline-line-tables\" "
      "\"profile-sample-accurate\" \"use-sample-profile\" \"sample-profile-suffix-elision-policy\" "
      "\"warn-stack-size\" \"dontcall-* \"alloc-family\" \"alloc-variant-zeroed\" "
@@ -72,7 +72,7 @@ static const struct {
      "nounwind willreturn mustprogress nofree nosync norecurse nocallback"},
     {{FACT_PROMISE, 0},
      "!llvm.loop.mustprogress !nofree !llvm.access.group constant unnamed_addr local_unnamed_addr "
-     "dso_local noreturn returned tail nocreateundeforpoison \"amdgpu-no-* "
+     "builtin dso_local noreturn returned tail nocreateundeforpoison \"amdgpu-no-* "
      "!amdgpu.no.fine.grained.memory !amdgpu.no.remote.memory !amdgpu.uniform"},
     {{FACT_PROMISE, TRAIT_SWITCH | TRAIT_OF_BODY}, "\"uniform-work-group-size\""},
     // model/facts/reliance.c and aliasing.c look closer at these.
@@ -98,7 +98,8 @@ static const struct {
      "\"approx-func-fp-math\" \"less-precise-fpmad\" \"amdgpu-unsafe-fp-atomics\""},
     {{FACT_PROMISE, TRAIT_INEXACT | TRAIT_OF_BODY}, "\"reciprocal-estimates\""},
     {{FACT_PROMISE, TRAIT_OF_BODY},
-     "\"amdgpu-flat-work-group-size\" \"amdgpu-max-num-workgroups\" !reqd_work_group_size"},
+     "vscale_range \"amdgpu-flat-work-group-size\" \"amdgpu-max-num-workgroups\" "
+     "!reqd_work_group_size"},
 
     {{FACT_INTERFACE, TRAIT_PASSING},
      "convention signext zeroext inreg sret byval byref nest swiftself swiftasync swifterror "
@@ -114,6 +115,10 @@ static const struct {
     {{FACT_INTERFACE, TRAIT_CARRIED | TRAIT_AT_LEAST}, "alignment"},
     {{FACT_INTERFACE, TRAIT_CARRIED | TRAIT_OPTIONAL | TRAIT_OF_BODY},
      "architecture \"target-cpu\" \"target-features\" \"target-abi\""},
+    // What a compiler may not do.
+    {{FACT_INTERFACE, TRAIT_CARRIED}, "nobuiltin notail"},
+    {{FACT_INTERFACE, TRAIT_CARRIED | TRAIT_OF_BODY},
+     "noimplicitfloat noredzone \"no-builtin* \"stackrealign\""},
     // The function must work with these as it does without.
     {{FACT_INTERFACE, TRAIT_CARRIED | TRAIT_OF_BODY},
      "strictfp null_pointer_is_valid ssp sspreq sspstrong nocf_check speculative_load_hardening "

@@ -98,6 +98,7 @@ typedef struct {
   uint32_t alias;     // what `before` promises of it
   Term era, releases; // of the memory then
   uint32_t effect;    // for a volatile access, the index of its event plus 1; else 0
+  bool is_atomic;
 } Access;
 
 // A memcpy of a known length. Its two ranges are the same or apart, or the input does not count.

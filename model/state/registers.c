@@ -92,7 +92,10 @@ static const CallMask *c_convention(const Machine *m) {
 }
 
 bool unit_is_reserved(const Machine *m, const char *unit) {
-  return m->file.target && has_word(m->file.target->reserved, unit);
+  const Target *target = m->file.target;
+  return target && (has_word(target->reserved, unit) ||
+                    (target->platform_reserves && m->setting->triple &&
+                     target->platform_reserves(m->setting->triple, unit)));
 }
 
 bool unit_is_saved(const Machine *m, const char *unit) {

@@ -38,7 +38,8 @@ typedef struct Target {
   bool traps_may_be_silent;
   // Appends the parts of a physical register, or returns false if it knows no such name.
   bool (*locate)(const Machine *m, const char *name, RegisterParts *parts);
-  const char *reserved;  // the units that calls and the function itself leave alone, with spaces
+  const char *reserved; // the units that calls and the function itself leave alone, with spaces
+  bool (*platform_reserves)(const char *triple, const char *unit); // optional; further ones
   const CallMask *masks; // the C convention's is first; ends with one that has no names
   // Optional. The address space whose memory `*address` reaches; may widen the address to suit.
   uint32_t (*memory_of)(Machine *m, uint32_t address_space, uint32_t *address);

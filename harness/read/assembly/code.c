@@ -47,6 +47,8 @@ static void start_function(Reader *reader, Symbol *label) {
                        .line = reader->line,
                        .is_assembly = true,
                        .big_endian = reader->big_endian};
+  if (!reader->section.code)
+    function.unsupported = "a function in a section that cannot be executed";
   if (reader->source->features)
     PUSH(reader->arena, function.properties, (Property){"file-features", reader->source->features});
   EACH (property, reader->coming)

@@ -39,9 +39,7 @@ static bool may_have_lse2(const Processor *p) {
 
 // Those that carry arguments cannot be left alone.
 static uint32_t reserved_registers(const Processor *p, const char *triple) {
-  static const char *const own_x18[] = {"android", "fuchsia", "ohos", NULL};
-  const A64Facts *facts = a64_facts(p);
-  uint32_t set = (uint32_t)(facts->apple || facts->windows || mentions(triple, own_x18)) << 18;
+  uint32_t set = (uint32_t)target_find("aarch64")->platform_reserves(triple, "$x18") << 18;
   for (uint32_t i = 9; i < 29; i++)
     set |= (uint32_t)processor_has_feature(p, arena_printf(p->m->arena, "reserve-x%u", i)) << i;
   return set;

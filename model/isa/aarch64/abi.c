@@ -285,6 +285,9 @@ void a64_place(Processor *p, const Signature *signature, bool is_call, Placement
                       .windows_variadic = windows && signature->variadic,
                       .starts_at_x20 = c->starts_at_x20 && !signature->variadic};
   place_arguments(&arguments);
+  EACH (parameter, signature->parameters)
+    if (facts->windows && parameter->passing & PASS_SRET && parameter->passing & PASS_INREG)
+      give_back_result_pointer(placement, unit_field(p, A64_X0));
   if (!is_call)
     describe_variadic(&arguments, windows, &placement->variadic);
   placement->stack_size = round_up(arguments.stack, c->callee_pops ? 16 : 1);

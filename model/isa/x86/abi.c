@@ -296,6 +296,7 @@ void x86_place(Processor *p, const Signature *signature, bool is_call, Placement
   for (uint32_t i = 0; i < parameters.count; i++)
     add_argument(&s, &parameters.items[i], i);
   placement->stack_size = s.stack;
+  give_back_result_pointer(placement, unit_field(p, RAX));
   if (!is_call && !s.microsoft && p->address_width == 64)
     describe_variadic(&s, &placement->variadic);
   placement->vector_registers = s.microsoft ? UINT32_MAX : s.vectors;
@@ -303,15 +304,6 @@ void x86_place(Processor *p, const Signature *signature, bool is_call, Placement
     if (is_preserved(&s, convention, unit) && !carries_result(placement, unit))
       PUSH(p->m->arena, placement->preserved, unit_field(p, unit));
   PUSH(p->m->arena, placement->ambient, unit_field(p, X87_CONTROL));
-}
-
-// A callee gives its sret argument back in rax. Returns 0 if it has none.
-static Term result_pointer(Processor *p, const Placement *placement) {
-  EACH (piece, placement->arguments)
-    if (placement->signature->parameters.items[piece->parameter].passing & PASS_SRET &&
-        piece->spot.medium == IN_REGISTER)
-      return processor_read(p, piece->spot.field);
-  return 0;
 }
 
 static uint32_t x87_results(const Placement *placement) {
@@ -330,7 +322,6 @@ static Term vector_count_holds(Processor *p, const Placement *placement) {
 void x86_enter(Processor *p, const Placement *own) {
   if (has_flag_text(p, "x86-speculative-load-hardening"))
     machine_fail(p->m, "hardening that keeps its state in the stack pointer");
-  x86(p)->own_result = result_pointer(p, own);
   x86(p)->x87_results = x87_results(own);
   processor_given(p, vector_count_holds(p, own));
   processor_write(p, unit_field(p, X87_DEPTH), t_zero(p->g, 4));
@@ -343,17 +334,10 @@ void x86_hand_over(Processor *p, const Placement *call) {
   Term depth = processor_read(p, unit_field(p, X87_DEPTH));
   processor_demand(p, t_eq(g, depth, t_const(g, 4, call ? 0 : facts->x87_results)),
                    "an x87 stack of the wrong depth");
-  if (call) {
-    facts->callee_result = result_pointer(p, call);
+  if (call)
     processor_demand(p, vector_count_holds(p, call), "a wrong count of vector registers in al");
-  } else if (facts->own_result) {
-    processor_demand(p, t_eq(g, processor_read(p, unit_field(p, RAX)), facts->own_result),
-                     "a return without the sret argument in rax");
-  }
 }
 
 void x86_resume(Processor *p, const Placement *call) {
   processor_write(p, unit_field(p, X87_DEPTH), t_const(p->g, 4, x87_results(call)));
-  if (x86(p)->callee_result)
-    processor_write(p, unit_field(p, RAX), x86(p)->callee_result);
 }

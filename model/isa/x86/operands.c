@@ -50,7 +50,8 @@ static Term symbolic(Act *a, uint32_t index, bool relative) {
   const char *name = relocation_at(a, index);
   const Operand *symbol = operand_at(a, index);
   bool is_plain = symbol->kind == OPERAND_GLOBAL && !symbol->immediate && !symbol->minus;
-  if (!*name || !strcmp(name, "plt"))
+  if (!*name || (!strcmp(name, "plt") &&
+                 !(symbol->kind == OPERAND_GLOBAL && symbol_is_variable(a->p, symbol->text))))
     return address_at(a, index);
   if (relative && is_plain && (!strcmp(name, "gotpcrel") || !strcmp(name, "gotpcrel_norelax")))
     return table_entry_at(a, index);

@@ -22,8 +22,6 @@ typedef struct {
   bool windows, darwin;
   LIST(X86Flags) flags; // all that have been set
   const Block *block;   // in which an instruction was last looked for
-  Term own_result;      // where the function's own sret argument points, or 0
-  Term callee_result;   // the same for the call in progress
   uint32_t x87_results; // how many the function returns
   // While a locked instruction runs, what it finds in memory and what it leaves there. Else 0.
   Term locked, unlocked;
