@@ -159,23 +159,26 @@ static uint32_t longest_vector(const Function *source) {
 // The register that an index selects, from the named one on. The IR gives poison for an index past
 // its vector, while the code then writes to whatever lies there.
 void move_indexed(Act *a, bool writes, Term index) {
-  enum { LONGEST = 32 };
   Graph *g = a->g;
   Bitfield base = register_at(a, !writes);
   uint32_t step = units_in(base), limit = is_vector(base) ? A0 : VCC;
-  uint32_t reach = writes ? longest_vector(a->p->source) : LONGEST;
+  uint32_t reach = writes ? longest_vector(a->p->source) : LONGEST_VECTOR;
   Term value = writes ? bits_in(a, 1, base.width) : machine_choice(a->m, base.width);
+  uint32_t awaited = chip(a)->awaited[a->instruction->offset / 4].after[!writes];
   if (!reach)
     act_refuse(a, "no vector in the IR to insert into");
   for (uint32_t i = 0; i < reach && step && base.unit + i + step <= limit; i += step) {
     Bitfield field = registers_at(base.unit + i, step);
     Term hits = t_eq(g, index, t_const(g, term_width(g, index), i));
+    Term moved = writes ? value : read_register(a, field);
+    if (i < LONGEST_VECTOR && awaited >> i & ((1U << step) - 1))
+      moved = machine_choice(a->m, base.width);
     if (writes)
-      write_register(a, field, t_ite(g, hits, value, read_register(a, field)));
+      write_register(a, field, t_ite(g, hits, moved, read_register(a, field)));
     else
-      value = t_ite(g, hits, read_register(a, field), value);
+      value = t_ite(g, hits, moved, value);
   }
-  machine_doubt(a->m, t_not(g, t_below(g, index, writes ? 1 : LONGEST)),
+  machine_doubt(a->m, t_not(g, t_below(g, index, writes ? 1 : LONGEST_VECTOR)),
                 "an index that may leave its vector");
   if (writes)
     machine_assume(a->m, "an index into registers stays within its vector");

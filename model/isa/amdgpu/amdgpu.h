@@ -21,6 +21,12 @@ typedef struct {
   Term guard, fresh, old;
 } Overlay;
 
+// For a result and a first source: which registers from that one on may need a wait first.
+enum { LONGEST_VECTOR = 32 };
+typedef struct {
+  uint32_t after[2];
+} Awaited;
+
 typedef struct {
   uint32_t generation, model; // 9 and 0x90a for gfx90a
   uint32_t wave;
@@ -43,6 +49,7 @@ typedef struct {
   LIST(const Syntax *) syntax; // by offset, in words
   const char **early;          // likewise: why the instruction comes before a wait that it needs
   uint8_t *in_flight;          // likewise: the traffic that may not have finished when it starts
+  Awaited *awaited;            // likewise, for an instruction that may take an index
   LIST(struct LaneLoop *) loops;
   struct Waterfall *waterfall; // the one that is running
 } Chip;
@@ -248,7 +255,7 @@ void demand_order(Act *a, Term address, bool loads, bool stores);
 // Returns the old value. A compare-and-swap has the value to compare with above the new one.
 Term update_memory(Act *a, Update how, Term address, Term data);
 
-// waits.c. Fills in Chip.early and Chip.in_flight.
+// waits.c. Fills in Chip.early, Chip.in_flight and Chip.awaited.
 enum { RESULT_TRAFFIC = 1, STORE_TRAFFIC = 2, VECTOR_TRAFFIC = 3, LOCAL_TRAFFIC = 4 };
 void find_early_uses(Processor *p);
 

@@ -56,18 +56,24 @@ static void mixed(Act *a) {
       value);
 }
 
-// In IEEE mode a signalling NaN wins. Before GFX9 a denormal passes whatever the mode.
+// In IEEE mode a signalling NaN wins. Only the mode for inputs flushes a denormal, and before GFX9
+// none does.
 static Term extreme_of(Act *a, bool greatest, Term x, Term y) {
   static const char *const opcodes[][2] = {{"G_FMINNUM_IEEE", "G_FMAXNUM_IEEE"},
                                            {"G_FMINIMUMNUM", "G_FMAXIMUMNUM"},
                                            {"G_FMINIMUM", "G_FMAXIMUM"}};
   bool quiets = !chip(a)->mode.no_ieee && chip(a)->generation < 12;
   uint32_t kind = is_named(a, "imum") ? 2 : !quiets;
-  for (int bit = 0; bit < MODE_COUNT && chip(a)->generation < 9; bit++)
-    a->m->mode[bit] = t_bool(a->g, false);
-  if (x == y && kind < 2)
-    return computed(a, "G_FCANONICALIZE", type_width(a), x, 0, 0);
-  return computed(a, opcodes[kind][greatest], type_width(a), x, y, 0);
+  Term mode[MODE_COUNT];
+  memcpy(mode, a->m->mode, sizeof mode);
+  for (int bit = 0; bit < MODE_COUNT; bit++)
+    a->m->mode[bit] = chip(a)->generation < 9
+                          ? t_bool(a->g, false)
+                          : mode[bit <= FLUSH_F32_OUTPUTS ? FLUSH_F32_INPUTS : FLUSH_OTHER_INPUTS];
+  Term value = x == y && kind < 2 ? computed(a, "G_FCANONICALIZE", type_width(a), x, 0, 0)
+                                  : computed(a, opcodes[kind][greatest], type_width(a), x, y, 0);
+  memcpy(a->m->mode, mode, sizeof mode);
+  return value;
 }
 
 static void extreme(Act *a) {

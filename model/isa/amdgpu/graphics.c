@@ -21,7 +21,11 @@ static void export(Act *a) {
   a->m->path = path;
 }
 
+// A message is sent whatever exec holds.
 static void effect(Act *a) {
+  if (a->row->parameter && !term_is_ones(a->g, is_active(a)))
+    processor_demand(a->p, lanes_any(a->m, get_field(a, exec_field(a->p))),
+                     "a message while no lane is active");
   Term path = begin_resource(a, false);
   wave_effect(a->m, a->row->generic, operand_total(a) ? (uint16_t)number_at(a, 0) : 0,
               a->row->parameter ? get_unit(a, M0) : 0);

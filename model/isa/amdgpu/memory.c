@@ -166,14 +166,27 @@ Term scalar_offset(Act *a) {
   return plus_offset(a, offset);
 }
 
+// The hardware drops the low bits of each part of the address, and forbids a negative offset. The
+// manuals say so with differing clarity, so no refutation rests on it.
+static void demand_plain_parts(Act *a, Term offset, uint32_t align) {
+  static const char what[] = "a scalar load whose offset is negative or not aligned";
+  Graph *g = a->g;
+  Term parts = t_or(g, offset, t_const(g, 64, (uint64_t)modifier_number(a, "offset")));
+  Term low = t_and(g, parts, t_const(g, 64, align - 1));
+  Term is_odd = t_and(g, is_active(a), t_or(g, t_not(g, t_is_zero(g, low)), t_sign(g, offset)));
+  machine_doubt(a->m, is_odd, what);
+  processor_demand(a->p, t_not(g, is_odd), what);
+}
+
 // The scalar cache does not see the wave's stores, so a byte that one has changed may be either.
 static void load_scalar(Act *a) {
   Graph *g = a->g;
   Machine *m = a->m;
   Portion portion = portion_of(a);
-  Term address = t_add(g, integer_in(a, 1, 64), scalar_offset(a));
+  Term offset = scalar_offset(a), address = t_add(g, integer_in(a, 1, 64), offset);
   Manner manner = {.space = CONSTANT_SPACE, .align = portion.bytes < 4 ? portion.bytes : 4};
   a->condition = is_active(a);
+  demand_plain_parts(a, offset, manner.align);
   demand_order(a, address, true, false);
   Term value = loaded_from(a, address, portion.bytes, manner);
   const Memory *memory = m->memory;

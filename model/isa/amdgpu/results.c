@@ -114,8 +114,9 @@ void result(Act *a, Term value) {
   if (issue->syntax->is_sdwa) {
     value = placed_by_sdwa(a, field, value);
   } else if (term_width(a->g, value) == 16 && field.width == 32) {
-    if (is_vector(field) && keeps_other_half(a))
-      field = (Bitfield){field.unit, choice && strstr(choice, "1]") ? 16 : 0, 16, REST_KEPT, false};
+    bool is_high = choice && strstr(choice, "1]");
+    if (is_vector(field) && (is_high || keeps_other_half(a)))
+      field = (Bitfield){field.unit, is_high ? 16 : 0, 16, REST_KEPT, false};
     else
       value = t_zext(a->g, value, 32);
   }

@@ -5,26 +5,40 @@
 
 #include <stdlib.h>
 
-// Before GFX12, LOAD does the work of SAMPLE and RAY, and LOCAL that of SCALAR.
+// Before GFX12, SAMPLE counts together with LOAD, and LOCAL does the work of SCALAR.
 typedef enum { LOAD, LOCAL, SAMPLE, RAY, SCALAR, EXPORT, STORE, COUNTER_COUNT } Counter;
+enum { LOADS = (1 << EXPORT) - 1 };
 
 // For each half of a register, how many later operations finish after the one that it waits for.
 // ANY waits for every access but a scalar one.
 enum { UNORDERED = -1, SETTLED = INT8_MAX, ANY = 2 * IDLE_V0, HALF_COUNT };
 typedef struct {
   int8_t age[COUNTER_COUNT][HALF_COUNT];
+  uint8_t exports; // a bit for each type that may be on its way; two types keep no order
 } Pending;
 
 typedef struct {
   Processor *p;
   Pending *at_block, now;
-  bool flat_may_be_local, changed;
+  bool flat_may_be_local, indexes, changed;
 } Scan;
 
-static void wait_for(Pending *now, Counter counter, int64_t count) {
+static void settle(Pending *now, Counter counter, int64_t count) {
   for (int8_t *age = now->age[counter]; age < now->age[counter] + HALF_COUNT; age++)
     if (!count || *age >= count)
       *age = SETTLED;
+}
+
+static void settle_all(Pending *now) {
+  memset(now->age, SETTLED, sizeof now->age);
+  now->exports = 0;
+}
+
+static void wait_for(Pending *now, Counter counter, int64_t count) {
+  if (counter == EXPORT && !count)
+    now->exports = 0;
+  if (counter != EXPORT || __builtin_popcount(now->exports) < 2)
+    settle(now, counter, count);
 }
 
 static void run_wait(Scan *scan, const Instruction *instruction) {
@@ -32,7 +46,7 @@ static void run_wait(Scan *scan, const Instruction *instruction) {
     const char *in_text, *opcode;
     Counter counter;
   } counters[] = {{"vmcnt(", "s_wait_loadcnt", LOAD},   {"lgkmcnt(", "s_wait_dscnt", LOCAL},
-                  {"expcnt(", "s_wait_expcnt", EXPORT}, {NULL, "s_wait_samplecnt", SAMPLE},
+                  {"expcnt(", "s_wait_expcnt", EXPORT}, {"vmcnt(", "s_wait_samplecnt", SAMPLE},
                   {NULL, "s_wait_bvhcnt", RAY},         {NULL, "s_wait_kmcnt", SCALAR},
                   {NULL, "s_wait_storecnt", STORE}};
   const char *name = instruction->opcode;
@@ -79,7 +93,7 @@ static Traffic traffic_of(const Scan *scan, const Instruction *instruction) {
   bool is_atomic = strstr(name, "_atomic"),
        returns = strstr(text, " glc") || strstr(text, " sc0") || strstr(text, "RETURN");
   bool stores = strstr(name, "_store") || (is_atomic && !returns);
-  bool samples = generation >= 12 &&
+  bool samples = generation >= 10 &&
                  starts_with_any(name, "image_sample image_gather image_get_lod image_msaa");
   bool is_either = scan->flat_may_be_local && starts_with_any(name, "flat_");
   uint32_t counted = 1 << (stores && generation >= 10 ? STORE : samples ? SAMPLE : LOAD);
@@ -103,15 +117,29 @@ static void check_register(Scan *scan, const Instruction *instruction, Bitfield 
       }
 }
 
-// A load may follow another into the same register if they finish in order.
+// A load may follow another into the same register if they write it in order. The two parts of a
+// flat load do not, nor on GFX12 any but those from LDS.
+static bool may_overtake(const Scan *scan, const Syntax *syntax, Traffic traffic) {
+  return !traffic.in_order || __builtin_popcount(traffic.counted) > 1 ||
+         strstr(syntax->mnemonic, "_atomic") ||
+         (chip_of(scan->p)->generation >= 12 && traffic.counted != 1 << LOCAL);
+}
+
+static bool writes_exec(const Syntax *syntax) {
+  const char *name = syntax->mnemonic;
+  const Word *first = syntax->words.items;
+  return strstr(name, "exec_b") || starts_with(name, "v_cmpx") ||
+         (syntax->words.count && first->kind == A_REGISTER && first->field.unit / 2 == EXEC / 2 &&
+          !starts_with_any(name, "s_cmp s_bitcmp"));
+}
+
 static void check_words(Scan *scan, const Instruction *instruction, const Syntax *syntax,
                         Traffic traffic) {
-  enum { LOADS = (1 << EXPORT) - 1 };
   EACH (word, syntax->words) {
     bool is_result =
         word == syntax->words.items && (traffic.loads || starts_with_any(syntax->mnemonic, "v_"));
     uint32_t counters = is_result ? LOADS | 1 << EXPORT : LOADS;
-    if (is_result && traffic.loads && traffic.in_order && !strstr(syntax->mnemonic, "_atomic"))
+    if (is_result && traffic.loads && !may_overtake(scan, syntax, traffic))
       counters &= ~traffic.counted;
     if (word->kind == A_REGISTER)
       check_register(scan, instruction, word->field, counters);
@@ -123,25 +151,39 @@ static void check_words(Scan *scan, const Instruction *instruction, const Syntax
     check_words(scan, instruction, syntax->partner, traffic);
   if (starts_with_any(syntax->mnemonic, "s_cbranch_vcc v_div_fmas v_dual_cndmask"))
     check_register(scan, instruction, registers_at(VCC, chip_of(scan->p)->wave / 32), LOADS);
+  if (writes_exec(syntax))
+    check_register(scan, instruction, exec_field(scan->p), 1 << EXPORT);
+}
+
+// An index may select any register from the named one on, and only a run can tell which.
+static void note_awaited(Scan *scan, const Instruction *instruction, const Syntax *syntax) {
+  Awaited *awaited = &chip_of(scan->p)->awaited[instruction->offset / 4];
+  for (uint32_t word = 0; word < COUNT_OF(awaited->after) && word < syntax->words.count; word++)
+    for (Counter counter = 0; counter < (word ? EXPORT : STORE); counter++)
+      for (uint32_t i = 0, half = first_half(syntax->words.items[word].field);
+           i < 2 * LONGEST_VECTOR && half + i < ANY; i++)
+        awaited->after[word] |= (uint32_t)(scan->now.age[counter][half + i] != SETTLED) << i / 2;
 }
 
 static void start(Pending *now, Counter counter, const Word *words, uint32_t count, bool in_order) {
   for (int8_t *age = now->age[counter]; in_order && age < now->age[counter] + HALF_COUNT; age++)
     *age = (int8_t)(*age + (*age != UNORDERED && *age < SETTLED - 1));
-  for (const Word *word = words; word < words + count; word++)
-    if (word->kind == A_REGISTER && (counter != EXPORT || is_vector(word->field)))
-      memset(&now->age[counter][first_half(word->field)], in_order ? 0 : UNORDERED,
-             half_count(word->field));
+  for (uint32_t i = 0; i < count; i++)
+    if (words[i].kind == A_REGISTER && (counter != EXPORT || is_vector(words[i].field)))
+      memset(&now->age[counter][first_half(words[i].field)], in_order ? 0 : UNORDERED,
+             half_count(words[i].field));
 }
 
 static void flow_into(Scan *scan, uint32_t block) {
   int8_t *known = &scan->at_block[block].age[0][0];
   const int8_t *arriving = &scan->now.age[0][0];
-  for (size_t i = 0; i < sizeof(Pending); i++)
+  for (size_t i = 0; i < sizeof scan->now.age; i++)
     if (arriving[i] < known[i]) {
       known[i] = arriving[i];
       scan->changed = true;
     }
+  scan->changed |= scan->now.exports & ~scan->at_block[block].exports;
+  scan->at_block[block].exports |= scan->now.exports;
 }
 
 static void note_in_flight(Scan *scan, const Instruction *instruction) {
@@ -154,6 +196,24 @@ static void note_in_flight(Scan *scan, const Instruction *instruction) {
       chip_of(scan->p)->in_flight[instruction->offset / 4] |= kinds[counter];
 }
 
+static uint8_t export_type(const Instruction *instruction) {
+  enum { POSITION = 12, PRIMITIVE = 20, PARAMETER = 32 };
+  int64_t target = instruction->uses.items[0].immediate;
+  return target >= PARAMETER ? 1 : target >= POSITION && target < PRIMITIVE ? 2 : 4;
+}
+
+// An export reads exec as late as its values. The wave stalls while the counter is full.
+static void hold_sources(Scan *scan, const Instruction *instruction, const Syntax *syntax) {
+  enum { MOST_EXPORTS = 7 };
+  bool is_export = starts_with(syntax->mnemonic, "exp") && instruction->uses.count;
+  start(&scan->now, EXPORT, syntax->words.items, is_export ? syntax->words.count : 1, true);
+  if (is_export) {
+    memset(&scan->now.age[EXPORT][first_half(registers_at(EXEC, 2))], 0, 4);
+    scan->now.exports |= export_type(instruction);
+  }
+  settle(&scan->now, EXPORT, MOST_EXPORTS);
+}
+
 static void scan_instruction(Scan *scan, const Instruction *instruction) {
   const Syntax *syntax = syntax_at(scan->p, instruction);
   const char *name = instruction->opcode;
@@ -162,6 +222,12 @@ static void scan_instruction(Scan *scan, const Instruction *instruction) {
     run_wait(scan, instruction);
   check_words(scan, instruction, syntax, traffic);
   note_in_flight(scan, instruction);
+  scan->indexes |= starts_with(name, "s_set_gpr_idx");
+  if (starts_with_any(name, scan->indexes ? "v_mov s_movrel" : "v_movrel s_movrel"))
+    note_awaited(scan, instruction, syntax);
+  uint32_t shared = 1 << LOAD | 1 << SAMPLE;
+  if (traffic.counted & shared && chip_of(scan->p)->generation < 12)
+    start(&scan->now, traffic.counted >> LOAD & 1 ? SAMPLE : LOAD, NULL, 0, traffic.in_order);
   for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
     if (traffic.counted >> counter & 1) {
       start(&scan->now, counter, syntax->words.items, traffic.loads && syntax->words.count,
@@ -169,25 +235,21 @@ static void scan_instruction(Scan *scan, const Instruction *instruction) {
       if (syntax->words.count && !starts_with(name, "s_"))
         scan->now.age[counter][ANY] = UNORDERED;
     }
-  if (traffic.holds_sources) {
-    // The wave stalls while that counter is full.
-    enum { MOST_EXPORTS = 7 };
-    start(&scan->now, EXPORT, syntax->words.items, traffic.counted ? 1 : syntax->words.count, true);
-    wait_for(&scan->now, EXPORT, MOST_EXPORTS);
-  }
+  if (traffic.holds_sources)
+    hold_sources(scan, instruction, syntax);
   if (starts_with_any(name, "s_branch s_cbranch") && instruction->uses.count &&
       instruction->uses.items[0].kind == OPERAND_BLOCK)
     flow_into(scan, instruction->uses.items[0].index);
   // A function waits for all but STORE when it starts and before it returns.
   if (!strcmp(name, "s_setpc_b64") && syntax->words.count &&
       syntax->words.items[0].field.unit == 30) {
-    check_register(scan, instruction, registers_at(0, IDLE_V0), (1 << EXPORT) - 1);
+    check_register(scan, instruction, registers_at(0, IDLE_V0), LOADS);
     if (chip_of(scan->p)->in_flight[instruction->offset / 4] & ~STORE_TRAFFIC)
       chip_of(scan->p)->early[instruction->offset / 4] =
           "a return before the wait that an access needs";
   }
   if (starts_with_any(name, "s_branch s_endpgm s_setpc s_swappc"))
-    memset(&scan->now, SETTLED, sizeof scan->now);
+    settle_all(&scan->now);
   if (starts_with(name, "s_swappc") && chip_of(scan->p)->generation >= 10)
     scan->now.age[STORE][ANY] = UNORDERED;
 }
@@ -209,9 +271,11 @@ void find_early_uses(Processor *p) {
       size = instruction->offset / 4 + 1;
   chip->early = NEW(p->g->arena, const char *, size);
   chip->in_flight = NEW(p->g->arena, uint8_t, size);
+  chip->awaited = NEW(p->g->arena, Awaited, size);
   Scan scan = {p, NEW(p->g->arena, Pending, count + 1), .flat_may_be_local = flat_may_be_local(p),
                .changed = true};
-  memset(scan.at_block, SETTLED, (count + 1) * sizeof(Pending));
+  for (uint32_t block = 0; block <= count; block++)
+    settle_all(&scan.at_block[block]);
   for (Counter counter = 0; chip->kind <= GRAPHICS_CALLABLE && counter <= EXPORT; counter++)
     if (counter < SAMPLE || counter == EXPORT || chip->generation >= 12)
       memset(scan.at_block[0].age[counter], UNORDERED, HALF_COUNT);
