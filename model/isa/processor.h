@@ -68,6 +68,7 @@ struct Processor {
   Term (*same_address)(Processor *p, Term address);
   Term (*same_value)(Processor *p, Term written);
   Term (*same_bytes)(Processor *p, Term loaded);
+  void (*same_lanes)(Processor *p, Term *enabled, uint32_t count);
   void *context; // for those
 
   State state;

@@ -17,6 +17,8 @@ static Term *bucket_of(Pairing *pairing, Term t) {
 
 void familiar_note(Pairing *pairing, Value value) {
   Term bits = value.count ? value_whole(pairing->g, value).bits : 0;
+  if (!pairing->is_survey && value.count > 1 && value.type.bits == 1 && !is_open(pairing, bits))
+    PUSH(pairing->g->arena, pairing->masks, value);
   if (pairing->is_survey || term_width(pairing->g, bits) < NARROWEST ||
       term_is_const(pairing->g, bits) || is_open(pairing, bits))
     return;
@@ -58,6 +60,64 @@ Term familiar_value(Processor *p, Term written) {
       return t_concat(g, t_extract(g, written, low, width - low), like);
   }
   return written;
+}
+
+// A mask of the IR, or its opposite, spread over the code's truth values.
+typedef struct {
+  Value mask;
+  bool inverted;
+  Term *enabled;
+  uint32_t count;
+} Spreading;
+
+static Term spread_at(Graph *g, const Spreading *s, uint32_t index) {
+  Term bit = s->mask.at[index * s->mask.count / s->count].bits;
+  return s->inverted ? t_not(g, bit) : bit;
+}
+
+typedef enum { BY_TERMS, BY_SAMPLES, BY_PROOF } Likeness;
+
+static bool is_same_truth(Pairing *pairing, Term own, Term like, Likeness how) {
+  Graph *g = pairing->g;
+  Term path = pairing->after->path;
+  if (own == like || how == BY_TERMS)
+    return own == like;
+  if (how == BY_SAMPLES)
+    return !((samples_holding(pairing->samples, own) ^ samples_holding(pairing->samples, like)) &
+             samples_holding(pairing->samples, path));
+  EACH (known, pairing->equals)
+    if (known->own == own && known->like == like && path_implies(g, path, known->path))
+      return true;
+  if (!are_equal(pairing, (Ground){path, pairing->before->undefined}, 0, like, own, REACH_MIDDLE))
+    return false;
+  PUSH(g->arena, pairing->equals, {own, like, path});
+  return true;
+}
+
+static bool spreads_to(Pairing *pairing, const Spreading *s, Likeness how) {
+  for (uint32_t i = s->count; i--;)
+    if (!is_same_truth(pairing, s->enabled[i], spread_at(pairing->g, s, i), how))
+      return false;
+  return true;
+}
+
+// With the IR's mask for its predicate, the code guards its loads and stores by the same terms.
+void familiar_lanes(Processor *p, Term *enabled, uint32_t count) {
+  enum { RECENT_MASKS = 8 };
+  Pairing *pairing = p->context;
+  uint32_t masks = pairing->masks.count, tries = 0;
+  if (term_is_const(p->g, enabled[count - 1]))
+    return;
+  for (Likeness how = BY_TERMS; how <= BY_SAMPLES; how++)
+    for (uint32_t turn = 0; turn < 2 * masks && turn < 2 * RECENT_MASKS; turn++) {
+      Spreading s = {pairing->masks.items[masks - 1 - turn / 2], turn % 2, enabled, count};
+      if (count % s.mask.count || !spreads_to(pairing, &s, how) ||
+          (how == BY_SAMPLES && (tries++ >= MAX_TRIES || !spreads_to(pairing, &s, BY_PROOF))))
+        continue;
+      for (uint32_t i = 0; i < count; i++)
+        enabled[i] = spread_at(p->g, &s, i);
+      return;
+    }
 }
 
 static const Access *recent(const Machine *before, uint32_t age) {

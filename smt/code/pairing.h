@@ -83,6 +83,7 @@ typedef struct {
   Instance instance;      // the choices of the IR that a loop's proof has fixed
   Terms borders;          // the first term of each loop's proof, in order
   Terms values;           // of the IR, by a hash of their samples
+  LIST(Value) masks;      // the IR's vectors of truth values
   LIST(Equal) equals;
   Terms names;        // by a byte that was loaded: what stands for it
   LIST(bool) is_open; // by term: it depends on a choice of the IR
@@ -176,6 +177,7 @@ Term familiar_address(Processor *p, Term address);
 // The code's values are compared with those that were noted.
 void familiar_note(Pairing *pairing, Value value);
 Term familiar_value(Processor *p, Term written);
+void familiar_lanes(Processor *p, Term *enabled, uint32_t count);
 Term familiar_load(Processor *p, Term loaded);
 Term familiar_product(Pairing *pairing, Term product);
 Term familiar_bytes(Pairing *pairing, Term loaded);

@@ -82,6 +82,26 @@ static void name_result(Pairing *pairing, const Instruction *instruction,
     result->at[i].bits = named(pairing, result->at[i].bits);
 }
 
+// Where the IR leaves open a lane that it does not load, it takes the zero that a processor gives.
+static void name_masked(Pairing *pairing, const Instruction *load) {
+  Graph *g = pairing->g;
+  const Value *in = source_values(pairing, load->uses.items, 3);
+  const Operand *rest = &load->uses.items[2];
+  bool is_undef = rest->kind == OPERAND_VIRTUAL && pairing->is_undef[rest->index];
+  Value *result = &pairing->e->slots[load->defs.items[0].index].latest;
+  result->at = arena_copy(g->arena, result->at, result->count * sizeof *result->at);
+  for (uint32_t i = 0; i < result->count; i++) {
+    Term enabled = in[1].at[i].bits, loaded = result->at[i].bits, other = in[2].at[i].bits;
+    bool is_negated = term_op(g, enabled) == T_NOT;
+    Term test = is_negated ? t_not(g, enabled) : enabled, outcome = t_bool(g, !is_negated);
+    if (!term_is_const(g, enabled))
+      term_substitute(g, &loaded, 1, &test, &outcome, 1);
+    if (is_undef || term_is_ones(g, in[2].at[i].poison))
+      other = t_zero(g, term_width(g, other));
+    result->at[i].bits = t_ite(g, enabled, familiar_bytes(pairing, loaded), other);
+  }
+}
+
 static void run_plainly(Pairing *pairing, const Instruction *instruction) {
   Machine *m = pairing->before;
   uint32_t first_event = m->events.count;
@@ -100,6 +120,9 @@ static void run_plainly(Pairing *pairing, const Instruction *instruction) {
     choose_frozen_bits(pairing, instruction);
   else if (is_opcode(instruction, "G_LOAD"))
     name_result(pairing, instruction, familiar_bytes);
+  else if (is_opcode(instruction, "llvm.masked.load") ||
+           is_opcode(instruction, "llvm.masked.gather"))
+    name_masked(pairing, instruction);
   else if (is_opcode(instruction, "G_MUL") &&
            pairing->e->slots[instruction->defs.items[0].index].latest.count == 1)
     name_result(pairing, instruction, familiar_product);

@@ -23,17 +23,27 @@ static Term reaches(Graph *g, Term count, uint32_t size, uint32_t byte) {
   return t_not(g, t_below(g, count, byte / size + 1));
 }
 
+static void make_familiar(Act *a, Term *bits) {
+  if (a->p->same_lanes)
+    a->p->same_lanes(a->p, bits, MVE_BYTES);
+}
+
 void thumb_enabled(Act *a, Element *enabled) {
   Graph *g = a->g;
   uint32_t tail = thumb_known(a, THUMB_TAIL);
   bool in_block = thumb_known(a, THUMB_BLOCK);
   if (in_block != (place_in_block(a) != OUTSIDE))
     act_refuse(a, "a predicate that its block does not give it");
-  for (uint32_t i = 0; i < MVE_BYTES; i++) {
-    Term bit = in_block ? lane_of(g, get_unit(a, THUMB_P0), i, 1) : t_bool(g, true);
-    enabled[i] = element_of(
-        g, tail < NO_TAIL ? t_and(g, bit, reaches(g, get_unit(a, THUMB_LR), 1U << tail, i)) : bit);
-  }
+  Term bits[MVE_BYTES];
+  for (uint32_t i = 0; i < MVE_BYTES; i++)
+    bits[i] = tail < NO_TAIL ? reaches(g, get_unit(a, THUMB_LR), 1U << tail, i) : t_bool(g, true);
+  make_familiar(a, bits);
+  for (uint32_t i = 0; in_block && i < MVE_BYTES; i++)
+    bits[i] = t_and(g, bits[i], lane_of(g, get_unit(a, THUMB_P0), i, 1));
+  if (in_block)
+    make_familiar(a, bits);
+  for (uint32_t i = 0; i < MVE_BYTES; i++)
+    enabled[i] = element_of(g, bits[i]);
 }
 
 // The mask has a bit for each further instruction, set for an else, and then a one. The hardware
@@ -48,10 +58,11 @@ void thumb_advance(Act *a) {
 }
 
 // A byte that is not enabled gets a zero.
-static void put_predicate(Act *a, const Term *bits) {
+static void put_predicate(Act *a, Term *bits) {
   Element enabled[MVE_BYTES];
   Term all = 0;
   thumb_enabled(a, enabled);
+  make_familiar(a, bits);
   for (uint32_t i = 0; i < MVE_BYTES; i++)
     all = t_concat(a->g, t_and(a->g, enabled[i].bits, bits[i]), all);
   put_unit(a, THUMB_P0, all);
