@@ -119,6 +119,7 @@ static Term own_data(Processor *p, const Global *data) {
     EACH (area, p->areas)
       if (area->root == p->code && area->extent.high > end)
         end = area->extent.high;
+    processor_given_aligned(p, p->code, data->align < TABLE_ALIGN ? data->align : TABLE_ALIGN);
     return data_in_code(p, data, (end / TABLE_ALIGN + 2) * TABLE_ALIGN);
   }
   Term root = machine_input(p->m, arena_printf(p->g->arena, "&%s", data->name), p->address_width);
