@@ -58,3 +58,5 @@ static inline bool starts_with(const char *text, const char *prefix) {
 
 // Appends `text` unless the list has it. The text is not copied.
 void strings_add(Arena *arena, Strings *list, const char *text);
+// Whether `word` is among the words, which have spaces between them.
+bool has_word(const char *words, const char *word);

@@ -23,11 +23,3 @@ uint32_t bits_kept(const CallMask *mask, const char *unit, uint32_t width) {
       return range->width ? range->width : width;
   return 0;
 }
-
-bool has_word(const char *words, const char *word) {
-  size_t length = strlen(word);
-  for (const char *at = words; at && (at = strstr(at, word)); at++)
-    if ((at == words || at[-1] == ' ') && (!at[length] || at[length] == ' '))
-      return true;
-  return false;
-}

@@ -68,8 +68,6 @@ typedef struct {
 
 // How many low bits of a unit of this width the mask preserves.
 uint32_t bits_kept(const CallMask *mask, const char *unit, uint32_t width);
-// Whether `word` is among the words, which have spaces between them.
-bool has_word(const char *words, const char *word);
 // If `name` is `prefix` and a number below `limit`, returns what follows the number. Else NULL.
 const char *numbered_register(const char *name, const char *prefix, uint32_t limit,
                               uint32_t *number);

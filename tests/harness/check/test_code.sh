@@ -25,11 +25,11 @@ expect() {
   local got verdict words
   read -r verdict words <<<"$wanted"
   got=$(jq -r '[.verdict, .method, .reason] | map(. // "") | join(" ")' "$out")
-  [[ $got == "$verdict "*"$words"* ]] || fail "$title: $1: got $got"
+  [[ $got == "$verdict "*"$words"* ]] || failures+=$'\n'"$title: $1: got $got"
   checked=$((checked + 1))
 }
 
-checked=0
+checked=0 failures=''
 (($#)) || set -- tests/harness/check/code/*.txt
 while IFS= read -r line; do
   case $line in
@@ -40,3 +40,4 @@ while IFS= read -r line; do
   esac
 done < <(cat "$@")
 ((checked)) || fail "no case was run"
+[[ -z $failures ]] || fail "$failures"
