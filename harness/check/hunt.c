@@ -70,7 +70,7 @@ static bool full_wave_refutes(const Question *question, Plan plan, Result *resul
   uint64_t tried = 0;
   ProbeLimits limits = {1, FULL_WAVE_PROBES, question->deadline};
   const Witness *candidate =
-      subject ? probe(subject->g, query_mismatch(subject->query), limits, &tried) : NULL;
+      subject ? probe(subject->g, query_candidates(subject->query), limits, &tried) : NULL;
   if (!candidate)
     return false;
   found = attempt_candidate(question, subject, candidate);
