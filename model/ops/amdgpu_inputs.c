@@ -196,8 +196,8 @@ Element aperture_of(Step *s, uint32_t address_space) {
   Machine *m = s->m;
   bool is_local = address_space == LOCAL;
   // The IR translator keeps the cast, so there the aperture needs only a name.
-  bool is_translated = chip_generation(m) < 9 && has_lanes(m) && m->counterpart &&
-                       !m->counterpart->is_assembly && m->function->is_ir != m->counterpart->is_ir;
+  bool is_translated = chip_generation(m) < 9 && has_lanes(m) &&
+                       (m->function->is_mir || (m->counterpart && m->counterpart->is_mir));
   if (is_translated)
     machine_doubt(m, t_bool(s->g, true), "an aperture before GFX9");
   if (chip_generation(m) >= 9 || is_translated || (m->function->is_ir && !has_lanes(m))) {
