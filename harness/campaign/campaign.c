@@ -1,6 +1,7 @@
 #include "harness/campaign/campaign.h"
 
 #include "harness/campaign/fuzzing.h"
+#include "harness/campaign/ir_suspects.h"
 #include "harness/campaign/recheck.h"
 #include "harness/campaign/seeds.h"
 #include "harness/campaign/suspects.h"
@@ -23,16 +24,18 @@ enum {
 // Of the time, and of a spell's length.
 static const struct {
   double share, spell;
-} weights[ACTIVITY_COUNT] = {[ACTIVITY_SWEEP] = {0.62, 0},
+} weights[ACTIVITY_COUNT] = {[ACTIVITY_SWEEP] = {0.26, 0},
+                             [ACTIVITY_IR_SWEEP] = {0.36, 0},
                              [ACTIVITY_LIBFUZZER] = {0.17, 1},
                              [ACTIVITY_AFL] = {0.17, 1},
                              [ACTIVITY_CATALOG] = {0.04, 0.25}};
+enum { SWEEP_COUNT = ACTIVITY_IR_SWEEP + 1 };
 
 typedef struct {
   const CampaignOptions *options;
   Journal *journal;
   Recheck *recheck;
-  Sweep *sweep; // NULL if it is off
+  Sweep *sweeps[SWEEP_COUNT]; // by activity; NULL if they are off
   Fuzzing *fuzzing;
   double deadline;
 
@@ -42,14 +45,17 @@ typedef struct {
   double spent[ACTIVITY_COUNT]; // seconds; a spell counts from its start
 } Campaign;
 
-static bool is_sweeping(Campaign *campaign) {
-  return campaign->sweep && sweep_depth(campaign->sweep) < (campaign->options->depth ?: UINT64_MAX);
-}
+static bool is_sweep(Activity activity) { return activity <= ACTIVITY_IR_SWEEP; }
 
 static bool is_available(Campaign *campaign, Activity activity) {
-  if (activity == ACTIVITY_SWEEP)
-    return is_sweeping(campaign);
-  return fuzzing_offers(campaign->fuzzing, activity);
+  if (!is_sweep(activity))
+    return fuzzing_offers(campaign->fuzzing, activity);
+  Sweep *sweep = campaign->sweeps[activity];
+  return sweep && sweep_depth(sweep) < (campaign->options->depth ?: UINT64_MAX);
+}
+
+static bool is_sweeping(Campaign *campaign) {
+  return is_available(campaign, ACTIVITY_SWEEP) || is_available(campaign, ACTIVITY_IR_SWEEP);
 }
 
 static bool is_over(Campaign *campaign) {
@@ -65,15 +71,16 @@ static bool is_over(Campaign *campaign) {
 static double spell_seconds(const Campaign *campaign, Activity activity) {
   double whole = campaign->options->seconds ?: INFINITY;
   return weights[activity].spell *
-         CLAMP(whole / (campaign->sweep ? 12 : 3), SHORTEST_SPELL, LONGEST_SPELL);
+         CLAMP(whole / (campaign->sweeps[ACTIVITY_SWEEP] ? 12 : 3), SHORTEST_SPELL, LONGEST_SPELL);
 }
 
-// The activity that would be least ahead of its share after one more step. The sweep reaches every
+// The activity that would be least ahead of its share after one more step. The sweeps reach every
 // opcode before anything else starts.
 static Activity claim_activity(Campaign *campaign) {
   Activity best = ACTIVITY_SWEEP;
-  if (campaign->sweep && !sweep_depth(campaign->sweep))
-    return best;
+  for (Activity activity = 0; is_sweep(activity); activity++)
+    if (campaign->sweeps[activity] && !sweep_depth(campaign->sweeps[activity]))
+      return activity;
   g_mutex_lock(&campaign->lock);
   double least = INFINITY;
   for (Activity activity = 0; activity < ACTIVITY_COUNT; activity++) {
@@ -98,9 +105,10 @@ static bool step(Campaign *campaign, Solver *solver) {
     return false;
   Activity activity = claim_activity(campaign);
   double planned = spell_seconds(campaign, activity);
-  if (activity != ACTIVITY_SWEEP)
+  if (!is_sweep(activity))
     fuzzing_step(campaign->fuzzing, activity, solver, planned, campaign->deadline);
-  else if (!sweep_step(campaign->sweep, solver, campaign->deadline))
+  else if (!campaign->sweeps[activity] ||
+           !sweep_step(campaign->sweeps[activity], solver, campaign->deadline))
     g_usleep(TICK_MICROSECONDS); // other threads have all that is left
   g_mutex_lock(&campaign->lock);
   campaign->spent[activity] += clock_seconds() - start - planned;
@@ -148,24 +156,29 @@ static void run_workers(Arena *arena, Campaign *campaign) {
 
 // Runs in a folder that is open. Returns how many findings count against the run.
 static uint64_t run_in_journal(Arena *arena, Campaign *campaign, Testbeds testbeds,
-                               const Strings *seeds) {
+                               const Seeds *seeds) {
   Journal *journal = campaign->journal;
   const CampaignOptions *options = campaign->options;
   journal_say(journal, "%s: %s on %s", options->path, options->compiler->label,
               words_join(arena, options->targets, ", "));
   cleanup_set_farewell(journal_interrupt, journal);
-  EACH (testbed, testbeds)
+  EACH (testbed, testbeds) {
     testbed->suspects = suspects_new();
+    testbed->ir_suspects = ir_suspects_new();
+  }
   campaign->recheck = recheck_new(arena, journal, options);
-  campaign->sweep = options->off[ACTIVITY_SWEEP] ? NULL : sweep_new(arena, journal, testbeds);
+  for (Activity activity = 0; is_sweep(activity) && !options->off[ACTIVITY_SWEEP]; activity++)
+    campaign->sweeps[activity] = sweep_new(arena, journal, testbeds, activity == ACTIVITY_IR_SWEEP);
   campaign->fuzzing = fuzzing_new(arena, journal, testbeds, seeds);
-  if (!campaign->sweep && !is_available(campaign, ACTIVITY_LIBFUZZER) &&
+  if (options->off[ACTIVITY_SWEEP] && !is_available(campaign, ACTIVITY_LIBFUZZER) &&
       !is_available(campaign, ACTIVITY_AFL))
     journal_fail(journal, "with no sweep and no engine, there is nothing to do");
   run_workers(arena, campaign);
   fuzzing_free(campaign->fuzzing);
-  EACH (testbed, testbeds)
+  EACH (testbed, testbeds) {
     suspects_free(testbed->suspects);
+    ir_suspects_free(testbed->ir_suspects);
+  }
   cleanup_set_farewell(NULL, NULL);
   return journal_summarize(journal);
 }
@@ -174,7 +187,7 @@ CampaignOutcome campaign_run(Arena *arena, const CampaignOptions *options) {
   Campaign campaign = {options, .deadline = options->seconds ? clock_seconds() + options->seconds
                                                              : INFINITY};
   Testbeds testbeds = {NEW(arena, Testbed, options->targets.count), options->targets.count, 0};
-  Strings *seeds = NEW(arena, Strings, testbeds.count);
+  Seeds *seeds = NEW(arena, Seeds, testbeds.count);
   const char *error = NULL;
   for (uint32_t i = 0; i < testbeds.count && !error; i++)
     error = testbed_prepare(arena, options, options->targets.items[i], &testbeds.items[i]);

@@ -1,14 +1,14 @@
 #include "harness/campaign/coverage.h"
 
-#include "harness/campaign/generate/generator.h"
+#include "harness/campaign/ir/pipeline.h"
+#include "harness/run/compile.h"
 
 #include <glib.h>
 
-// Types that legalizers treat alike are one class, or every new width would look like progress.
-static uint64_t type_class(Type type) {
+uint64_t type_class(Type type) {
   bool odd = type.bits & (type.bits - 1);
   uint64_t size = odd ? 16U + (type.bits > 32) + (type.bits > 64) : g_bit_storage(type.bits);
-  return size << 2 | (type.lanes != 0) << 1 | type.pointer;
+  return (uint64_t)type.floating << 8 | size << 2 | (type.lanes != 0) << 1 | type.pointer;
 }
 
 static uint64_t operand_class(const Function *function, const Operand *operand) {
@@ -63,5 +63,32 @@ Features coverage_features(Arena *arena, uint64_t salt, const Function *before,
   Features features = {0};
   add_difference(arena, &features, salt, emitted, old);
   add_difference(arena, &features, ~salt, old, emitted);
+  return features;
+}
+
+Features coverage_of_code(Arena *arena, uint64_t salt, const Function *code) {
+  Features features = {0};
+  uint64_t previous = 0;
+  EACH (block, code->blocks)
+    EACH (instruction, block->instructions) {
+      uint64_t own = hash_text(salt, instruction->opcode);
+      PUSH(arena, features, own);
+      PUSH(arena, features, hash_text(previous, instruction->opcode));
+      previous = own;
+    }
+  return features;
+}
+
+Features coverage_of_compiler(Arena *arena, const CampaignOptions *options, const char *flags,
+                              const char *module) {
+  Coverage places =
+      compile_coverage(arena, &(Compilation){.compiler = options->compiler,
+                                             .flags = words_between_spaces(arena, flags),
+                                             .text = module,
+                                             .seconds = options->compile_seconds,
+                                             .megabytes = options->compile_megabytes});
+  Features features = {0};
+  EACH (place, places)
+    PUSH(arena, features, hash_text(place->offset << 16, place->program));
   return features;
 }

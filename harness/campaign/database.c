@@ -156,7 +156,15 @@ static bool has_finding_files(const Folder *folder) {
   return any;
 }
 
-static void check_format(Folder *folder, bool existed) {
+// Format 2 has the tables of format 1. Its findings and programs may also be IR, which a lowproof
+// that knows only format 1 would misread.
+static void upgrade(Folder *folder) {
+  g_autofree char *script = g_strdup_printf("PRAGMA user_version = %d", FOLDER_FORMAT);
+  if (!folder->error && sqlite3_exec(folder->db, script, NULL, NULL, NULL) != SQLITE_OK)
+    fail_in_sqlite(folder);
+}
+
+static void check_format(Folder *folder, bool existed, bool write) {
   int64_t format = database_run(folder, "PRAGMA user_version", "");
   // A campaign that was killed as it started leaves a database with nothing in it.
   bool empty = !format && !database_run(folder, "SELECT count(*) FROM sqlite_schema", "");
@@ -172,6 +180,8 @@ static void check_format(Folder *folder, bool existed) {
   else if (format > FOLDER_FORMAT)
     database_fail(folder, "%s: its format is %lld, and this lowproof reads up to %d: upgrade it",
                   folder->path, (long long)format, FOLDER_FORMAT);
+  else if (format < FOLDER_FORMAT && write)
+    upgrade(folder);
 }
 
 Folder *database_open(Arena *arena, const char *path, bool write, const char **error) {
@@ -191,7 +201,7 @@ Folder *database_open(Arena *arena, const char *path, bool write, const char **e
     fail_in_sqlite(folder);
   if (!folder->error)
     sqlite3_busy_timeout(folder->db, BUSY_MILLISECONDS);
-  check_format(folder, existed);
+  check_format(folder, existed, write);
   if (!folder->error)
     return folder;
   *error = arena_strdup(arena, folder->error);

@@ -5,7 +5,7 @@
 
 #include "harness/check/result.h"
 
-enum { FOLDER_FORMAT = 1 };
+enum { FOLDER_FORMAT = 2 };
 
 typedef struct Folder Folder;
 
@@ -24,6 +24,9 @@ const char *folder_error(const Folder *folder);
 
 static inline bool verdict_is_failure(Verdict verdict) { return verdict_exit_code(verdict) == 1; }
 
+// A finding or a file of the corpus begins with its RUN line.
+static inline bool test_is_ir(const char *test) { return *test == ';'; }
+
 // One program on which one pass failed, or one input on which a C model of the catalog did.
 typedef struct {
   const char *id;     // 16 hexadecimal digits, a hash of `text`
@@ -35,11 +38,11 @@ typedef struct {
   // group is "".
   const char *lowering; // NULL for a program
   const char *target;   // TRIPLE[:CPU[:FEATURES]]
-  const char *pass;     // for -run-pass
+  const char *pass;     // for -run-pass; for IR, the instruction selector
   const char *opcode;   // the one under test; of several, the last
   const char *type;     // that opcode's main type
   const char *opcodes;  // all that are under test, joined by spaces
-  const char *text;     // a MIR file with a RUN line and one function, `f`: the same as `file`
+  const char *text;     // a test with a RUN line and one function, `f`: the same as `file`
   bool strict_poison;   // it was checked with --strict-poison
 
   // How it failed when it was found. `kind` and `reason` are as in a Result, or "".

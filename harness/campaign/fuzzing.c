@@ -1,15 +1,15 @@
 #include "harness/campaign/fuzzing.h"
 
 #include "harness/campaign/bridge.h"
-#include "harness/campaign/guided.h"
 #include "harness/campaign/models.h"
+#include "harness/campaign/spell.h"
 #include "harness/run/cleanup.h"
 #include "harness/run/process.h"
 #include "model/base/clock.h"
 
 #include <glib.h>
 
-enum { ENGINE_COUNT = 2 };
+enum { ENGINE_COUNT = 2, IR_TURNS = 2 }; // IR gets this many spells for each of MIR
 
 struct Fuzzing {
   Journal *journal;
@@ -28,14 +28,23 @@ static Engine engine_of(Activity activity) {
   return activity == ACTIVITY_AFL ? ENGINE_AFL : ENGINE_LIBFUZZER;
 }
 
-Fuzzing *fuzzing_new(Arena *arena, Journal *journal, Testbeds testbeds, const Strings *seeds) {
+Fuzzing *fuzzing_new(Arena *arena, Journal *journal, Testbeds testbeds, const Seeds *seeds) {
   const CampaignOptions *options = testbeds.items->options;
   Fuzzing *fuzzing = NEW(arena, Fuzzing, 1);
   *fuzzing =
       (Fuzzing){journal, options, .models = models_of_shard(arena, options), .built = arena_new()};
   g_mutex_init(&fuzzing->lock);
-  for (uint32_t i = 0; i < testbeds.count; i++)
-    PUSH(arena, fuzzing->searches, search_new(arena, journal, &testbeds.items[i], seeds[i]));
+  for (uint32_t i = 0; i < testbeds.count; i++) {
+    const Testbed *testbed = &testbeds.items[i];
+    Search *of_mir =
+        arena_copy(arena, &(Search){journal, testbed, seeds[i].mir, &mir_breed}, sizeof(Search));
+    Search *of_ir =
+        arena_copy(arena, &(Search){journal, testbed, seeds[i].ir, &ir_breed}, sizeof(Search));
+    if (testbed->vocabulary.operations.count)
+      PUSH(arena, fuzzing->searches, of_mir);
+    for (int turn = 0; turn < IR_TURNS && testbed->repertoire.rows.count; turn++)
+      PUSH(arena, fuzzing->searches, of_ir);
+  }
   for (Activity activity = ACTIVITY_LIBFUZZER; activity <= ACTIVITY_AFL; activity++) {
     Engine engine = engine_of(activity);
     const char *missing = options->off[activity] ? NULL : engine_missing(arena, engine);

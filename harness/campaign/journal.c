@@ -175,38 +175,42 @@ static void show_own_fault(Journal *journal, const char *reason, const char *tex
   fprintf(stderr, "lowproof: warning: internal error: %s, on\n%s", reason, text);
 }
 
+bool journal_keeps_text(const Case *item) {
+  return item->result.verdict == VERDICT_ERROR || verdict_is_failure(item->result.verdict);
+}
+
+void journal_add_case(Journal *journal, Finding about, const Case *item) {
+  const Result *result = &item->result;
+  journal->pending.cases++;
+  journal->pending.verdicts[result->verdict]++;
+  record_count(journal->folder, (Count){about.target, about.opcode, about.type, result->verdict, 1},
+               strcmp(about.origin, "sweep") != 0);
+  about.strict_poison = journal->options->strict_poison;
+  about.verdict = result->verdict;
+  about.kind = result->kind ?: "";
+  about.reason = result->reason ?: "";
+  about.excused = item->excused;
+  if (result->verdict == VERDICT_ERROR)
+    show_own_fault(journal, about.reason, about.text);
+  if (verdict_is_failure(result->verdict))
+    journal_add_finding(journal, about, NULL, 0);
+}
+
 void journal_add_trial(Journal *journal, const Testbed *testbed, const Trial *trial,
                        const char *origin) {
-  Arena *arena = journal->arena;
   for (uint32_t number = 0; number < MAX_PASSES; number++) {
     const Stage *stage = &trial->stages[number];
-    const Result *result = &stage->item.result;
-    const char *pass = testbed->vocabulary.platform->passes[number];
-    if (!stage->checked)
-      continue;
-    journal->pending.cases++;
-    journal->pending.verdicts[result->verdict]++;
-    record_count(journal->folder,
-                 (Count){testbed->name, trial->opcode, trial->type, result->verdict, 1},
-                 strcmp(origin, "sweep") != 0);
-    if (result->verdict == VERDICT_ERROR)
-      show_own_fault(journal, result->reason ?: "",
-                     testbed_file(arena, testbed, pass, stage->document));
-    if (verdict_is_failure(result->verdict))
-      journal_add_finding(journal,
-                          (Finding){.origin = origin,
-                                    .target = testbed->name,
-                                    .pass = pass,
-                                    .opcode = trial->opcode,
-                                    .type = trial->type,
-                                    .opcodes = trial_opcodes(arena, trial),
-                                    .text = testbed_file(arena, testbed, pass, stage->document),
-                                    .strict_poison = journal->options->strict_poison,
-                                    .verdict = result->verdict,
-                                    .kind = result->kind ?: "",
-                                    .reason = result->reason ?: "",
-                                    .excused = stage->item.excused},
-                          NULL, 0);
+    Finding about = {.origin = origin,
+                     .target = testbed->name,
+                     .pass = testbed->vocabulary.platform->passes[number],
+                     .opcode = trial->opcode,
+                     .type = trial->type};
+    if (stage->checked && journal_keeps_text(&stage->item)) {
+      about.opcodes = trial_opcodes(journal->arena, trial);
+      about.text = testbed_file(journal->arena, testbed, about.pass, stage->document);
+    }
+    if (stage->checked)
+      journal_add_case(journal, about, &stage->item);
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include "harness/campaign/options.h"
 #include "harness/campaign/record.h"
+#include "harness/cases/case.h"
 
 typedef struct Testbed Testbed;
 typedef struct Trial Trial;
@@ -21,7 +22,12 @@ uint64_t journal_earlier_runs(const Journal *journal);
 Folder *journal_begin(Journal *journal);
 void journal_end(Journal *journal);
 
-// These four need journal_begin(). `origin` is "sweep" or an engine's name.
+// Whether journal_add_case() needs the program's text and opcodes.
+bool journal_keeps_text(const Case *item);
+
+// These five need journal_begin(). `origin` is "sweep" or an engine's name. `about` names the case
+// as a finding would, up to its verdict.
+void journal_add_case(Journal *journal, Finding about, const Case *item);
 void journal_add_trial(Journal *journal, const Testbed *testbed, const Trial *trial,
                        const char *origin);
 void journal_add_finding(Journal *journal, Finding finding, const void *input, size_t size);

@@ -6,6 +6,7 @@
 
 typedef enum {
   ACTIVITY_SWEEP,
+  ACTIVITY_IR_SWEEP,
   ACTIVITY_LIBFUZZER,
   ACTIVITY_AFL,
   ACTIVITY_CATALOG,
@@ -20,7 +21,7 @@ typedef struct {
   Strings opcodes, passes; // patterns; none means all
   Strings seeds;           // files and folders of tests
   const Known *known;
-  bool off[ACTIVITY_COUNT];
+  bool off[ACTIVITY_COUNT], no_mir, no_ir;
   double seconds; // 0 for no limit
   uint64_t depth; // programs for each opcode of the sweep; 0 for no limit
   uint64_t seed;

@@ -1,5 +1,6 @@
 #include "harness/campaign/recheck.h"
 
+#include "harness/campaign/ir_batch.h"
 #include "harness/read/read.h"
 #include "model/base/clock.h"
 
@@ -94,13 +95,31 @@ static void recheck_chunk(Arena *arena, Recheck *recheck, Solver *solver, Findin
   }
 }
 
+// Each has flags of its own.
+static void recheck_ir(Arena *arena, Recheck *recheck, Solver *solver, Findings chunk,
+                       double deadline) {
+  CampaignOptions options = *recheck->options;
+  options.timeout = MAX(options.timeout, RECHECK_SECONDS);
+  for (uint32_t i = 0; i < chunk.count && clock_seconds() < deadline; i++) {
+    const Finding *finding = &chunk.items[i];
+    options.strict_poison = finding->strict_poison;
+    Case *item = ir_cases(arena, &options, options.compiler, finding->text).items;
+    trial_check(arena, solver, item);
+    journal_fail(recheck->journal,
+                 ir_compiler_error(item) ?: ir_weigh(arena, &options, solver, finding->text, item));
+    store_outcome(recheck->journal, *finding, item);
+  }
+}
+
 bool recheck_step(Recheck *recheck, Solver *solver, double deadline) {
   if ((uint32_t)g_atomic_int_get(&recheck->next) >= recheck->chunks.count)
     return false;
   uint32_t number = g_atomic_int_add(&recheck->next, 1);
   Arena *arena = arena_new();
-  if (number < recheck->chunks.count)
-    recheck_chunk(arena, recheck, solver, recheck->chunks.items[number], deadline);
+  Findings chunk = number < recheck->chunks.count ? recheck->chunks.items[number] : (Findings){0};
+  if (chunk.count)
+    (test_is_ir(chunk.items->text) ? recheck_ir : recheck_chunk)(arena, recheck, solver, chunk,
+                                                                 deadline);
   arena_free(arena);
   return true;
 }

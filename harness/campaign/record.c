@@ -18,6 +18,8 @@ Folder *record_open(Arena *arena, const char *path, const char **error) {
   return database_open(arena, path, true, error);
 }
 
+static const char *extension_of(const char *test) { return test_is_ir(test) ? "ll" : "mir"; }
+
 void record_begin(Folder *folder) { database_run(folder, "BEGIN IMMEDIATE", ""); }
 
 bool record_commit(Folder *folder) {
@@ -94,9 +96,10 @@ bool record_finding(Arena *arena, Folder *folder, Finding *finding, const void *
     size = strlen(finding->text);
   }
   finding->id = content_id(arena, input, size);
-  finding->file = finding->lowering
-                      ? arena_printf(arena, "crashes/%s/crash-%s", finding->lowering, finding->id)
-                      : arena_printf(arena, "findings/%s.mir", finding->id);
+  finding->file =
+      finding->lowering
+          ? arena_printf(arena, "crashes/%s/crash-%s", finding->lowering, finding->id)
+          : arena_printf(arena, "findings/%s.%s", finding->id, extension_of(finding->text));
   if (!is_news(folder, finding))
     return false;
   database_write_file(folder, finding->file, input, size);
@@ -144,8 +147,14 @@ bool record_feature(Folder *folder, uint64_t feature) {
   return database_run(folder, "INSERT OR IGNORE INTO coverage VALUES(?)", "i", (int64_t)feature);
 }
 
+bool folder_has_feature(Folder *folder, uint64_t feature) {
+  return database_run(folder, "SELECT count(*) FROM coverage WHERE feature = ?", "i",
+                      (int64_t)feature);
+}
+
 void record_program(Arena *arena, Folder *folder, const char *target, const char *text) {
-  const char *file = arena_printf(arena, "corpus/%s.mir", content_id(arena, text, strlen(text)));
+  const char *file = arena_printf(arena, "corpus/%s.%s", content_id(arena, text, strlen(text)),
+                                  extension_of(text));
   database_write_file(folder, file, text, strlen(text));
   database_run(folder, "INSERT OR IGNORE INTO corpus VALUES(?, ?)", "tt", target, file);
 }

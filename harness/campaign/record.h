@@ -52,9 +52,10 @@ typedef LIST(Hazard) Hazards;
 void record_hazard(Folder *folder, const char *plan, const char *opcode, Hazard added);
 Hazards folder_hazards(Arena *arena, Folder *folder, const char *plan, const char *opcode);
 
+bool folder_has_feature(Folder *folder, uint64_t feature);
 // Returns whether the feature is new.
 bool record_feature(Folder *folder, uint64_t feature);
-// Adds a MIR file to the target's corpus, named by its content.
+// Adds a test file to the target's corpus, named by its content.
 void record_program(Arena *arena, Folder *folder, const char *target, const char *text);
 // The texts of up to `count` files of the target's corpus, at random.
 Strings folder_sample(Arena *arena, Folder *folder, const char *target, uint32_t count);

@@ -1,6 +1,7 @@
 #include "harness/campaign/seeds.h"
 
 #include "harness/campaign/bridge.h"
+#include "harness/campaign/ir_batch.h"
 #include "harness/campaign/trial.h"
 #include "harness/read/read.h"
 #include "harness/run/listing.h"
@@ -10,23 +11,45 @@
 typedef struct {
   Arena *arena;
   Testbeds testbeds;
-  Strings *seeds;
+  Seeds *seeds;
   GHashTable *seen;
   uint64_t usable;
 } Collection;
 
-static void add_function(Collection *c, Arena *scratch, uint32_t number, const Function *function) {
-  const Testbed *testbed = &c->testbeds.items[number];
-  Generator g = {scratch, &testbed->vocabulary, 0};
-  Draft draft = draft_import(&g, function);
-  if (!draft_size(&draft))
-    return;
+static void add_seed(Collection *c, const Testbed *testbed, Strings *seeds, const char *text) {
+  uint64_t hash = hash_text(hash_text(0, testbed->name), text);
   c->usable++;
-  const char *document = trial_new(&g, testbed, draft).document;
-  uint64_t hash = hash_text(hash_text(0, testbed->name), document);
   if (hash % testbed->options->shards == testbed->options->shard &&
       g_hash_table_add(c->seen, GSIZE_TO_POINTER(hash)))
-    PUSH(c->arena, c->seeds[number], arena_strdup(c->arena, document));
+    PUSH(c->arena, *seeds, arena_strdup(c->arena, text));
+}
+
+static void add_mir(Collection *c, Arena *scratch, uint32_t number, const char *path,
+                    const char *text) {
+  const Testbed *testbed = &c->testbeds.items[number];
+  Generator g = {scratch, &testbed->vocabulary, 0};
+  Diagnostic error = {0};
+  const Module *module = read_module(scratch, path, text, testbed->target.triple, &error);
+  for (uint32_t i = 0; module && i < module->functions.count; i++) {
+    Draft draft = draft_import(&g, &module->functions.items[i]);
+    if (draft_size(&draft))
+      add_seed(c, testbed, &c->seeds[number].mir, trial_new(&g, testbed, draft).document);
+  }
+}
+
+// A test for this architecture keeps its machine. Any other gives what all targets take.
+static void add_ir(Collection *c, Arena *scratch, uint32_t number, const char *text) {
+  const Testbed *testbed = &c->testbeds.items[number];
+  const Repertoire *repertoire = &testbed->repertoire;
+  Generator g = {scratch, NULL, hash_text(0, text)};
+  Pipeline own = {0};
+  bool is_own = pipeline_read(scratch, text, repertoire->architecture->name, &own);
+  Pipeline pipeline = pipeline_random(&g, repertoire, repertoire->is_pinned ? NULL : own.machine);
+  Sketches sketches = sketches_read(scratch, text);
+  EACH (sketch, sketches)
+    if (is_own || !sketch_is_targeted(sketch))
+      add_seed(c, testbed, &c->seeds[number].ir,
+               ir_test_file(scratch, pipeline.flags, sketch_text(scratch, sketch, "")));
 }
 
 // A test folder has files for other targets and files that are wrong on purpose, so one that cannot
@@ -34,11 +57,10 @@ static void add_function(Collection *c, Arena *scratch, uint32_t number, const F
 static void add_text(Collection *c, const char *path, const char *text) {
   for (uint32_t number = 0; number < c->testbeds.count; number++) {
     Arena *scratch = arena_new();
-    Diagnostic error = {0};
-    const Module *module =
-        read_module(scratch, path, text, c->testbeds.items[number].target.triple, &error);
-    for (uint32_t i = 0; module && i < module->functions.count; i++)
-      add_function(c, scratch, number, &module->functions.items[i]);
+    if (c->testbeds.items[number].vocabulary.operations.count)
+      add_mir(c, scratch, number, path, text);
+    if (c->testbeds.items[number].repertoire.rows.count && g_str_has_suffix(path, ".ll"))
+      add_ir(c, scratch, number, text);
     arena_free(scratch);
   }
 }
@@ -76,7 +98,7 @@ static const char *add_path(Collection *c, const char *path) {
                                   error ?: "no function there has an opcode that is generated");
 }
 
-const char *seeds_collect(Arena *arena, Strings paths, Testbeds testbeds, Strings *seeds) {
+const char *seeds_collect(Arena *arena, Strings paths, Testbeds testbeds, Seeds *seeds) {
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
   Collection collection = {arena, testbeds, seeds, .seen = seen};
   for (const EmbeddedFile *file = campaign_files; file->path; file++)

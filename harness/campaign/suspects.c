@@ -42,7 +42,7 @@ void suspects_learn(Suspects *suspects, const Trial *trial) {
   for (uint32_t pass = 0; pass < MAX_PASSES; pass++) {
     const Stage *stage = &trial->stages[pass];
     Verdict verdict = stage->item.result.verdict;
-    double harm = stage_cost(stage) + (stage->checked && verdict_is_failure(verdict));
+    double harm = case_cost(&stage->item) + (stage->checked && verdict_is_failure(verdict));
     EACH (line, trial->draft.lines)
       for (int view = 0; stage->document && !line->is_constant && view < VIEWS; view++) {
         Conduct *conduct = conduct_of(suspects, line, pass, view);

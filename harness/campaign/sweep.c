@@ -1,6 +1,7 @@
 #include "harness/campaign/sweep.h"
 
 #include "harness/campaign/generate/single.h"
+#include "harness/campaign/ir_sweep.h"
 #include "harness/campaign/suspects.h"
 #include "harness/run/process.h"
 
@@ -14,8 +15,9 @@ enum { FIRST_ROUND = 2, LONGEST_ROUND = 16, VACUOUS_ATTEMPTS = 8, COMBINED_ONE_I
 
 typedef struct {
   const Testbed *testbed;
-  const Operation *operation;
-  const char *plan;
+  const Operation *operation; // NULL for IR
+  uint32_t number;            // for IR
+  const char *name, *plan;
   uint64_t depth;
   bool busy;
 } Series;
@@ -42,18 +44,33 @@ static const char *plan_name(Arena *arena, const Journal *journal, const Testbed
                       words_join(arena, options->passes, ","));
 }
 
-Sweep *sweep_new(Arena *arena, Journal *journal, Testbeds testbeds) {
+// Which rows a series of IR has depends on --opcode.
+static Series series_of(Arena *arena, const Testbed *testbed, bool of_ir, uint32_t number) {
+  if (!of_ir) {
+    const Operation *operation = testbed->vocabulary.operations.items[number];
+    return (Series){testbed, operation, .name = operation->opcode};
+  }
+  return (Series){testbed, .number = number,
+                  .name = arena_printf(arena, "IR %u %s", number,
+                                       words_join(arena, testbed->options->opcodes, ","))};
+}
+
+Sweep *sweep_new(Arena *arena, Journal *journal, Testbeds testbeds, bool of_ir) {
   Sweep *sweep = NEW(arena, Sweep, 1);
   sweep->journal = journal;
   Folder *folder = journal_begin(journal);
   EACH (testbed, testbeds) {
     const char *plan = plan_name(arena, journal, testbed);
     uint64_t place = (uint32_t)hash_text(0, testbed->name);
-    EACH (operation, testbed->vocabulary.operations)
-      if (place++ % testbed->options->shards == testbed->options->shard)
-        PUSH(
-            arena, sweep->all,
-            {testbed, *operation, plan, .depth = folder_depth(folder, plan, (*operation)->opcode)});
+    uint32_t count = of_ir ? ir_series_count(testbed) : testbed->vocabulary.operations.count;
+    for (uint32_t number = 0; number < count; number++) {
+      if (place++ % testbed->options->shards != testbed->options->shard)
+        continue;
+      Series series = series_of(arena, testbed, of_ir, number);
+      series.plan = plan;
+      series.depth = folder_depth(folder, plan, series.name);
+      PUSH(arena, sweep->all, series);
+    }
   }
   journal_end(journal);
   return sweep;
@@ -74,6 +91,7 @@ static uint64_t round_end(const Series *series) {
   uint64_t length = FIRST_ROUND, limit = series->testbed->options->depth ?: UINT64_MAX;
   while (length < LONGEST_ROUND && length * 8 <= series->depth)
     length *= 2;
+  length = series->operation ? length : ir_round_length(series->testbed);
   return MIN(series->depth / length * length + length, limit);
 }
 
@@ -91,7 +109,8 @@ static Rounds claim_rounds(Arena *arena, Sweep *sweep) {
   Rounds rounds = {0};
   g_mutex_lock(&sweep->lock);
   Series *series = next_series(sweep, NULL);
-  uint32_t share = series ? sweep->all.count / series->testbed->options->jobs + 1 : 0;
+  uint32_t share =
+      series && series->operation ? sweep->all.count / series->testbed->options->jobs + 1 : 1;
   for (uint64_t size = 0; series && size < BATCH_FUNCTIONS && rounds.count < share;
        series = next_series(sweep, series->testbed)) {
     series->busy = true;
@@ -155,16 +174,24 @@ static void store_round(Journal *journal, Folder *folder, const Round *round, Tr
     journal_add_trial(journal, series->testbed, trial, "sweep");
     suspects_learn(series->testbed->suspects, trial);
     for (uint32_t pass = 0; pass < MAX_PASSES; pass++)
-      if (stage_cost(&trial->stages[pass]))
+      if (case_cost(&trial->stages[pass].item))
         record_hazard(folder, series->plan, opcode,
                       (Hazard){trial->type, series->testbed->vocabulary.platform->passes[pass],
-                               stage_cost(&trial->stages[pass])});
+                               case_cost(&trial->stages[pass].item)});
   }
   record_depth(folder, series->plan, opcode, round->end);
 }
 
 static bool is_finished(const Round *round, Trials trials) {
   return round->first_trial == round->end_trial || trials.items[round->end_trial - 1].finished;
+}
+
+static void release(Sweep *sweep, const Round *round, bool finished) {
+  g_mutex_lock(&sweep->lock);
+  round->series->busy = false;
+  if (finished)
+    round->series->depth = round->end;
+  g_mutex_unlock(&sweep->lock);
 }
 
 static void run_rounds(Arena *arena, Sweep *sweep, Solver *solver, Rounds rounds, double deadline) {
@@ -190,20 +217,32 @@ static void run_rounds(Arena *arena, Sweep *sweep, Solver *solver, Rounds rounds
       store_round(journal, folder, round, trials);
   journal_end(journal);
 
-  g_mutex_lock(&sweep->lock);
-  EACH (round, rounds) {
-    round->series->busy = false;
-    if (is_finished(round, trials))
-      round->series->depth = round->end;
+  EACH (round, rounds)
+    release(sweep, round, is_finished(round, trials));
+}
+
+static void run_ir_round(Arena *arena, Sweep *sweep, Solver *solver, const Round *round,
+                         double deadline) {
+  Series *series = round->series;
+  IrBatch batch = {arena, series->testbed, solver, .deadline = deadline};
+  ir_round_fill(&batch, series->number, series->depth, round->end);
+  journal_fail(sweep->journal, ir_batch_run(&batch));
+  if (batch.finished) {
+    Folder *folder = journal_begin(sweep->journal);
+    ir_batch_store(&batch, sweep->journal, "sweep");
+    record_depth(folder, series->plan, series->name, round->end);
+    journal_end(sweep->journal);
   }
-  g_mutex_unlock(&sweep->lock);
+  release(sweep, round, batch.finished);
 }
 
 bool sweep_step(Sweep *sweep, Solver *solver, double deadline) {
   Arena *arena = arena_new();
   Rounds rounds = claim_rounds(arena, sweep);
-  if (rounds.count)
+  if (rounds.count && rounds.items->series->operation)
     run_rounds(arena, sweep, solver, rounds, deadline);
+  else if (rounds.count)
+    run_ir_round(arena, sweep, solver, rounds.items, deadline);
   arena_free(arena);
   return rounds.count;
 }

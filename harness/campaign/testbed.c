@@ -1,5 +1,6 @@
 #include "harness/campaign/testbed.h"
 
+#include "harness/campaign/coverage.h"
 #include "harness/campaign/generate/single.h"
 #include "harness/run/process.h"
 
@@ -84,26 +85,94 @@ static const char *try_pass(Arena *arena, const Testbed *testbed, uint32_t pass)
       .message;
 }
 
+// Sets `*has_pass` if --pass leaves any.
+static const char *prepare_mir(Arena *arena, Testbed *testbed, bool *has_pass) {
+  const CampaignOptions *options = testbed->options;
+  const Platform *platform = testbed->vocabulary.platform;
+  const char *obstacle = try_pass(arena, testbed, PASS_LEGALIZER);
+  bool any = false;
+  for (uint32_t pass = 0; !obstacle && pass < MAX_PASSES && platform->passes[pass]; pass++)
+    any |= testbed->checks[pass] = is_wanted(options->passes, platform->passes[pass]) &&
+                                   (pass == PASS_LEGALIZER || !try_pass(arena, testbed, pass));
+  if (any)
+    learn_vocabulary(arena, testbed);
+  *has_pass |= any;
+  return obstacle;
+}
+
+static const char empty_function[] = "define void @f() {\n  ret void\n}\n";
+
+// Keeps the machines that the compiler knows. Returns NULL, or why there is none.
+static const char *learn_machines(Arena *arena, Testbed *testbed) {
+  Repertoire *repertoire = &testbed->repertoire;
+  TargetName own = {NULL, testbed->target.cpu, testbed->target.features};
+  repertoire->is_pinned = own.cpu || own.features;
+  const char *const pinned[] = {words_join(arena, target_name_flags(arena, own), " "), NULL};
+  Compiled failure = {0};
+  for (const char *const *machine = repertoire->is_pinned ? pinned
+                                                          : repertoire->architecture->machines;
+       *machine; machine++) {
+    const char *flags = arena_printf(arena, "-mtriple=%s %s", repertoire->triple, *machine);
+    Compilation compilation = {testbed->options->compiler, words_between_spaces(arena, flags),
+                               empty_function};
+    if (compile_text(arena, &compilation, &failure))
+      PUSH(arena, repertoire->machines, *machine);
+  }
+  return repertoire->machines.count ? NULL : failure.message;
+}
+
+static const char *prepare_ir(Arena *arena, Testbed *testbed, bool *has_pass) {
+  const CampaignOptions *options = testbed->options;
+  Repertoire *repertoire = &testbed->repertoire;
+  const Architecture *architecture = repertoire->architecture;
+  const char *triple = testbed->target.triple;
+  repertoire->triple =
+      strchr(triple, '-') ? triple : arena_printf(arena, "%s-%s", triple, architecture->system);
+  repertoire->release = options->compiler->major;
+  repertoire->has_pointers = repertoire->release >= 14;
+  bool any = false;
+  for (Selector selector = 0; selector < SELECTOR_COUNT; selector++)
+    any |= repertoire->selectors[selector] =
+        architecture->weights[selector] && is_wanted(options->passes, selector_names[selector]) &&
+        (selector != SELECTOR_GLOBAL || repertoire->release >= architecture->global_isel);
+  *has_pass |= any;
+  Rows all = ir_rows(arena);
+  EACH (row, all)
+    if (any && (*row)->since <= repertoire->release && is_wanted(options->opcodes, (*row)->name) &&
+        row_suits(*row, repertoire->triple))
+      PUSH(arena, repertoire->rows, *row);
+  if (!repertoire->rows.count)
+    return NULL;
+  testbed->is_instrumented =
+      coverage_of_compiler(arena, options, arena_printf(arena, "-mtriple=%s", repertoire->triple),
+                           empty_function)
+          .count;
+  return learn_machines(arena, testbed);
+}
+
 const char *testbed_prepare(Arena *arena, const CampaignOptions *options, const char *name,
                             Testbed *testbed) {
   *testbed = (Testbed){options, name, .target = target_name_parse(arena, name)};
-  const Platform *platform = platform_find(testbed->target.triple ?: "");
-  if (!platform)
-    return arena_printf(arena, "--target %s: campaigns run on %s", name, platform_names(arena));
-  testbed->vocabulary.platform = platform;
-  const char *obstacle = try_pass(arena, testbed, PASS_LEGALIZER),
-             *label = options->compiler->label;
+  const char *triple = testbed->target.triple ?: "", *label = options->compiler->label;
+  testbed->vocabulary.platform = platform_find(triple);
+  testbed->repertoire.architecture = architecture_find(triple);
+  if (!testbed->repertoire.architecture)
+    return arena_printf(arena, "--target %s: campaigns run on %s", name, architecture_names(arena));
+  if (options->no_ir && !testbed->vocabulary.platform)
+    return arena_printf(arena, "--target %s: generic MIR is generated for %s", name,
+                        platform_names(arena));
+  bool has_pass = false;
+  const char *obstacle = NULL;
+  if (!options->no_mir && testbed->vocabulary.platform)
+    obstacle = prepare_mir(arena, testbed, &has_pass);
+  if (!options->no_ir && !obstacle)
+    obstacle = prepare_ir(arena, testbed, &has_pass);
   if (obstacle)
     return arena_printf(arena, "--target %s: %s: %s", name, label, obstacle);
-  bool any = false;
-  for (uint32_t pass = 0; pass < MAX_PASSES && platform->passes[pass]; pass++)
-    any |= testbed->checks[pass] = is_wanted(options->passes, platform->passes[pass]) &&
-                                   (pass == PASS_LEGALIZER || !try_pass(arena, testbed, pass));
-  if (!any)
+  if (!has_pass)
     return arena_printf(arena, "--pass matches no pass that %s has for %s", label, name);
-  learn_vocabulary(arena, testbed);
-  if (!testbed->vocabulary.operations.count)
-    return arena_printf(arena, "--opcode matches no generic opcode that %s has", label);
+  if (!testbed->vocabulary.operations.count && !testbed->repertoire.rows.count)
+    return arena_printf(arena, "--opcode matches no opcode that %s has for %s", label, name);
   return NULL;
 }
 

@@ -2,7 +2,8 @@
 // in their opcodes, flags and passes, so the compiler is asked. Results live in the arena.
 #pragma once
 
-#include "harness/campaign/generate/generator.h"
+#include "harness/campaign/ir/pipeline.h"
+#include "harness/campaign/ir/sketch.h"
 #include "harness/campaign/options.h"
 #include "harness/check/check.h"
 #include "harness/run/compile.h"
@@ -12,9 +13,13 @@ typedef struct Testbed {
   const CampaignOptions *options;
   const char *name; // TRIPLE[:CPU[:FEATURES]]
   TargetName target;
-  Vocabulary vocabulary;
-  bool checks[MAX_PASSES];   // which of the platform's passes are there, and asked for
-  struct Suspects *suspects; // that the sweep and the search feed; the campaign sets and owns it
+  Vocabulary vocabulary;   // of generic MIR; it has no operations if none is to be generated
+  bool checks[MAX_PASSES]; // which of the platform's passes are there, and asked for
+  Repertoire repertoire;   // of IR; likewise it may have no rows
+  bool is_instrumented;    // the compiler reports its own coverage
+  // The sweeps and the searches feed these. The campaign sets and owns them.
+  struct Suspects *suspects;
+  struct IrSuspects *ir_suspects;
 } Testbed;
 typedef LIST(Testbed) Testbeds;
 

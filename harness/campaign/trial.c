@@ -166,11 +166,15 @@ const char *trial_weigh(Arena *arena, const Testbed *testbed, Solver *solver, co
   if (compiled->fate == FATE_ERROR)
     return compiled->message;
   Case base = {.before = item->before, .options = item->options};
-  base.options.timeout = MAX(base.options.timeout, BASE_SECONDS);
   case_take_output(&base, compiled);
-  trial_check(arena, solver, &base);
-  item->excused = case_is_mishandled(&base);
+  trial_compare_with_base(arena, solver, item, &base);
   return NULL;
+}
+
+void trial_compare_with_base(Arena *arena, Solver *solver, Case *item, Case *base) {
+  base->options.timeout = MAX(base->options.timeout, BASE_SECONDS);
+  trial_check(arena, solver, base);
+  item->excused = case_is_mishandled(base);
 }
 
 const char *trials_run(Arena *arena, const Testbed *testbed, Solver *solver, Trials trials,
@@ -202,9 +206,8 @@ const char *trials_run(Arena *arena, const Testbed *testbed, Solver *solver, Tri
   return NULL;
 }
 
-uint32_t stage_cost(const Stage *stage) {
-  Verdict verdict = stage->item.result.verdict;
-  if (!stage->item.settled || stage->item.after)
+uint32_t case_cost(const Case *item) {
+  if (!item->settled || item->after)
     return 0;
-  return verdict == VERDICT_HANG ? HANG_COST : 1;
+  return item->result.verdict == VERDICT_HANG ? HANG_COST : 1;
 }

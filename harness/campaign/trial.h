@@ -44,8 +44,11 @@ void trial_check(Arena *arena, Solver *solver, Case *item);
 const char *trial_weigh(Arena *arena, const Testbed *testbed, Solver *solver, const char *pass,
                         const char *text, Case *item);
 
+// The last part of that: `base` is what the base compiler made, not yet checked.
+void trial_compare_with_base(Arena *arena, Solver *solver, Case *item, Case *base);
+
 // What the case cost beyond its share of a batch, in units of starting llc again.
-uint32_t stage_cost(const Stage *stage);
+uint32_t case_cost(const Case *item);
 // True always at no risk, half of the time at 1, and ever more rarely above.
 static inline bool trial_takes_risk(Generator *g, double risk) {
   return pick(g, 1 << 20) * (1 + risk * risk) < 1 << 20;

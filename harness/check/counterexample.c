@@ -1,6 +1,7 @@
 // Describes one concrete run of a case.
 #include "harness/check/counterexample.h"
 
+#include "harness/check/harm.h"
 #include "harness/check/remarks.h"
 #include "harness/check/show.h"
 #include "model/backend/evaluate.h"
@@ -13,6 +14,7 @@ typedef struct {
   Terms roots;
   Evaluator *evaluator;
   Counterexample *shown;
+  Harms *harms;
 } Run;
 
 static void add_value(Run *run, Value value) {
@@ -131,6 +133,7 @@ static void list_output(Run *run, const char *name, const Obligation *first, uin
   Counterexample *shown = run->shown;
   Binding expected = joined(run, first, count, false), actual = joined(run, first, count, true);
   expected.name = name;
+  expected.harm = actual.harm = harm_of(run->harms, first, count);
   for (unsigned number = 2; find_binding(shown->expected, expected.name); number++) {
     const Binding *earlier = find_binding(shown->actual, expected.name);
     if (first->address &&
@@ -198,7 +201,8 @@ static Trace trace_of(const Run *run, const Machine *m) {
       values = arena_printf(
           arena, "%s%s%s%s", values, i ? ", " : "", label_of(arena, m, executed, i),
           show_value(m, run->evaluator, &instruction->defs.items[i], executed->results[i]));
-    PUSH(arena, trace, {instruction->line, instruction->text, values});
+    PUSH(arena, trace,
+         {instruction->line, instruction->text, values, harm_is_at(run->harms, m, executed)});
   }
   return trace;
 }
@@ -214,6 +218,7 @@ Counterexample *describe_run(Subject *subject, const Witness *witness) {
   Arena *arena = run.g->arena;
   spread_float_marks(subject->before);
   spread_float_marks(subject->after);
+  run.harms = harms_of(subject, witness);
   list_settings(&run);
   list_carriers(&run);
   list_outputs(&run);

@@ -23,10 +23,22 @@ const char *verdict_name(Verdict verdict);
 // The exit code that this verdict alone would give.
 int verdict_exit_code(Verdict verdict);
 
+// In what way an output is wrong, the mildest first.
+typedef enum {
+  HARM_NONE,
+  HARM_NAN, // it is a NaN as it should be, but a quieted or otherwise different one
+  HARM_ZERO_SIGN,
+  HARM_FLOAT,
+  HARM_EFFECT, // an access, a call or a rule of the ABI
+  HARM_MEMORY,
+  HARM_INTEGER,
+} Harm;
+
 typedef struct {
   const char *name;
   const char *value; // hexadecimal, or "poison"
   const char *note;  // the value as a float, where it is used as one; else NULL
+  Harm harm;         // of an output
 } Binding;
 typedef LIST(Binding) Bindings;
 
@@ -34,6 +46,7 @@ typedef LIST(Binding) Bindings;
 typedef struct {
   uint32_t line;
   const char *text, *value;
+  bool differs; // it gives an output, or makes an access, on which the two sides differ
 } TraceLine;
 typedef LIST(TraceLine) Trace;
 

@@ -31,6 +31,8 @@ static CampaignOptions read_options(const Arguments *arguments) {
               [ACTIVITY_LIBFUZZER] = argument_given(arguments, "no-libfuzzer"),
               [ACTIVITY_AFL] = argument_given(arguments, "no-afl"),
               [ACTIVITY_CATALOG] = argument_given(arguments, "no-catalog")},
+      .no_mir = argument_given(arguments, "no-mir"),
+      .no_ir = argument_given(arguments, "no-ir"),
       .seconds = argument_seconds(arguments, "time", 0),
       .depth = argument_number(arguments, "depth", 0),
       .seed = argument_number(arguments, "seed", 0),
@@ -72,6 +74,8 @@ static int run_campaign(const Arguments *arguments) {
     return usage_error(arguments, "--shard takes I/N, with I from 0 to N");
   if (argument_given(arguments, "time") && options.seconds <= 0)
     return usage_error(arguments, "--time must be more than 0");
+  if (options.no_mir && options.no_ir)
+    return usage_error(arguments, "with no MIR and no IR, there is nothing to do");
   if (options.off[ACTIVITY_SWEEP] && options.depth)
     return usage_error(arguments, "--depth bounds the sweep, which --no-sweep turns off");
   if (options.off[ACTIVITY_SWEEP] && options.off[ACTIVITY_LIBFUZZER] && options.off[ACTIVITY_AFL])
@@ -98,15 +102,16 @@ const Command command_campaign = {
     .name = "campaign",
     .summary = "search a compiler for miscompiles, crashes and hangs",
     .usage = "DIR --target TRIPLE[:CPU[:FEATURES]]... [--time S] [--shard I/N]",
-    .description = "Generates programs, has llc's legalizer and combiners lower them, and checks\n"
-                   "each result. A sweep takes every opcode over many types; libFuzzer and AFL++\n"
-                   "search for longer programs, and fuzz the catalog's C models. Progress and\n"
-                   "findings are kept in DIR, and the same command resumes it. With another build\n"
-                   "of llc, the old findings are rechecked first. It runs until --time is up, or\n"
-                   "else until the sweep reaches --depth, or else until it is interrupted.\n"
-                   "\n"
-                   "Exits 1 if this run added a finding that --known does not accept; 2 on an\n"
-                   "error; else 0.",
+    .description =
+        "Generates IR for llc's whole back end, and MIR for its legalizer and combiners,\n"
+        "and checks each result. Sweeps take every opcode over many types; libFuzzer and\n"
+        "AFL++ search for longer programs, and fuzz the catalog's C models. Progress and\n"
+        "findings are kept in DIR, and the same command resumes it. With another build\n"
+        "of llc, the old findings are rechecked first. It runs until --time is up, or\n"
+        "else until the sweep reaches --depth, or else until it is interrupted.\n"
+        "\n"
+        "Exits 1 if this run added a finding that --known does not accept; 2 on an\n"
+        "error; else 0.",
     .examples = "# Five minutes on one target\n"
                 "lowproof campaign night --target amdgcn:tahiti --time 300\n"
                 "# Sweep only the opcodes that a patch touches\n"
@@ -122,6 +127,8 @@ const Command command_campaign = {
             {"opcode", OPTION_TEXT, "PATTERN", "generate only these opcodes; repeatable"},
             {"pass", OPTION_TEXT, "PATTERN", "check only these passes; repeatable"},
             {"seeds", OPTION_TEXT, "PATH", "also search from these tests; repeatable"},
+            {"no-mir", OPTION_FLAG, NULL, "generate no generic MIR"},
+            {"no-ir", OPTION_FLAG, NULL, "generate no IR"},
             {"no-sweep", OPTION_FLAG, NULL, "leave out the sweep"},
             {"no-libfuzzer", OPTION_FLAG, NULL, "do not run libFuzzer"},
             {"no-afl", OPTION_FLAG, NULL, "do not run AFL++"},

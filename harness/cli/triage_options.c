@@ -20,6 +20,7 @@ bool triage_arguments(const Arguments *arguments, Judge *judge, const Known *kno
                            .llcs = argument_list(arguments, "llc"),
                            .opt = request.opt,
                            .base_llc = request.base_llc,
+                           .previous = argument_text(arguments, "previous"),
                            .has_flags = request.has_flags,
                            .flags = request.flags,
                            .target = request.target,

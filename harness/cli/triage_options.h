@@ -15,6 +15,7 @@
   {"no-versions", OPTION_FLAG, NULL, "do not try other releases"}, \
   {"strict-poison", OPTION_FLAG, NULL, "check as `prove --strict-poison` does"}, \
   {"timeout", OPTION_SECONDS, "S", "seconds for each reduced program (default: 2)"}, \
+  {"previous", OPTION_TEXT, "DIR", "say what is new or fixed since the triage that wrote DIR"}, \
   OPTION_KNOWN, \
   OPTION_JOBS, \
   OPTION_SEED

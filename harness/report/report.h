@@ -22,4 +22,9 @@ const char *survey_read(Arena *arena, const char *path, Survey *survey);
 // What the scripts read. The caller owns it.
 json_t *report_data(Arena *arena, const char *title, Groups groups, const Survey *survey);
 
+// Parts of that: for MIR and for IR, each opcode with the types that it can have or why it is left
+// out; and the types that a sweep of MIR takes first on a target.
+json_t *scopes_data(Arena *arena);
+json_t *types_data(Arena *arena, const char *target);
+
 const char *report_page(Arena *arena, const json_t *data);

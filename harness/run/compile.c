@@ -9,6 +9,7 @@
 #include "harness/run/diagnose.h"
 #include "harness/run/flags.h"
 #include "harness/run/index.h"
+#include "harness/run/listing.h"
 #include "harness/run/split.h"
 #include "model/base/clock.h"
 
@@ -30,7 +31,7 @@ typedef struct {
   Compiled *outcomes; // by the function's number
   bool tried_empty;   // the module was compiled with no functions...
   Compiled empty;     // ...with this outcome
-  bool opaque_pointers;
+  bool opaque_pointers, reports_coverage;
   Strings respelled; // the features that were tried under their other name
   double patience;   // multiplies the time limit of a run of several functions
 } Job;
@@ -76,7 +77,9 @@ static ProcessResult run_words(const Job *job, Strings words, double seconds, co
       .directory = job->folder,
       .environment = WORDS(arena, "LLVM_DISABLE_SYMBOLIZATION=1",
                            arena_printf(arena, "TMPDIR=%s", job->folder),
-                           arena_printf(arena, "ASAN_OPTIONS=hard_rss_limit_mb=%u", megabytes)),
+                           arena_printf(arena, "ASAN_OPTIONS=hard_rss_limit_mb=%u:coverage=%d",
+                                        megabytes, job->reports_coverage),
+                           arena_printf(arena, "UBSAN_OPTIONS=coverage=%d", job->reports_coverage)),
       .cpu_seconds = seconds,
       .seconds = 3 * seconds + 2,
       .memory = job->request->compiler->sanitized ? 0 : (uint64_t)megabytes << 20,
@@ -386,4 +389,34 @@ const char *compile_log(Arena *arena, const Compilation *compilation, Strings re
   const char *log = run_compiler(&job, 1, job.split.text).errors;
   scratch_remove(job.folder);
   return log;
+}
+
+// A file NAME.PID.sancov has a word that says its format, and then one for each place.
+static void read_places(Arena *arena, const char *path, Coverage *places) {
+  const char *name = strrchr(path, '/') + 1;
+  g_autofree char *bytes = NULL;
+  size_t size = 0;
+  if (!g_str_has_suffix(name, ".sancov") || !g_file_get_contents(path, &bytes, &size, NULL))
+    return;
+  Reached place = {arena_strndup(arena, name, strcspn(name, "."))};
+  for (size_t at = sizeof place.offset; at + sizeof place.offset <= size;
+       at += sizeof place.offset) {
+    memcpy(&place.offset, bytes + at, sizeof place.offset);
+    PUSH(arena, *places, place);
+  }
+}
+
+Coverage compile_coverage(Arena *arena, const Compilation *compilation) {
+  Job job;
+  Coverage places = {0};
+  if (start_job(&job, arena, compilation).message)
+    return places;
+  job.reports_coverage = true;
+  job.patience = BACK_END_PATIENCE;
+  run_compiler(&job, job.split.functions.count, job.split.text);
+  Strings files = listing_of(arena, job.folder, NULL);
+  EACH (file, files)
+    read_places(arena, *file, &places);
+  scratch_remove(job.folder);
+  return places;
 }

@@ -58,3 +58,12 @@ const char *compile_text(Arena *arena, const Compilation *compilation, Compiled 
 
 // What it prints on standard error, given these flags too, which are not checked.
 const char *compile_log(Arena *arena, const Compilation *compilation, Strings reporting);
+
+// A place in a program or a library that a run reached.
+typedef struct {
+  const char *program;
+  uint64_t offset;
+} Reached;
+typedef LIST(Reached) Coverage;
+// Those that compiling the whole text reaches, as a build with SanitizerCoverage reports them.
+Coverage compile_coverage(Arena *arena, const Compilation *compilation);

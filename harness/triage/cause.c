@@ -2,20 +2,11 @@
 
 #include "harness/run/flags.h"
 #include "harness/run/process.h"
+#include "harness/triage/lift.h"
+#include "harness/triage/opcodes.h"
 
 #include <glib.h>
 #include <string.h>
-
-static bool is_listed(const char *words, const char *opcode) {
-  g_autofree char *padded = g_strdup_printf(" %s ", opcode);
-  return strstr(words, padded);
-}
-
-bool only_moves_bits(const char *opcode) {
-  return is_listed(" G_TRUNC G_ZEXT G_SEXT G_ANYEXT G_MERGE_VALUES G_UNMERGE_VALUES G_BUILD_VECTOR "
-                   "G_BUILD_VECTOR_TRUNC G_CONCAT_VECTORS G_BITCAST G_INTTOPTR G_PTRTOINT ",
-                   opcode);
-}
 
 // Generated programs name the registers that only carry values in and out.
 static bool is_plumbing(const Function *function, const Instruction *instruction) {
@@ -30,6 +21,15 @@ static bool is_plumbing(const Function *function, const Instruction *instruction
       result->kind == OPERAND_VIRTUAL ? function->registers.items[result->index].name : "";
   return only_moves_bits(instruction->opcode) &&
          (starts_with(name, "%io") || starts_with(name, "%arg"));
+}
+
+Strings source_families(Arena *arena, const Function *function) {
+  Strings families = {0};
+  EACH (block, function->blocks)
+    EACH (instruction, block->instructions)
+      if (!is_plumbing(function, instruction))
+        strings_add(arena, &families, opcode_family(arena, instruction->opcode));
+  return families;
 }
 
 static uint32_t occurrences(const Function *function, const char *opcode) {
@@ -48,13 +48,24 @@ static unsigned suspicion(const Case *item, const Instruction *instruction) {
          (instruction->defs.count > 0);
 }
 
-static const char *type_of(Arena *arena, const Function *function, const Instruction *instruction) {
+static Type type_of(const Function *function, const Instruction *instruction) {
   const Operands lists[] = {instruction->defs, instruction->uses};
   for (size_t i = 0; i < COUNT_OF(lists); i++)
     EACH (operand, lists[i])
       if (operand->kind == OPERAND_VIRTUAL && function->registers.items[operand->index].type.bits)
-        return type_name(arena, function->registers.items[operand->index].type);
-  return "";
+        return function->registers.items[operand->index].type;
+  return (Type){0};
+}
+
+static const char *name_of(Arena *arena, const Function *function, const Instruction *instruction,
+                           Type type) {
+  const char *spelled = function->is_ir && instruction->text
+                            ? opcode_in_line(arena, arena_printf(arena, " %s", instruction->text))
+                            : NULL;
+  if (!type.bits)
+    return spelled ?: instruction->opcode;
+  return arena_printf(arena, "%s %s", spelled ?: instruction->opcode,
+                      (function->is_ir ? ir_type_name : type_name)(arena, type));
 }
 
 static void blame(Arena *arena, const Case *item, Cause *cause) {
@@ -67,7 +78,9 @@ static void blame(Arena *arena, const Case *item, Cause *cause) {
       most = suspicion(item, instruction);
       computes = !only_moves_bits(instruction->opcode);
       cause->opcode = instruction->opcode;
-      cause->type = type_of(arena, item->before, instruction);
+      Type type = type_of(item->before, instruction);
+      cause->type = type.bits ? type_name(arena, type) : "";
+      cause->name = name_of(arena, item->before, instruction, type);
     }
   EACH (block, item->before->blocks)
     EACH (instruction, block->instructions)
@@ -108,6 +121,44 @@ const char *fault_of(Arena *arena, const Case *item) {
   return arena_printf(arena, "%s %s", verdict_name(verdict), detail ? detail : "");
 }
 
+Harm case_harm(const Case *item) {
+  const Counterexample *shown = item->result.counterexample;
+  Harm worst = HARM_NONE;
+  if (item->result.verdict != VERDICT_REFUTED || !shown ||
+      !g_strcmp0(item->result.kind, "undefined"))
+    return worst;
+  EACH (output, shown->expected)
+    worst = MAX(worst, output->harm);
+  return worst;
+}
+
+static uint32_t argument_bits(const Function *function) {
+  uint32_t bits = 0;
+  for (uint32_t i = 0; function && i < function->arguments.count; i++)
+    bits += MAX(type_size(function->registers.items[function->arguments.items[i].reg].type), 64);
+  return bits;
+}
+
+static bool is_slight(Harm harm) { return harm == HARM_NAN || harm == HARM_ZERO_SIGN; }
+
+// Reduction turns operands into arguments. Once those spill to the stack, a fault of the calling
+// convention may take the place of the one that is being reduced. So may a common and mild one.
+bool keeps_fault(Arena *arena, const Case *smaller, const Case *original) {
+  enum { IN_REGISTERS = 4 * 64 };
+  bool spills = smaller->result.verdict == VERDICT_REFUTED &&
+                argument_bits(smaller->before) > MAX(argument_bits(original->before), IN_REGISTERS);
+  return !strcmp(fault_of(arena, smaller), fault_of(arena, original)) && !spills &&
+         (!is_slight(case_harm(smaller)) || is_slight(case_harm(original)));
+}
+
+double patience_after(const Case *original) { return MAX(0.3, 4 * original->result.seconds); }
+
+// Of several suspects, only the first and the last have a name.
+bool blames_pass(const Case *item, const char *pass) {
+  g_auto(GStrv) ends = g_strsplit(item->blame.pass ?: "", "..", -1);
+  return g_strv_contains((const char *const *)ends, pass);
+}
+
 // In a stripped build the innermost frame with a name may be only the loop that drives the pass,
 // or the verifier that runs after it.
 static bool frames_name_the_place(const Case *item) {
@@ -137,7 +188,8 @@ static const char *pass_of(Strings flags) {
 }
 
 Cause cause_of(Arena *arena, const Case *item) {
-  Cause cause = {.pass = item->blame.pass ?: pass_of(item->flags), .opcode = "", .type = ""};
+  Cause cause = {
+      .pass = item->blame.pass ?: pass_of(item->flags), .opcode = "", .type = "", .name = "a copy"};
   Verdict verdict = item->result.verdict;
   if (item->before)
     blame(arena, item, &cause);

@@ -1,65 +1,131 @@
-// Marks the groups whose cause is one of the known bugs. Those are triaged too, with the same
-// compiler, so that their causes can be compared.
+// Marks the groups whose cause is one of the known bugs. Those are run too, with the same compiler,
+// so that their causes can be compared.
+#include "harness/read/read.h"
 #include "harness/read/run_line.h"
 #include "harness/run/flags.h"
 #include "harness/run/split.h"
 #include "harness/triage/groups.h"
+#include "harness/triage/opcodes.h"
 #include "model/base/embedded.h"
 
 #include <glib.h>
-#include <string.h>
+#include <stdlib.h>
 
 extern const EmbeddedFile known_bugs[];
 
-// The verdict that index.tsv gives the file, followed by the rest of its row.
-static const char *row_of(Arena *arena, const char *path) {
-  const char *wanted = arena_printf(arena, "\n%s\t", strrchr(path, '/') + 1);
-  for (const EmbeddedFile *file = known_bugs; file->path; file++) {
-    const char *row = g_str_has_suffix(file->path, ".tsv") ? strstr(file->text, wanted) : NULL;
-    if (row)
-      return arena_strndup(arena, row + strlen(wanted), strcspn(row + strlen(wanted), "\n"));
+enum { FILE_NAME, VERDICT, BAD, GOOD, FLAGS, REPORT, COLUMNS }; // of index.tsv
+
+typedef struct {
+  const EmbeddedFile *file;
+  const char *row[COLUMNS];
+  Tool tool;
+  Strings flags;
+  const Function *function;
+} Bug;
+
+static const EmbeddedFile *file_named(const char *name) {
+  for (const EmbeddedFile *file = known_bugs; file->path; file++)
+    if (!strcmp(strrchr(file->path, '/') + 1, name))
+      return file;
+  return NULL;
+}
+
+// Its function is NULL if the line is no row.
+static Bug bug_of(Arena *arena, const char *line) {
+  Bug bug = {0};
+  for (int i = 0; i < COLUMNS; i++) {
+    size_t length = strcspn(line, "\t");
+    bug.row[i] = length ? arena_strndup(arena, line, length) : "-";
+    line += length + (line[length] == '\t');
   }
-  return NULL;
+  if (!(bug.file = file_named(bug.row[FILE_NAME])))
+    return bug;
+  Strings words = read_run_lines(arena, bug.file->text).items[0].commands.items[0].words;
+  bug.tool = strcmp(words.items[0], "opt") ? TOOL_LLC : TOOL_OPT;
+  bug.flags = flags_from_words(arena, (Strings){words.items + 1, words.count - 1, 0}, NULL);
+  Diagnostic error = {0};
+  const Module *module = read_module(arena, bug.file->path, bug.file->text,
+                                     flags_target(arena, bug.flags).triple, &error);
+  bug.function = module ? module->functions.items : NULL;
+  return bug;
 }
 
-static const Compiler *compiler_of_like_group(Groups groups, const EmbeddedFile *bug,
-                                              const char *row) {
-  EACH (group, groups)
-    if (group->program && starts_with(row, verdict_name(group->item.result.verdict)) &&
-        !strcmp(group->extension, strrchr(bug->path, '.') + 1))
-      EACH (opcode, group->opcodes)
-        if (strstr(bug->text, *opcode))
-          return group->program->setup->compiler;
-  return NULL;
+// A cheap test of whether the bug is worth running.
+static bool is_like(Arena *arena, const Bug *bug, const Group *group) {
+  if (group->class >= CLASS_FLAKY || !group_example(group)->program ||
+      strcmp(bug->row[VERDICT], verdict_name(group_example(group)->item.result.verdict)) != 0)
+    return false;
+  Strings own = source_families(arena, bug->function);
+  EACH (opcode, group->opcodes)
+    EACH (family, own)
+      if (!strcmp(opcode_family(arena, *opcode), *family))
+        return true;
+  return !own.count && !*group_example(group)->cause.opcode;
 }
 
-static Sample sample_of(Judge *judge, const EmbeddedFile *bug, const char *row,
-                        const Compiler *compiler) {
+static Program *program_of(Judge *judge, const Bug *bug, const Compiler *compiler) {
   Arena *arena = judge_arena(judge);
-  Strings words = read_run_lines(arena, bug->text).items[0].commands.items[0].words;
-  Setup setup = {compiler,
-                 flags_from_words(arena, (Strings){words.items + 1, words.count - 1, 0}, NULL),
-                 strstr(row, "--strict-poison"), QUICK_COMPILE_SECONDS};
-  const char *function = split_module(arena, bug->text).functions.items[0].name;
-  return (Sample){.origin = bug->path,
-                  .program = judge_program(judge, judge_setup(judge, setup),
-                                           strchr(bug->text, '\n') + 1, function)};
+  const char *ignored;
+  if (compiler->tool != bug->tool &&
+      !(compiler = compiler_find(arena, bug->tool, NULL, compiler->path, &ignored)))
+    return NULL;
+  Setup setup = {compiler, bug->flags, strstr(bug->row[FLAGS], "--strict-poison"),
+                 QUICK_COMPILE_SECONDS};
+  Program *program = judge_program(judge, judge_setup(judge, setup),
+                                   without_comments(arena, bug->file->text), bug->function->name);
+  program->alone = true;
+  return program;
+}
+
+static unsigned long newest_up_to(const char *releases, unsigned major) {
+  unsigned long newest = 0;
+  g_auto(GStrv) list = g_strsplit(releases, ",", -1);
+  for (char **release = list; *release; release++)
+    if (strtoul(*release, NULL, 10) <= major)
+      newest = MAX(newest, strtoul(*release, NULL, 10));
+  return newest;
+}
+
+typedef struct {
+  Group *group;
+  Bug bug;
+  Program *program;
+} Comparison;
+
+static void compare(Arena *arena, const Comparison *pair) {
+  Group *group = pair->group;
+  const char *const *row = pair->bug.row;
+  Cause cause = cause_of(arena, &pair->program->item);
+  EACH (example, group->examples)
+    if (!group->corpus && same_cause(&example->cause, &cause)) {
+      unsigned major = pair->program->setup->compiler->major;
+      group->corpus = pair->bug.file->path;
+      group->public_report = strcmp(row[REPORT], "-") ? row[REPORT] : NULL;
+      group->is_back = newest_up_to(row[GOOD], major) > newest_up_to(row[BAD], major) &&
+                       newest_up_to(row[BAD], major);
+    }
 }
 
 void groups_mark_corpus(Judge *judge, Groups groups) {
   Arena *arena = judge_arena(judge);
-  Samples samples = {0};
-  for (const EmbeddedFile *bug = known_bugs; bug->path; bug++) {
-    const char *row = row_of(arena, bug->path);
-    const Compiler *compiler = row ? compiler_of_like_group(groups, bug, row) : NULL;
-    if (compiler)
-      PUSH(arena, samples, sample_of(judge, bug, row, compiler));
+  LIST(Comparison) pairs = {0};
+  Programs programs = {0};
+  g_auto(GStrv) lines = g_strsplit(file_named("index.tsv")->text, "\n", -1);
+  for (char **line = lines; *line && groups.count; line++) {
+    Bug bug = bug_of(arena, *line);
+    EACH (group, groups) {
+      Program *program =
+          bug.function && is_like(arena, &bug, group)
+              ? program_of(judge, &bug, group_example(group)->program->setup->compiler)
+              : NULL;
+      if (program) {
+        PUSH(arena, pairs, {group, bug, program});
+        PUSH(arena, programs, program);
+      }
+    }
   }
   judge_run(judge);
-  const char *ignored = NULL;
-  Groups bugs = groups_form(judge, samples, NULL, &ignored);
-  EACH (group, groups)
-    EACH (bug, bugs)
-      if (!group->corpus && group->class < CLASS_FLAKY && same_cause(&group->cause, &bug->cause))
-        group->corpus = bug->members.items[0];
+  judge_blame_all(judge, programs);
+  EACH (pair, pairs)
+    compare(arena, pair);
 }

@@ -1,7 +1,8 @@
 // Edits in the form that campaigns generate, which supplies the copies that a new type needs.
-#include "harness/campaign/generate/draft.h"
-#include "harness/triage/cause.h"
+#include "harness/triage/edit_draft.h"
+
 #include "harness/triage/edits.h"
+#include "harness/triage/opcodes.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -37,6 +38,10 @@ static Redraft *redraft_of(Arena *arena, const Program *program) {
                        before->registers.items[copy->defs.items[0].index].type.lanes;
   }
   return r;
+}
+
+const Draft *draft_of(Arena *arena, const Program *program) {
+  return &redraft_of(arena, program)->draft;
 }
 
 static Draft copy_of(const Redraft *r) {

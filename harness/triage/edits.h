@@ -2,7 +2,7 @@
 // longer fail: the judge decides. They live in the arena.
 #pragma once
 
-#include "harness/triage/judge.h"
+#include "harness/triage/joining.h"
 
 typedef Strings Editor(Arena *arena, const Program *program);
 
@@ -12,6 +12,10 @@ Editor isolate_instructions;
 Editor slice_instructions;
 // Such a program without an instruction or a flag, with plainer constants or with narrower types.
 Editor simplify_instructions;
+// A short function of IR without an instruction, a branch, an unused argument or a flag.
+Editor simplify_ir;
+// Whether the text is laid out as that prints it, with its function named `f`.
+bool text_is_sketch(const char *text);
 // MIR without the fields around its body, or IR without its preamble.
 Editor drop_fields;
 // Either without one line.

@@ -2,6 +2,8 @@
 #include "harness/campaign/folder.h"
 #include "harness/cases/base.h"
 #include "harness/cases/input.h"
+#include "harness/read/read.h"
+#include "harness/read/run_line.h"
 #include "harness/read/text.h"
 #include "harness/run/flags.h"
 #include "harness/run/listing.h"
@@ -18,6 +20,7 @@ typedef struct {
   const TriageOptions *options;
   Samples samples;
   Strings tests, crashes;
+  const char *llc; // that replays everything, or NULL
   Diagnostic *error;
 } Gathering;
 
@@ -102,45 +105,80 @@ static void add_test(Gathering *gathering, Request *request, const char *path) {
     samples_add_case(gathering->judge, &gathering->samples, telling_case(cases), text);
 }
 
-static void add_tests(Gathering *gathering) {
+static Request request_for(Gathering *gathering) {
   const TriageOptions *options = gathering->options;
   Request request = {
-      .has_flags = options->has_flags,
-      .flags = options->flags,
-      .target = options->target,
-      .function = options->function,
-      .llc = options->llcs.count ? options->llcs.items[0] : NULL,
+      .llc = gathering->llc,
       .opt = options->opt,
       .options = {.strict_poison = options->strict_poison, .timeout = DEFAULT_TIMEOUT}};
   const char *ignored;
   request.compiler = compiler_find(gathering->arena, TOOL_LLC, request.llc, request.opt, &ignored);
+  return request;
+}
+
+static void add_tests(Gathering *gathering) {
+  const TriageOptions *options = gathering->options;
+  Request request = request_for(gathering);
+  request.has_flags = options->has_flags;
+  request.flags = options->flags;
+  request.target = options->target;
+  request.function = options->function;
   EACH (path, gathering->tests)
     if (!gathering->error->message)
       add_test(gathering, &request, *path);
 }
 
+static void add_earliers(Gathering *gathering, Earliers earliers) {
+  Request request = request_for(gathering);
+  EACH (earlier, earliers) {
+    uint32_t first = gathering->samples.count;
+    const char *path = earlier->reproducer;
+    const char *text =
+        has_test_suffix(path) ? read_text(gathering->arena, path, gathering->error) : NULL;
+    request.options.strict_poison = text && strstr(text, STRICT_POISON_NOTE);
+    if (gathering->error->message)
+      return;
+    if (text)
+      add_test(gathering, &request, path);
+    else
+      samples_add_crashes(gathering->judge, &gathering->samples, (Strings){&path, 1, 1},
+                          gathering->error);
+    for (uint32_t i = first; i < gathering->samples.count; i++) {
+      gathering->samples.items[i].earlier = earlier;
+      gathering->samples.items[i].recorded = earlier->verdict;
+    }
+  }
+}
+
+static const char *if_still_there(const char *path) {
+  return g_file_test(path, G_FILE_TEST_IS_EXECUTABLE) ? path : NULL;
+}
+
 static const Compiler *compiler_for(Gathering *gathering, const Finding *finding) {
-  Strings given = gathering->options->llcs;
-  bool still_there = g_file_test(finding->compiler_path, G_FILE_TEST_IS_EXECUTABLE);
-  const char *name = given.count ? given.items[0] : still_there ? finding->compiler_path : NULL;
-  return compiler_find(gathering->arena, TOOL_LLC, name, NULL, &gathering->error->message);
+  return compiler_find(gathering->arena, TOOL_LLC,
+                       gathering->llc ?: if_still_there(finding->compiler_path), NULL,
+                       &gathering->error->message);
 }
 
 static void add_finding(Gathering *gathering, const Compiler *llc, const char *path,
                         const Finding *finding) {
   Arena *arena = gathering->arena;
-  Setup setup = {llc, target_name_flags(arena, target_name_parse(arena, finding->target)),
+  RunLines lines = read_run_lines(arena, finding->text);
+  if (!lines.count || !lines.items[0].commands.count) {
+    *gathering->error = (Diagnostic){path, 1, .message = "the finding has no RUN line"};
+    return;
+  }
+  Strings words = lines.items[0].commands.items[0].words;
+  Setup setup = {llc, flags_from_words(arena, (Strings){words.items + 1, words.count - 1, 0}, NULL),
                  finding->strict_poison || gathering->options->strict_poison,
                  QUICK_COMPILE_SECONDS};
-  PUSH(arena, setup.flags, arena_printf(arena, "-run-pass=%s", finding->pass));
-  PUSH(arena, setup.flags, "-verify-machineinstrs");
   Sample sample = {
       .origin = path,
-      .earlier = finding->verdict,
+      .recorded = finding->verdict,
       .names = {.file = path, .function = "f", .target = finding->target, .id = finding->id}};
   sample.program = judge_program(gathering->judge, judge_setup(gathering->judge, setup),
                                  without_comments(arena, finding->text), "f");
-  sample.program->may_hang = finding->verdict == VERDICT_HANG;
+  sample.program->alone = finding->verdict == VERDICT_HANG;
   PUSH(arena, gathering->samples, sample);
 }
 
@@ -150,9 +188,13 @@ static void add_campaign(Gathering *gathering, const char *path) {
   if (!folder)
     return;
   Findings findings = folder_findings(arena, folder);
+  Runs runs = folder_runs(arena, folder);
   if (folder_error(folder))
     gathering->error->message = arena_strdup(arena, folder_error(folder));
   folder_close(folder);
+  // What is fixed is a question about the latest compiler.
+  if (gathering->options->previous && !gathering->llc && runs.count)
+    gathering->llc = if_still_there(runs.items[runs.count - 1].compiler_path);
   g_autoptr(GHashTable) compilers = g_hash_table_new(g_str_hash, g_str_equal);
   EACH (finding, findings) {
     const char *file = arena_printf(arena, "%s/%s", path, finding->file);
@@ -243,14 +285,18 @@ static void weigh_on_base(Gathering *gathering) {
   }
 }
 
-Samples samples_gather(Judge *judge, const TriageOptions *options, Diagnostic *error) {
-  Gathering gathering = {judge, judge_arena(judge), options, .error = error};
+Samples samples_gather(Judge *judge, const TriageOptions *options, Earliers earliers,
+                       Diagnostic *error) {
+  Gathering gathering = {judge, judge_arena(judge), options, .error = error,
+                         .llc = options->llcs.count ? options->llcs.items[0] : NULL};
   EACH (path, options->paths)
     add_path(&gathering, *path, true, false);
   if (gathering.tests.count && !error->message)
     add_tests(&gathering);
   if (gathering.crashes.count && !error->message)
     samples_add_crashes(judge, &gathering.samples, gathering.crashes, error);
+  if (earliers.count && !error->message)
+    add_earliers(&gathering, earliers);
   if (!error->message)
     judge_run_patiently(judge);
   EACH (sample, gathering.samples)

@@ -34,8 +34,8 @@ static FailureClass class_of_sample(const Sample *sample) {
   const Case *item = sample_case(sample);
   // A C model is never more than tested, and here on the very input that failed.
   bool replayed = item->lowering && item->result.verdict == VERDICT_TESTED;
-  Verdict earlier = verdict_is_failure(sample->earlier) ? sample->earlier : VERDICT_REFUTED;
-  return replayed || case_clears(item, earlier) ? CLASS_NO_LONGER_FAILING : class_of(item);
+  Verdict recorded = verdict_is_failure(sample->recorded) ? sample->recorded : VERDICT_REFUTED;
+  return replayed || case_clears(item, recorded) ? CLASS_NO_LONGER_FAILING : class_of(item);
 }
 
 static Cause cause_of_sample(Arena *arena, const Sample *sample) {
@@ -43,10 +43,12 @@ static Cause cause_of_sample(Arena *arena, const Sample *sample) {
   Cause cause = cause_of(arena, item);
   FailureClass class = class_of_sample(sample);
   const char *why = class == CLASS_NOT_CHECKED ? fault_of(arena, item) : "";
+  why = sample->earlier ? sample->earlier->id : why;
   if (class >= CLASS_NOT_CHECKED)
     return (Cause){.pass = "",
                    .opcode = "",
                    .type = "",
+                   .name = "",
                    .opcodes = cause.opcodes,
                    .key = arena_printf(arena, "%s%s", class_name(class), why)};
   if (!sample->program)
@@ -79,10 +81,10 @@ static Buckets buckets_of(Arena *arena, Samples samples) {
   g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal);
   EACH (sample, samples) {
     Cause cause = cause_of_sample(arena, sample);
-    char *look = arena_printf(arena, "%p %s %x %s / %s",
-                              sample->program ? (const void *)sample->program->setup : NULL,
-                              cause.key, cause.flags, words_join(arena, cause.opcodes, " "),
-                              words_join(arena, cause.shape, " "));
+    char *look = arena_printf(
+        arena, "%p %s %s %x %s / %s", sample->program ? (const void *)sample->program->setup : NULL,
+        sample->names.target ?: "", cause.key, cause.flags, words_join(arena, cause.opcodes, " "),
+        words_join(arena, cause.shape, " "));
     if (!g_hash_table_contains(numbers, look)) {
       PUSH(arena, buckets, {.best = *sample, .opcodes = cause.opcodes});
       g_hash_table_insert(numbers, look, GUINT_TO_POINTER(buckets.count));
@@ -108,9 +110,12 @@ static const char *simplify_buckets(Judge *judge, Buckets buckets) {
     PUSH(arena, best, bucket->best);
   }
   const char *error = samples_simplify(judge, best);
+  Programs programs = {0};
+  EACH (sample, best)
+    if (sample->program)
+      PUSH(arena, programs, sample->program);
+  judge_blame_all(judge, programs);
   for (uint32_t i = 0; i < buckets.count; i++) {
-    if (best.items[i].program)
-      judge_blame(judge, arena, best.items[i].program);
     buckets.items[i].best = best.items[i];
     buckets.items[i].cause = cause_of_sample(arena, &best.items[i]);
   }
@@ -140,22 +145,39 @@ static void find_roots(Buckets buckets) {
         join_group(buckets, i, all[j].root);
 }
 
-static Group group_from(Arena *arena, const Bucket *root) {
-  const Sample *best = &root->best;
-  Group group = {.cause = root->cause,
-                 .item = *sample_case(best),
-                 .program = best->program,
-                 .unreduced = root->unreduced,
-                 .extension = best->extension,
-                 .content = best->content,
-                 .size = best->size,
-                 .known = true};
-  group.class = class_of_sample(best);
+// Without the parts that are not stated.
+static const char *target_of(Arena *arena, const Sample *sample) {
+  const char *target = sample->names.target ?: "";
+  size_t length = strlen(target);
+  while (length && target[length - 1] == ':')
+    length--;
+  return length ? arena_strndup(arena, target, length) : NULL;
+}
+
+static void add_example(Arena *arena, Group *group, const Bucket *bucket) {
+  const Sample *best = &bucket->best;
+  Example example = {.target = target_of(arena, best),
+                     .cause = bucket->cause,
+                     .item = *sample_case(best),
+                     .program = best->program,
+                     .unreduced = bucket->unreduced,
+                     .extension = best->extension,
+                     .content = best->content,
+                     .size = best->size};
+  EACH (other, group->examples)
+    if (!g_strcmp0(other->target, example.target))
+      return;
   if (best->program) {
-    group.extension = program_is_mir(best->program) ? "mir" : "ll";
-    group.content = program_file(arena, best->program);
-    group.size = strlen(group.content);
+    example.extension = program_is_mir(best->program) ? "mir" : "ll";
+    example.content = program_file(arena, best->program);
+    example.size = strlen(example.content);
   }
+  PUSH(arena, group->examples, example);
+}
+
+static Group group_from(Arena *arena, const Bucket *root) {
+  Group group = {.class = class_of_sample(&root->best), .accepted = true};
+  add_example(arena, &group, root);
   const char *identity =
       arena_printf(arena, "%s / %s", root->cause.key, words_join(arena, root->cause.shape, " "));
   g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity, -1);
@@ -163,11 +185,11 @@ static Group group_from(Arena *arena, const Bucket *root) {
   return group;
 }
 
-static bool is_known(const Known *known, const Group *group, const Bucket *bucket,
-                     const Sample *member) {
+static bool is_accepted(const Known *known, const Group *group, const Bucket *bucket,
+                        const Sample *member) {
   Failure failure = member->names;
-  failure.verdict = verdict_name(group->item.result.verdict);
-  failure.opcode = group->cause.opcode;
+  failure.verdict = verdict_name(group_example(group)->item.result.verdict);
+  failure.opcode = group_example(group)->cause.opcode;
   if (known_accepts_any(known, failure, bucket->opcodes))
     return true;
   failure.id = group->id;
@@ -177,9 +199,13 @@ static bool is_known(const Known *known, const Group *group, const Bucket *bucke
 static void add_members(Arena *arena, Group *group, const Bucket *bucket, const Known *known) {
   EACH (opcode, bucket->opcodes)
     strings_add(arena, &group->opcodes, *opcode);
-  EACH (member, bucket->members) {
-    PUSH(arena, group->members, (*member)->origin);
-    group->known = group->known && ((*member)->excused || is_known(known, group, bucket, *member));
+  add_example(arena, group, bucket);
+  EACH (each, bucket->members) {
+    const Sample *member = *each;
+    group->earlier = group->earlier ?: member->earlier;
+    if (!member->earlier)
+      PUSH(arena, group->members, {member->origin, target_of(arena, member)});
+    group->accepted &= member->excused || is_accepted(known, group, bucket, member);
   }
 }
 
@@ -198,6 +224,10 @@ Groups groups_form(Judge *judge, Samples samples, const Known *known, const char
       if (bucket->root == root)
         add_members(arena, &group, bucket, known);
     words_sort(group.opcodes);
+    // It keeps the name under which people know it.
+    group.id = group.earlier ? group.earlier->id : group.id;
+    if (group.earlier && !group.members.count)
+      PUSH(arena, group.members, {group.earlier->reproducer, group_example(&group)->target});
     PUSH(arena, groups, group);
   }
   return groups;

@@ -5,20 +5,21 @@
 #include "harness/cases/plan.h"
 #include "harness/read/text.h"
 #include "harness/run/process.h"
+#include "harness/triage/joining.h"
 
 #include <glib.h>
 #include <string.h>
 
-enum { PROGRAMS_PER_RUN = 100, CASES_PER_TASK = 16 };
-static const char bare_opening[] = "---\nname: f\n";
+enum { CASES_PER_TASK = 16 };
 
-// One thread's piece of work: programs to compile and check, or cases only to check.
+// One thread's piece of work: programs to compile and check, cases only to check, or one to blame.
 typedef struct {
   Judge *judge;
   Arena *arena;
   double timeout;
-  LIST(Program *) programs;
+  Joined joined;
   Cases cases;
+  Program *blamed;
 } Task;
 
 struct Judge {
@@ -27,7 +28,7 @@ struct Judge {
   double timeout, compile_seconds;
   SolverOptions solver;
   GHashTable *setups, *programs;
-  LIST(Program *) waiting;
+  Programs waiting;
   LIST(Task *) tasks;
 };
 
@@ -88,18 +89,6 @@ Program *judge_adopt(Judge *judge, const Setup *setup, const char *text, const C
   return program;
 }
 
-const char *bare_program(Arena *arena, bool legalized, const char *body) {
-  return arena_printf(arena, "%s%sbody: |\n%s...\n", bare_opening,
-                      legalized ? "legalized: true\n" : "", body);
-}
-
-bool program_is_bare(const Program *program) {
-  if (!starts_with(program->text, bare_opening) || strstr(program->text, "\n---"))
-    return false;
-  const char *rest = program->text + strlen(bare_opening);
-  return starts_with(rest, "body:") || starts_with(rest, "legalized: true\nbody:");
-}
-
 const char *without_comments(Arena *arena, const char *text) {
   g_autoptr(GString) plain = g_string_new(NULL);
   for (Line line = first_line(text, 1); *line.start; line = next_line(line))
@@ -113,11 +102,11 @@ bool program_is_mir(const Program *program) { return text_is_mir(program->text);
 const char *program_file(Arena *arena, const Program *program) {
   const Setup *setup = program->setup;
   char comment = program_is_mir(program) ? '#' : ';';
-  return arena_printf(
-      arena, "%c RUN: %s %s %%s -o -\n%s%s", comment, tool_name(setup->compiler->tool),
-      words_quote(arena, setup->flags),
-      setup->strict_poison ? arena_printf(arena, "%c Check with --strict-poison.\n", comment) : "",
-      program->text);
+  return arena_printf(arena, "%c RUN: %s %s %%s -o -\n%s%s", comment,
+                      tool_name(setup->compiler->tool), words_quote(arena, setup->flags),
+                      setup->strict_poison ? arena_printf(arena, "%c" STRICT_POISON_NOTE, comment)
+                                           : "",
+                      program->text);
 }
 
 // Keeps the two functions, and drops the terms.
@@ -132,38 +121,28 @@ static void check(Task *task, Solver *solver, Case *item) {
   arena_free(scratch);
 }
 
-// Bare programs become the functions f0, f1 and so on of one file.
-static const char *joined_file(const Task *task) {
-  Program all = *task->programs.items[0];
-  g_autoptr(GString) text = g_string_new("");
-  for (uint32_t i = 0; program_is_bare(&all) && i < task->programs.count; i++)
-    g_string_append_printf(text, "---\nname: f%u\n%s", i,
-                           task->programs.items[i]->text + strlen(bare_opening));
-  if (program_is_bare(&all))
-    all.text = text->str;
-  return program_file(task->arena, &all);
-}
-
 static Cases compile_programs(Task *task) {
   Arena *arena = task->arena;
-  const Program *first = task->programs.items[0];
-  const Setup *setup = first->setup;
-  Request request = {.function = program_is_bare(first) ? NULL : first->function,
+  Program all = *task->joined.programs.items[0];
+  const Setup *setup = all.setup;
+  Request request = {.function = task->joined.programs.count > 1 ? NULL : all.function,
                      .compiler = setup->compiler,
                      .compile_seconds = judge_compile_seconds(task->judge, setup->compile_seconds),
                      .options = {.strict_poison = setup->strict_poison, .timeout = task->timeout}};
-  SourceFile file = {program_is_mir(first) ? "program.mir" : "program.ll",
-                     .text = joined_file(task)};
+  all.text = joined_text(arena, &task->joined);
+  SourceFile file = {program_is_mir(&all) ? "program.mir" : "program.ll",
+                     .text = program_file(arena, &all)};
   return batches_load(arena, &request, plan_source(arena, &request, file));
 }
 
-static void run_task(void *data, void *unused) {
-  (void)unused;
-  Task *task = data;
-  Cases cases = task->programs.count ? compile_programs(task) : task->cases;
+static void check_task(Task *task) {
+  Programs programs = task->joined.programs;
+  Cases cases = programs.count ? compile_programs(task) : task->cases;
   Solver *solver = solver_new(task->judge->solver);
-  bool takes_any = task->programs.count && !task->programs.items[0]->function;
+  bool takes_any = programs.count && !programs.items[0]->function;
   for (uint32_t i = 0; i < cases.count; i++) {
+    if (cases.count == programs.count && programs.items[i]->timeout > 0)
+      cases.items[i].options.timeout = MIN(task->timeout, programs.items[i]->timeout);
     check(task, solver, &cases.items[i]);
     if (takes_any &&
         (verdict_exit_code(cases.items[i].result.verdict) == 1 || i + 1 == cases.count))
@@ -171,28 +150,50 @@ static void run_task(void *data, void *unused) {
   }
   solver_free(solver);
   // A verdict on the whole file, such as flags that are refused, is that of each program.
-  for (uint32_t i = 0; i < task->programs.count; i++) {
-    Program *program = task->programs.items[i];
-    program->item = cases.items[cases.count == task->programs.count ? i : 0];
-    if (cases.count > 1 && cases.count != task->programs.count)
+  for (uint32_t i = 0; i < programs.count; i++) {
+    Program *program = programs.items[i];
+    program->item = cases.items[cases.count == programs.count ? i : 0];
+    if (cases.count > 1 && cases.count != programs.count)
       case_settle(&program->item, VERDICT_ERROR,
                   "the compiler's functions do not match the input's");
     program->judged = true;
+    program->shared = programs.count > 1;
   }
 }
 
 Case judge_at_once(Judge *judge, Arena *arena, Program *program, double timeout) {
-  run_task(&(Task){judge, arena, MIN(timeout, judge->timeout), .programs = {&program, 1, 1}}, NULL);
+  check_task(&(Task){judge, arena, MIN(timeout, judge->timeout), .joined = {{&program, 1, 1}}});
   return program->item;
 }
 
 void judge_blame(Judge *judge, Arena *arena, Program *program) {
+  if (program->item.blame.pass || verdict_exit_code(program->item.result.verdict) != 1)
+    return;
+  // The code around the pass is to have the function's own name.
+  Program again = *program;
+  if (program->shared && !program_is_mir(program) &&
+      judge_at_once(judge, arena, &again, judge->timeout).result.verdict ==
+          program->item.result.verdict)
+    *program = again;
   Solver *solver = solver_new(judge->solver);
   Request limits = {.compile_seconds =
                         judge_compile_seconds(judge, program->setup->compile_seconds)};
-  if (!program->item.blame.pass)
-    blame_case(arena, solver, &limits, &program->item);
+  blame_case(arena, solver, &limits, &program->item);
   solver_free(solver);
+}
+
+static void run_task(void *data, void *unused) {
+  (void)unused;
+  Task *task = data;
+  if (task->blamed)
+    judge_blame(task->judge, task->arena, task->blamed);
+  else
+    check_task(task);
+  // One program that cannot be read must not decide for the others.
+  Programs programs = task->joined.programs;
+  for (uint32_t i = 0; programs.count > 1 && i < programs.count; i++)
+    if (programs.items[i]->item.result.verdict == VERDICT_ERROR)
+      judge_at_once(task->judge, task->arena, programs.items[i], task->timeout);
 }
 
 static Task *add_task(Judge *judge) {
@@ -216,15 +217,24 @@ void judge_run(Judge *judge) {
     Program *program = *waiting;
     if (program->judged)
       continue;
-    bool shares = program_is_bare(program) && !program->may_hang;
-    Task *task = shares ? g_hash_table_lookup(open, program->setup) : NULL;
-    if (!task || task->programs.count == PROGRAMS_PER_RUN)
-      task = add_task(judge);
-    if (shares)
+    Task *task = g_hash_table_lookup(open, program->setup);
+    if (task && joined_add(task->arena, &task->joined, program))
+      continue;
+    task = add_task(judge);
+    joined_add(task->arena, &task->joined, program);
+    if (!program->alone)
       g_hash_table_insert(open, (void *)program->setup, task);
-    PUSH(task->arena, task->programs, program);
   }
   judge->waiting.count = 0;
+  run_tasks_from(judge, first);
+}
+
+void judge_blame_all(Judge *judge, Programs programs) {
+  uint32_t first = judge->tasks.count;
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  EACH (program, programs)
+    if (!(*program)->item.blame.pass && g_hash_table_add(seen, *program))
+      add_task(judge)->blamed = *program;
   run_tasks_from(judge, first);
 }
 

@@ -17,9 +17,12 @@ typedef struct {
   const char *text;     // a module, without RUN lines
   const char *function; // the one that counts; if NULL, the first that fails
   bool judged;
-  bool may_hang; // it gets a compiler run of its own, since a shared one would time out first
+  bool alone;     // it gets a compiler run of its own, as one that may hang must
+  bool shared;    // its verdict comes from a run in which it had another name
+  double timeout; // for checking it, if that is less than the judge's; or 0
   Case item;
 } Program;
+typedef LIST(Program *) Programs;
 
 typedef struct Judge Judge;
 
@@ -47,14 +50,14 @@ void judge_run_patiently(Judge *judge);
 Case judge_at_once(Judge *judge, Arena *arena, Program *program, double timeout);
 // Names the guilty pass of a program that fails.
 void judge_blame(Judge *judge, Arena *arena, Program *program);
+// The same for many at once, which may be listed twice.
+void judge_blame_all(Judge *judge, Programs programs);
 
 // Gives a verdict to each case that has none.
 void judge_cases(Judge *judge, Cases cases);
 
-// A module of one function, `f`, that can share a compiler run with others. `body` starts at bb.0.
-const char *bare_program(Arena *arena, bool legalized, const char *body);
-bool program_is_bare(const Program *program);
 const char *without_comments(Arena *arena, const char *text);
 bool program_is_mir(const Program *program);
+#define STRICT_POISON_NOTE " Check with --strict-poison.\n"
 // The program as a test file, with a RUN line.
 const char *program_file(Arena *arena, const Program *program);

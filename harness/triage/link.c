@@ -1,5 +1,6 @@
 // Finds one function's expansion inside another's, as a tree of instructions.
 #include "harness/triage/cause.h"
+#include "harness/triage/opcodes.h"
 
 #include <assert.h>
 #include <glib.h>
@@ -71,8 +72,11 @@ static const Instruction *root_of(const Function *function) {
 }
 
 bool goes_through(const Case *outer, const Case *inner) {
+  // What follows a wrong value may make poison of it.
+  bool kinds_fit =
+      !g_strcmp0(outer->result.kind, inner->result.kind) || !g_strcmp0(inner->result.kind, "value");
   if (outer->result.verdict != VERDICT_REFUTED || inner->result.verdict != VERDICT_REFUTED ||
-      g_strcmp0(outer->result.kind, inner->result.kind) || !outer->after || !inner->after)
+      !kinds_fit || !outer->after || !inner->after)
     return false;
   const Instruction *root = root_of(inner->after);
   EACH (block, outer->after->blocks)

@@ -10,7 +10,6 @@
 
 #include <errno.h>
 #include <glib.h>
-#include <math.h>
 #include <sys/stat.h>
 
 enum { MOST_SECONDS = 900, MOST_SECONDS_FOR_HANG = 120, MEGABYTES = 8192 };
@@ -71,29 +70,11 @@ static void prepare(Session *session, const char *reducer) {
     session->answers = open_pipe(session, "answer");
 }
 
-static uint32_t argument_bits(const Function *function) {
-  uint32_t bits = 0;
-  for (uint32_t i = 0; function && i < function->arguments.count; i++)
-    bits += MAX(type_size(function->registers.items[function->arguments.items[i].reg].type), 64);
-  return bits;
-}
-
-// llvm-reduce turns operands into arguments. Once those spill to the stack, a fault of the calling
-// convention may take the place of the one that is being reduced.
-static bool outgrows_registers(const Case *item, const Case *original) {
-  enum { IN_REGISTERS = 4 * 64 };
-  return item->result.verdict == VERDICT_REFUTED &&
-         argument_bits(item->before) > MAX(argument_bits(original->before), IN_REGISTERS);
-}
-
-// A refutation that takes far longer than the first did is not waited for.
 static bool still_fails(const Session *session, Arena *arena, const char *text) {
   const Program *original = session->sample->program;
   Program candidate = {original->setup, text, .function = original->function};
-  Case item = judge_at_once(session->judge, arena, &candidate,
-                            fmax(0.2, 4 * original->item.result.seconds));
-  if (strcmp(fault_of(arena, &item), fault_of(arena, &original->item)) != 0 ||
-      outgrows_registers(&item, &original->item))
+  Case item = judge_at_once(session->judge, arena, &candidate, patience_after(&original->item));
+  if (!keeps_fault(arena, &item, &original->item))
     return false;
   if (session->pass)
     judge_blame(session->judge, arena, &candidate);

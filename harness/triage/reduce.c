@@ -9,7 +9,7 @@ enum { MOST_ROUNDS = 200, CANDIDATES_PER_ROUND = 6 };
 
 typedef struct {
   Sample *sample;
-  const char *fault;
+  const Case *original;
   Strings seen;          // the programs that it has been
   Strings edits;         // of the present one
   uint32_t next;         // among them
@@ -49,11 +49,13 @@ static void propose(Judge *judge, Reduction *r) {
   uint32_t most = hangs ? 1 : CANDIDATES_PER_ROUND;
   for (r->tried.count = 0; r->next < r->edits.count && r->tried.count < most; r->next++) {
     const char *text = r->edits.items[r->next];
-    const char *function = program_is_bare(&(Program){.text = text}) ? "f" : program->function;
+    const char *function =
+        program_is_bare(&(Program){.text = text}) || text_is_sketch(text) ? "f" : program->function;
     if (has_been(r, text) || !makes_sense(program, text, function))
       continue;
     Program *candidate = judge_program(judge, program->setup, text, function);
-    candidate->may_hang = hangs;
+    candidate->alone |= hangs;
+    candidate->timeout = patience_after(r->original);
     PUSH(judge_arena(judge), r->tried, candidate);
   }
   r->done = !r->tried.count;
@@ -74,7 +76,7 @@ static void reduce(Judge *judge, Samples samples, bool (*wanted)(const Program *
   EACH (sample, samples) {
     if (!sample_is_reducible(sample) || !wanted(sample->program))
       continue;
-    PUSH(arena, all, {.sample = sample, .fault = fault_of(arena, &sample->program->item)});
+    PUSH(arena, all, {.sample = sample, .original = &sample->program->item});
     start_from(arena, &all.items[all.count - 1], sample->program, editor);
   }
   for (uint32_t round = 0, active = all.count; active && round < MOST_ROUNDS; round++) {
@@ -87,7 +89,7 @@ static void reduce(Judge *judge, Samples samples, bool (*wanted)(const Program *
     judge_run(judge);
     EACH (r, all)
       for (uint32_t i = 0; !r->done && i < r->tried.count; i++)
-        if (!strcmp(fault_of(arena, &r->tried.items[i]->item), r->fault)) {
+        if (keeps_fault(arena, &r->tried.items[i]->item, r->original)) {
           start_from(arena, r, r->tried.items[i], once ? NULL : editor);
           break;
         }
@@ -113,9 +115,37 @@ static bool is_quick_and_not_isolated(const Program *program) {
   return is_quick(program) && is_not_isolated(program);
 }
 
+static bool is_quick_ir(const Program *program) {
+  return is_quick(program) && !program_is_mir(program);
+}
+
+// A file that the user names is about one fault, so what is left of it must fail in the same pass.
+static void reduce_ir(Judge *judge, Samples samples) {
+  Arena *arena = judge_arena(judge);
+  Programs originals = {0}, changed = {0};
+  EACH (sample, samples)
+    PUSH(arena, originals, sample->program);
+  reduce(judge, samples, is_quick_ir, simplify_ir, false);
+  for (int blamed = 0; blamed < 2; blamed++) {
+    for (uint32_t i = 0; i < samples.count; i++) {
+      Sample *sample = &samples.items[i];
+      Program *original = originals.items[i];
+      if (sample->recorded || sample->program == original)
+        continue;
+      PUSH(arena, changed, original);
+      PUSH(arena, changed, sample->program);
+      const char *pass = original->item.blame.pass;
+      if (blamed && pass && !strstr(pass, "..") && !blames_pass(&sample->program->item, pass))
+        sample->program = original;
+    }
+    judge_blame_all(judge, changed);
+  }
+}
+
 void samples_cut(Judge *judge, Samples samples) {
   reduce(judge, samples, is_not_isolated, isolate_instructions, true);
   reduce(judge, samples, is_quick_and_not_isolated, slice_instructions, true);
+  reduce_ir(judge, samples);
 }
 
 static bool is_quick_and_not_bare(const Program *program) {
@@ -131,10 +161,11 @@ static bool is_quick_or_long(const Program *program) {
   return is_quick(program) || is_long(program);
 }
 
-// What our own edits print names its arguments so.
+// It is not needed for what our own edits have printed.
 static bool needs_llvm_reduce(const Program *program) {
-  bool drafted = program_is_bare(program) && strstr(program->text, "%arg0");
-  return !drafted && (!program_is_mir(program) || is_long(program));
+  if (!program_is_mir(program))
+    return !text_is_sketch(program->text);
+  return !(program_is_bare(program) && strstr(program->text, "%arg0")) && is_long(program);
 }
 
 const char *samples_simplify(Judge *judge, Samples samples) {

@@ -1,5 +1,5 @@
 // Runs the reproducers again: with longer limits, and on other releases.
-#include "harness/triage/edits.h"
+#include "harness/execute/confirm.h"
 #include "harness/triage/groups.h"
 
 #include <string.h>
@@ -11,18 +11,29 @@ static Program *rerun(Judge *judge, const Program *program, const Compiler *comp
   setup.compile_seconds = seconds;
   Program *again =
       judge_program(judge, judge_setup(judge, setup), program->text, program->function);
-  again->may_hang = program->item.result.verdict == VERDICT_HANG;
+  again->alone |= program->item.result.verdict == VERDICT_HANG;
   return again;
 }
 
-static bool can_rerun(const Group *group) { return group->program && group->class < CLASS_FLAKY; }
+static bool can_rerun(const Group *group) {
+  return group_example(group)->program && group->class < CLASS_FLAKY;
+}
+
+Examples examples_to_rerun(Arena *arena, Groups groups) {
+  Examples examples = {0};
+  EACH (group, groups)
+    EACH (example, group->examples)
+      if (can_rerun(group))
+        PUSH(arena, examples, example);
+  return examples;
+}
 
 // Waiting is most of what a campaign's hangs cost, and a reduced one compiles in milliseconds if at
 // all.
 static double confirming_seconds(const Group *group) {
   enum { FEW_INSTRUCTIONS = 100, SHORT_WAIT = 3 };
   return group->class == CLASS_HANG &&
-                 function_size(group->program->item.before) <= FEW_INSTRUCTIONS
+                 function_size(group_example(group)->item.before) <= FEW_INSTRUCTIONS
              ? SHORT_WAIT
              : DEFAULT_COMPILE_SECONDS;
 }
@@ -32,18 +43,26 @@ const char *groups_confirm(Judge *judge, Groups groups) {
     EACH (group, groups) {
       if (!can_rerun(group))
         continue;
-      const Program *again =
-          rerun(judge, group->program, group->program->setup->compiler, confirming_seconds(group));
+      Example *example = group_example(group);
+      Program *again = rerun(judge, example->program, example->program->setup->compiler,
+                             confirming_seconds(group));
+      again->alone |= !program_is_mir(again);
       if (judged && again->item.result.verdict == VERDICT_ERROR)
         return again->item.result.reason;
-      Blame blame = group->item.blame;
+      Blame blame = example->item.blame;
       if (judged && class_of(&again->item) == group->class)
-        group->item = again->item;
+        example->item = again->item;
       else if (judged)
         group->class = CLASS_FLAKY;
-      group->item.blame = blame;
+      example->item.blame = blame;
     }
     judge_run_patiently(judge);
+  }
+  Arena *arena = judge_arena(judge);
+  Examples examples = examples_to_rerun(arena, groups);
+  EACH (example, examples) {
+    Case *item = &(*example)->item;
+    confirm_result(arena, item->before, item->after, &item->options, &item->result);
   }
   return NULL;
 }
@@ -58,18 +77,18 @@ static void add_release(Arena *arena, Compilers *releases, const Compiler *compi
 }
 
 // Narrower types may not be legal in an older release, so the program from before that counts too.
-static void try_release(Judge *judge, Group *group, const Compiler *compiler, bool judged) {
-  const Program *both[] = {group->program, group->unreduced};
+static void try_release(Judge *judge, Example *example, const Compiler *compiler, bool judged) {
+  const Program *both[] = {example->program, example->unreduced};
   bool affected = false, passes = true;
   for (size_t i = 0; i < COUNT_OF(both); i++) {
     const Case *item = &rerun(judge, both[i], compiler, QUICK_COMPILE_SECONDS)->item;
     Verdict verdict = item->result.verdict;
-    affected |= verdict == group->item.result.verdict;
+    affected |= verdict == example->item.result.verdict;
     passes &=
-        case_clears(item, group->item.result.verdict) || (i && verdict_exit_code(verdict) != 1);
+        case_clears(item, example->item.result.verdict) || (i && verdict_exit_code(verdict) != 1);
   }
   if (judged && (affected || passes))
-    strings_add(judge_arena(judge), affected ? &group->affected : &group->unaffected,
+    strings_add(judge_arena(judge), affected ? &example->affected : &example->unaffected,
                 compiler->version);
 }
 
@@ -88,15 +107,15 @@ const char *groups_try_versions(Judge *judge, Groups groups, const TriageOptions
         return error;
     }
   }
-  EACH (group, groups)
-    if (can_rerun(group))
-      add_release(arena, &releases[group->program->setup->compiler->tool],
-                  group->program->setup->compiler);
+  Examples examples = examples_to_rerun(arena, groups);
+  EACH (example, examples) {
+    const Compiler *own = (*example)->program->setup->compiler;
+    add_release(arena, &releases[own->tool], own);
+  }
   for (int judged = 0; judged < 2; judged++) {
-    EACH (group, groups)
-      if (can_rerun(group))
-        EACH (compiler, releases[group->program->setup->compiler->tool])
-          try_release(judge, group, *compiler, judged);
+    EACH (example, examples)
+      EACH (compiler, releases[(*example)->program->setup->compiler->tool])
+        try_release(judge, *example, *compiler, judged);
     judge_run(judge);
   }
   return NULL;

@@ -2,14 +2,19 @@
 
 #include "smt/refine/instantiate.h"
 
-static Term both_are_nans(Graph *g, const Obligation *o) {
+static Term is_slight(Graph *g, const Obligation *o, bool gross) {
   uint32_t width = term_width(g, o->expected.bits);
   if (width != 16 && width != 32 && width != 64 && width != 128)
     return t_bool(g, false);
-  return t_and(g, t_unary(g, T_FISNAN, o->expected.bits), t_unary(g, T_FISNAN, o->actual.bits));
+  Term nans =
+      t_and(g, t_unary(g, T_FISNAN, o->expected.bits), t_unary(g, T_FISNAN, o->actual.bits));
+  if (!gross)
+    return nans;
+  Term magnitudes = t_extract(g, t_or(g, o->expected.bits, o->actual.bits), 0, width - 1);
+  return t_or(g, nans, t_eq(g, magnitudes, t_zero(g, width - 1)));
 }
 
-Query *query_of_plain_values(const Query *q) {
+Query *query_of_plain_values(const Query *q, bool gross) {
   Graph *g = q->g;
   Query *plain = arena_copy(g->arena, q, sizeof *q);
   plain->obligations.items = NULL;
@@ -23,7 +28,7 @@ Query *query_of_plain_values(const Query *q) {
       PUSH(g->arena, plain->obligations, *o);
       PUSH(g->arena, differs,
            t_and(g, t_ne(g, o->expected.bits, o->actual.bits),
-                 t_not(g, t_or(g, o->actual.poison, both_are_nans(g, o)))));
+                 t_not(g, t_or(g, o->actual.poison, is_slight(g, o, gross)))));
     }
   // What is wrong both where `after` chooses zeros and where it chooses ones is seldom luck.
   Term *lucky[2];

@@ -5,4 +5,5 @@
 #include "smt/refine/query.h"
 
 // A query that only such an input breaks, and so breaks `q` too. It lives in the graph's arena.
-Query *query_of_plain_values(const Query *q);
+// With `gross`, the sign of a zero is not enough either.
+Query *query_of_plain_values(const Query *q, bool gross);

@@ -386,14 +386,17 @@ static void search(Search *s) {
     s->result.tested = tested;
 }
 
-static void prefer_wrong_value(Search *s) {
-  const Query *plain = query_of_plain_values(s->q);
+// Returns whether the counterexample is now of that kind.
+static bool prefer_wrong_value(Search *s, bool gross) {
+  const Query *plain = query_of_plain_values(s->q, gross);
   if (!s->result.needs_bad_luck && witness_refutes(plain, s->result.witness))
-    return;
+    return true;
   Search again = search_new(s->solver, plain, soon(s->deadline, PLAIN_VALUE_SECONDS));
   search(&again);
-  if (again.result.finding == DIFFERS && !again.result.needs_bad_luck)
+  bool found = again.result.finding == DIFFERS && !again.result.needs_bad_luck;
+  if (found)
     s->result = again.result;
+  return found;
 }
 
 Refinement refine(Solver *solver, const Query *q, double deadline) {
@@ -414,8 +417,8 @@ Refinement refine(Solver *solver, const Query *q, double deadline) {
     s = search_new(solver, &rules, deadline);
   }
   search(&s);
-  if (s.result.finding == DIFFERS && !q->g->fault)
-    prefer_wrong_value(&s);
+  if (s.result.finding == DIFFERS && !q->g->fault && prefer_wrong_value(&s, false))
+    prefer_wrong_value(&s, true);
   if (s.result.finding == UNSETTLED && q->approximate)
     s.result = (Refinement){.finding = DOUBTFUL, .reason = "approximate"};
   if (vacuous && s.result.finding == REFINES)

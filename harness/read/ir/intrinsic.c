@@ -1,4 +1,6 @@
 // The intrinsics that become other opcodes. Any other keeps its name, for model/ops to know.
+#include "harness/read/ir/intrinsic.h"
+
 #include "harness/read/ir/builder.h"
 
 // These take the same operands as their opcode.
@@ -116,6 +118,13 @@ static const struct {
     {"convert.from.fp16", "G_FPEXT"},
     {"convert.to.fp16", "G_FPTRUNC"},
 };
+
+const char *intrinsic_of_opcode(const char *opcode) {
+  for (size_t i = 0; i < COUNT_OF(generic_intrinsics); i++)
+    if (!strcmp(opcode, generic_intrinsics[i].opcode))
+      return generic_intrinsics[i].name;
+  return NULL;
+}
 
 // These are intrinsics only in their constrained form.
 static const char *const constrained_instructions[][2] = {

@@ -38,8 +38,9 @@ function disclosure(summary, makeBody, open = false) {
   return node;
 }
 
-// Draws `step` items into `parent`, and after it a button for the next ones.
-function paged(parent, items, step, draw) {
+// Draws `step` items into `parent`, or as many steps as reach item `needed`, and after it a button for
+// the next ones.
+function paged(parent, items, step, draw, needed = 0) {
   let shown = 0;
   const more = button("", () => {
     parent.append(...items.slice(shown, shown + step).map((item, i) => draw(item, shown + i)));
@@ -48,6 +49,13 @@ function paged(parent, items, step, draw) {
     more.textContent = `Show more (${number(items.length - shown)} left)`;
   });
   more.className = "more";
-  more.onclick();
+  do more.onclick(); while (shown <= needed);
   return [parent, more];
 }
+
+// A vector type is one word, spaces and all.
+const wordsOf = (filter) => filter.words?.toLowerCase().match(/<[^>]*>|\S+/g) ?? [];
+
+// A word may be part of a longer one, unless it is a type: s1 is not s16.
+const hasWord = (text, word) =>
+  /^[spif]\d+$/.test(word) ? new RegExp(`\\b${word}\\b`).test(text) : text.includes(word);

@@ -1,148 +1,105 @@
-// The groups of failures: a row each, which opens into the counterexample and the two programs.
+// The groups of failures: a row each, which opens into the evidence.
 
-const GROUPS_AT_ONCE = 50, LINES_AT_ONCE = 200, BINDINGS_AT_ONCE = 12, MEMBERS_AT_ONCE = 20;
+const GROUPS_AT_ONCE = 50, MEMBERS_AT_ONCE = 20, NONE_OPEN = "none";
 const SEVERITY = new Map([
   ["wrong value", "grave"], ["undefined result", "serious"], ["invalid output", "serious"],
   ["crash", "stops"], ["hang", "stops"], ["sanitizer report", "stops"],
 ]);
 
-const targetsOf = (group) =>
-  [...new Set(group.members.map((member) => member.target ?? group.target))].filter(Boolean);
+const fails = (group) => !["no longer failing", "not checked"].includes(group.class);
+const targetsOf = (group) => [...new Set(group.members.map(({ target }) => target))].filter(Boolean);
 
-function searchText(group) {
-  const places = group.members.map(({ origin, opcode, type }) => [origin, opcode, type]);
-  return [group.id, group.title, group.reason, group.corpus, group.opcodes,
-          group.frames, targetsOf(group), places].flat(2).join("\n").toLowerCase();
+// A group has a reproducer for each of its targets. `target` may be undefined.
+const exampleOn = (group, target) => group.others.find((other) => other.target === target) ?? group;
+const membersOn = (group, target) => group.members.filter((member) => !target || member.target === target);
+
+function searchText(group, target) {
+  const { title, reason, verdict, kind, harm, pass, frames, promise } = exampleOn(group, target);
+  const places = membersOn(group, target).map((member) => [member.origin, member.target, member.opcode, member.type]);
+  return [group.id, group.class, group.status, group.corpus, group.public_report, group.opcodes, title, reason, verdict, kind,
+          harm, pass, frames, promise, places].flat(2).join("\n").toLowerCase();
 }
+
+const targetChosen = (filter) => filter.target ?? filter.cell?.split(" on ").at(-1);
 
 function groupMatches(group, filter) {
-  group.searchText ??= searchText(group);
   const inCell = ({ target, opcode, type }) => cellName(target, opcode, type) === filter.cell;
+  const words = wordsOf(filter), text = words.length > 0 && searchText(group, filter.target);
   return (!filter.class || group.class === filter.class) &&
     (!filter.target || targetsOf(group).includes(filter.target)) &&
-    (!filter.unknown || !(group.known || group.corpus)) &&
-    (!filter.cell || group.members.some(inCell)) &&
-    wordsOf(filter).every((word) => group.searchText.includes(word));
+    (!filter.unknown || !group.known) &&
+    (filter.cell ? group.members.some(inCell) : words.every((word) => hasWord(text, word)));
 }
 
-// Splitting at a captured pattern leaves the matches at the odd places.
-function highlighted(line) {
-  return line.split(/([%$][\w.]+|\b(?:G|S|V|SI)_[A-Z0-9_]+\b)/).map((part, i) =>
-    i % 2 ? html(/^[%$]/.test(part) ? "span.register" : "span.opcode", part) : part);
-}
+const link = (text, href) => Object.assign(html("a", text), { href });
 
-// Without a trace, the function's body: its YAML header says nothing about the fault.
-function linesOf(side) {
-  if (side.trace.length || !side.text) return side.trace;
-  const body = side.text.replace(/^[^]*?^body:.*\n/m, "");
-  return body.split("\n").filter((line) => !/^\s*(\.\.\.)?\s*$/.test(line))
-    .map((line) => ({ text: line.trim() }));
-}
-
-function listing(heading, side, wrongOutputs, mark) {
-  const lines = linesOf(side);
-  const row = ({ text, value }) =>
-    html(wrongOutputs.has(text.split(" = ")[0]) ? `tr.${mark}` : "tr",
-         Object.assign(html("td", highlighted(text)), { colSpan: value ? 1 : 2 }),
-         value && html("td.value", html("div", value)));
-  return html(`div.listing.${heading.toLowerCase()}`, html("h4", heading),
-              lines.length ? paged(html("table"), lines, LINES_AT_ONCE, row)
-                           : html("p.quiet", "The compiler gave nothing that can be read."));
-}
-
-// Pointing at a register marks its other mentions in the same listing.
-function markRegister({ target }) {
-  for (const marked of document.querySelectorAll(".register.same")) marked.classList.remove("same");
-  if (!target.matches(".register")) return;
-  for (const other of target.closest(".listing").querySelectorAll(".register"))
-    other.classList.toggle("same", other.textContent === target.textContent);
-}
-
-function wrongOutputsOf(counterexample) {
-  const expected = new Map(counterexample?.expected.map(({ name, value }) => [name, value]));
-  const wrong = counterexample?.actual.filter(({ name, value }) => expected.get(name) !== value);
-  return new Set(wrong?.map(({ name }) => name));
-}
-
-const fact = (label, ...value) => [html("dt", label), html("dd", value)];
-
-function counterexampleFacts(shown, wrongOutputs) {
-  const isWrong = ({ name }) => wrongOutputs.has(name);
-  const bindings = (label, list, mark) => {
-    const draw = (binding) =>
-      html("div", `${binding.name} = `, html(mark && isWrong(binding) ? `b.${mark}` : "b", binding.value),
-           binding.note && html("span.quiet", ` (${binding.note})`));
-    const wrongFirst = [...list].sort((a, b) => (mark ? isWrong(b) - isWrong(a) : 0));
-    return list.length > 0 && fact(label, paged(html("div.code.bindings"), wrongFirst, BINDINGS_AT_ONCE, draw));
-  };
-  return [bindings("Input", shown.inputs), bindings("Choice", shown.choices),
-          bindings("Memory", shown.memory), bindings("Function", shown.functions),
-          bindings("Expected", shown.expected, "right"), bindings("Actual", shown.actual, "wrong"),
-          shown.remarks.length > 0 && fact("Remarks", html("pre", shown.remarks.join("\n")))];
-}
-
-function contextFacts(group) {
-  const releases = [...group.affected, ...group.unaffected].sort(naturalOrder).map((version) =>
-    group.affected.includes(version) ? html("span.release.wrong", `✗ ${version}`)
-                                     : html("span.release.right", `✓ ${version}`));
-  return [releases.length > 0 && fact("Releases", releases),
+function contextFacts(group, example, target) {
+  const releases = [...example.affected, ...example.unaffected].sort(naturalOrder).map((version) =>
+    example.affected.includes(version) ? html("span.release.wrong", `✗ ${version}`)
+                                       : html("span.release.right", `✓ ${version}`));
+  const members = membersOn(group, target), report = group.public_report;
+  const own = `#${new URLSearchParams({ ...(target && { target }), open: group.id })}`;
+  return [example.target && fact("Shown on", example.target, example.compiler && `, with ${example.compiler}`),
+          releases.length > 0 && fact("Releases", releases),
           group.opcodes.length > 1 && fact("Through", group.opcodes.join(", ")),
-          group.assumes.length > 0 && fact("Assumes", group.assumes.join("; ")),
-          group.corpus && fact("Same as", group.corpus),
-          fact("Seen in", group.members[0].origin, group.members.length > 1 && " and others"),
-          fact("Group", group.id, group.compiler && `, replayed with ${group.compiler}`)];
-}
-
-function reproducerView({ name, text }) {
-  const save = Object.assign(html("a", `Save ${name}`), {
-    download: name, href: `data:application/octet-stream,${encodeURIComponent(text)}` });
-  return html("div", html("pre", text), save);
+          example.assumes.length > 0 && fact("Assumes", example.assumes.join("; ")),
+          group.corpus && fact("Same as", group.corpus, report && [", reported in ", link(report, report)]),
+          fact("Seen in", members[0].origin, members.length > 1 && " and others"),
+          fact("Group", link(group.id, own))];
 }
 
 function membersView(members) {
   const draw = ({ origin, target, opcode, type }) =>
-    html("div", origin, target && html("span.quiet", ` ${cellName(target, opcode, type)}`));
+    html("div", origin, opcode && html("span.quiet", ` ${cellName(target, opcode, type)}`));
   return html("div", paged(html("div.code"), members, MEMBERS_AT_ONCE, draw));
 }
 
-function groupBody(group) {
-  const wrongOutputs = wrongOutputsOf(group.counterexample);
-  const sides = linesOf(group.before).length > 0 &&
-    html("div.sides", listing("Before", group.before, wrongOutputs, "right"),
-         listing("After", group.after, wrongOutputs, "wrong"));
-  if (sides) sides.onmouseover = markRegister;
-  const failure = html("dl", group.reason && fact("Reason", html("span.code", group.reason)),
-    group.frames.length > 0 && fact("Stack", html("pre", group.frames.join("\n"))),
-    group.counterexample && counterexampleFacts(group.counterexample, wrongOutputs));
+function groupBody(group, target) {
+  const example = exampleOn(group, target), members = membersOn(group, target);
   // What no longer fails has members only: they share no program that is worth showing.
-  const evidence = !["no longer failing", "not checked"].includes(group.class) && [
-    html("div.facts", failure, html("dl", contextFacts(group))), sides,
-    group.reproducer && disclosure("Reproducer", () => reproducerView(group.reproducer)),
-    group.after.text && disclosure("After, in full", () => html("pre", group.after.text))];
+  const evidence = fails(group) && [
+    html("div.facts", html("dl", failureFacts(example)), html("dl", contextFacts(group, example, target))),
+    sidesView(example), reproducersView(example), passView(example),
+    example.after.text && disclosure("After, in full", () => html("pre", example.after.text))];
   return html("div.body", evidence,
-              disclosure(`Members (${number(group.members.length)})`,
-                         () => membersView(group.members), !evidence));
+              disclosure(`Members (${number(members.length)})`, () => membersView(members), !evidence));
 }
 
-function groupRow(group, place) {
-  const name = group.opcode && group.pass
-    ? [html("b.code", `${group.opcode} ${group.type}`), " ",
-       html("span.quiet", [group.pass, ...targetsOf(group)].join(" · "))]
-    : html("b", group.title.replace(`${group.class} in `, ""));
+function groupRow(group, target, open) {
+  const example = exampleOn(group, target);
+  const name = example.name
+    ? [html("b.code", example.name), " ",
+       html("span.quiet", [example.pass, ...(target ? [target] : targetsOf(group))].filter(Boolean).join(" · "))]
+    : html("b", example.title.replace(`${example.harm ?? group.class} in `, ""));
   const summary = [
-    html(`span.class.${SEVERITY.get(group.class) ?? "mild"}`, group.class), html("span.name", name),
-    group.known ? html("span.tag", "known") : group.corpus && html("span.tag", "in corpus"),
-    html("span.count", plural(group.members.length, "case"))];
-  return Object.assign(disclosure(summary, () => groupBody(group), place === 0), { className: "group" });
+    html(`span.class.${SEVERITY.get(group.class) ?? "mild"}`, example.harm ?? group.class), html("span.name", name),
+    group.status && group.status !== "old" && html(`span.tag.${group.status}`, group.status),
+    group.known ? html("span.tag", group.public_report ? "known, reported" : "known")
+                : group.corpus && html("span.tag.new", "is back"),
+    html("span.count", plural(membersOn(group, target).length, "case"))];
+  return Object.assign(disclosure(summary, () => groupBody(group, target), open),
+                       { className: "group", id: `group-${group.id}` });
 }
 
-function drawGroups(groups, filter) {
+// `filter.open` lists the opened groups, the latest first. Where none of them is shown, the first row is
+// open. `remember` gets the new list when the reader opens or closes one.
+function drawGroups(groups, filter, remember) {
   const matching = groups.filter((group) => groupMatches(group, filter));
   const filtered = filter.words || filter.class || filter.target || filter.unknown || filter.cell;
+  let open = (filter.open?.split(" ") ?? []).filter((id) => matching.some((group) => group.id === id));
+  if (!open.length && filter.open !== NONE_OPEN) open = matching.slice(0, 1).map(({ id }) => id);
+  const draw = (group) => {
+    const row = groupRow(group, targetChosen(filter), open.includes(group.id));
+    row.firstChild.onclick = () => {
+      open = row.open ? open.filter((id) => id !== group.id) : [group.id, ...open];
+      remember(open.join(" ") || NONE_OPEN);
+    };
+    return row;
+  };
   byId("shown").textContent = (filtered ? `${number(matching.length)} of ` : "") +
     plural(groups.length, "group") + (filter.cell ? `, at ${filter.cell}` : "");
   byId("clear").hidden = !filtered;
   fill(byId("groups"), matching.length
-    ? paged(html("div"), matching, GROUPS_AT_ONCE, groupRow)
+    ? paged(html("div"), matching, GROUPS_AT_ONCE, draw, matching.findLastIndex(({ id }) => open.includes(id)))
     : html("p.quiet", groups.length ? "No group matches the filter." : "Nothing failed."));
 }

@@ -35,10 +35,10 @@ run 1 sweep "$tmp/c" "${carry[@]}" --llc llc-14
 err_has '1 new'
 
 # A folder of a newer format is refused untouched.
-sqlite3 "$tmp/b/campaign.db" 'PRAGMA user_version = 2'
+sqlite3 "$tmp/b/campaign.db" 'PRAGMA user_version = 3'
 cp -a "$tmp/b" "$tmp/b.before"
 run 2 sweep "$tmp/b" "${bswap[@]}"
-err_has 'its format is 2'
+err_has 'its format is 3'
 run 2 lowproof merge "$tmp/b" "$tmp/a"
 run 2 lowproof merge "$tmp/new" "$tmp/a" "$tmp/b"
 diff -r "$tmp/b" "$tmp/b.before" || fail 'the newer folder was changed'
