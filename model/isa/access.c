@@ -1,5 +1,6 @@
 // The loads and stores of machine code: to an area, or to ordinary memory.
 #include "model/memory/access.h"
+#include "model/backend/evaluate.h"
 #include "model/isa/symbols.h"
 #include "model/memory/object.h"
 #include "model/ops/load_store.h"
@@ -113,9 +114,11 @@ static Term at_any_place(Processor *p, uint32_t index, Extent extent, Term offse
   Term loaded = 0, condition = t.condition;
   Lookup lookup = {.traced = p->m->trace.count};
   for (int64_t at = extent.low; at < extent.high; at += step) {
-    if (is_lodged(p, p->areas.items[index].root, (Extent){at, at + t.size}, false))
-      continue;
     Term here = t_eq(g, rest, t_signed(g, term_width(g, rest), at - constant));
+    if (is_lodged(p, p->areas.items[index].root, (Extent){at, at + t.size}, false)) {
+      machine_doubt(p->m, here, "an index into an object of the frame that was not recognised");
+      continue;
+    }
     inside = t_or(g, inside, here);
     t.condition = t_and(g, condition, here);
     Term bytes = private_bytes(p, index, at, t);
@@ -150,7 +153,13 @@ static const Lodging *lodging_for(Processor *p, uint32_t area, Term address) {
   }
   int64_t constant;
   split_constant(g, t_const(g, term_width(g, parts.base), parts.offset), &constant);
-  return lodging_at(p, root, constant);
+  const Lodging *lodging = lodging_at(p, root, constant);
+  Term offset = lodging ? 0 : area_offset(p, address, &area);
+  if (!offset || term_is_const(g, offset))
+    return lodging;
+  // The constant may have become bits beside those of the index.
+  Bits first = evaluate(g->arena, g, t_sext(g, offset, 64), witness_new(g->arena, 0));
+  return lodging_at(p, root, (int64_t)first.limbs[0]);
 }
 
 static bool is_private(Processor *p, Term address, unsigned depth) {
