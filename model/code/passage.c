@@ -6,7 +6,16 @@ static int64_t pushed(const Processor *p) {
   return p->link.width || !p->stack_pointer.width ? 0 : p->address_width / 8;
 }
 
+// LLVM's own way to pass them loses bits, so there is nothing to hold the code to.
+static void doubt_odd_vectors(Processor *p, Parameters parameters) {
+  EACH (parameter, parameters)
+    if (parameter->type.lanes && parameter->type.bits > 32 && parameter->type.bits % 64)
+      machine_doubt(p->m, t_bool(p->g, true), "a vector whose place no document gives");
+}
+
 static const Placement *placement_of(Processor *p, const Signature *signature, bool is_call) {
+  doubt_odd_vectors(p, signature->parameters);
+  doubt_odd_vectors(p, signature->results);
   Placement *placement = NEW(p->g->arena, Placement, 1);
   placement->signature = signature;
   p->isa->place(p, signature, is_call, placement);

@@ -1,6 +1,10 @@
 // Finds the area that an address belongs to.
 #include "model/isa/processor.h"
+
+#include "model/backend/probe.h"
+
 #include "model/term/pieces.h"
+#include <math.h>
 
 enum { SEVERAL_ROOTS = INT32_MAX, MAX_SUM_DEPTH = 12 };
 
@@ -62,11 +66,19 @@ static uint64_t skew_of(const Processor *p, Term root) {
 
 // Code adds to an aligned address with `or`, and inserts bits into one. The guess is then checked.
 static Term offset_by_trial(Processor *p, Term root, Term t, uint64_t align) {
+  enum { TRIALS = 16 };
   Graph *g = p->g;
   uint64_t skew = skew_of(p, root);
   Term offset = offset_if_root_is(g, root, t, 0x40000000 - skew);
-  if (offset != offset_if_root_is(g, root, t, 0x25a50000 - align - skew))
+  Term other = offset_if_root_is(g, root, t, 0x25a50000 - align - skew);
+  uint64_t tried = 0;
+  if (offset != other &&
+      probe(g, t_not(g, t_eq(g, offset, other)), (ProbeLimits){0, TRIALS, INFINITY}, &tried))
     return 0;
+  offset = offset == other ? offset : offset_if_root_is(g, root, t, -skew);
+  if (offset != other)
+    machine_doubt(p->m, t_not(g, t_eq(g, offset, other)),
+                  "an address that is no sum on all inputs");
   processor_demand(p, t_eq(g, t, t_add(g, root, offset)),
                    "an address that rests on more alignment than its base has");
   return offset;
@@ -201,6 +213,13 @@ bool area_choice(Processor *p, Term address, Term *condition, Term arms[2]) {
       return true;
     }
   return false;
+}
+
+bool area_is_obscure(Processor *p, Term address) {
+  Term condition, arms[2];
+  uint32_t area;
+  return root_of(p, address) && !area_offset(p, address, &area) &&
+         !area_choice(p, address, &condition, arms);
 }
 
 bool depends_on_code(Processor *p, Term t) { return root_of(p, t) == p->code; }

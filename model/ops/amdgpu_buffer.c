@@ -115,6 +115,9 @@ bool stands_for_scalar_load(Machine *m, const BufferPlace *place, bool is_invari
 Term buffer_scalar_bytes(Machine *m, const BufferPlace *place, uint32_t size) {
   Graph *g = m->g;
   Term start = t_add(g, place->offset, place->scalar_offset), bits = 0;
+  if (size >= 4)
+    machine_doubt(m, t_not(g, t_is_zero(g, t_zext(g, start, 2))),
+                  "a scalar load that is not aligned");
   for (uint32_t i = 0; i < size; i++) {
     Term key = t_concat(g, place->descriptor, t_add_const(g, start, i));
     bits = t_concat(g, term_apply(g, "scalar-buffer", false, 8, key), bits);

@@ -20,9 +20,9 @@ typedef struct {
 // for F. Arm spells them <f>, <g> and <i>, with one letter.
 //
 // The types are the results, `=`, and the arguments: F, G and I; `w` for int, `l` for long, `q` for
-// long long, `z` for size_t, `p` for a pointer, `c` for what a comparison gives, and `u` for the
-// bits of a half as an unsigned short. The results `f`, `i` and `e` are an F, an I and an int that
-// are stored through a further argument.
+// long long, `z` for size_t, `p` for a pointer, `c` for what a comparison gives, `b` for an int of
+// which only the low byte counts, and `u` for the bits of a half as an unsigned short. The results
+// `f`, `i` and `e` are an F, an I and an int that are stored through a further argument.
 typedef struct RoutineRow {
   const char *name, *types, *detail;
   void (*meaning)(Run *run);
@@ -180,7 +180,7 @@ static const RoutineRow rows[] = {
     {"pow<L>", "F=FF", "G_FPOW", generic},
     {"memcpy", "p=ppz", "sn1", bulk},
     {"memmove", "p=ppz", "mn1", bulk},
-    {"memset", "p=pwz", "bn1", bulk},
+    {"memset", "p=pbz", "bn1", bulk},
     {"bzero", "=pz", "n1", bulk},
     {"__bzero", "=pz", "n1", bulk},
     {"__aeabi_<f>add", "F=FF", "G_FADD", generic},
@@ -298,6 +298,7 @@ static Type type_of(const Routine *routine, Widths widths, char letter) {
   case 'p': return (Type){.bits = widths.pointer, .pointer = true};
   case 'c': return scalar_type(widths.comparison);
   case 'u': return scalar_type(16);
+  case 'b': return scalar_type(8);
   default: return scalar_type(32);
   }
 }
@@ -315,7 +316,9 @@ static bool exists(const Routine *routine, Widths widths) {
 // Where an ABI extends 32 bits, it extends the sign of an unsigned int too.
 static void add_parameter(Arena *arena, Parameters *list, Type type, uint32_t argument) {
   bool integer = !type.floating && !type.pointer;
-  uint32_t passing = !integer || type.bits > 32 ? 0 : type.bits < 32 ? PASS_ZEROEXT : PASS_SIGNEXT;
+  uint32_t passing = !integer || type.bits > 32 || type.bits == 8 ? 0
+                     : type.bits < 32                             ? PASS_ZEROEXT
+                                                                  : PASS_SIGNEXT;
   PUSH(arena, *list,
        {.type = type,
         .argument = argument,

@@ -77,8 +77,7 @@ static void place_value(Cursor *c, Pieces *pieces, uint32_t index, Parameter par
     for (uint32_t low = 0; low < element; low += 32) {
       Piece piece = {index, start + low, element - low < 32 ? element - low : 32,
                      .spot = next_spot(c, is_scalar)};
-      if (piece.width < 32 && !type.lanes && element < 32 &&
-          parameter.passing & (PASS_SIGNEXT | PASS_ZEROEXT)) {
+      if (piece.width < 32 && !type.lanes && parameter.passing & (PASS_SIGNEXT | PASS_ZEROEXT)) {
         piece.extension = parameter.passing & PASS_SIGNEXT ? EXTEND_SIGN : EXTEND_ZERO;
         piece.extended = 32;
       }

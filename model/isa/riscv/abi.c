@@ -225,6 +225,13 @@ static void refuse_others(Processor *p, Parameters parameters) {
   EACH (parameter, parameters) {
     if (parameter->type.scalable || (parameter->type.lanes && riscv(p)->has & HAS_VECTORS))
       machine_fail(p->m, "a vector in RISC-V's vector registers");
+    bool is_member =
+        (parameter > parameters.items && parameter[-1].argument == parameter->argument) ||
+        (parameter + 1 < parameters.items + parameters.count &&
+         parameter[1].argument == parameter->argument);
+    if (parameter->type.lanes &&
+        (is_member || (parameter->type.brain && !(riscv(p)->has & HAS_BFLOAT))))
+      machine_doubt(p->m, t_bool(p->g, true), "a vector whose place no document gives");
     if (parameter->passing & (PASS_BYREF | PASS_SWIFT_ERROR))
       machine_fail(p->m, "a byref or swifterror argument on RISC-V");
   }

@@ -225,7 +225,8 @@ static void refuse_others(Processor *p, Parameters parameters) {
     Type type = parameter->type;
     bool is_regular = type.bits >= 8 && type.bits <= 64 && !(type.bits & (type.bits - 1));
     bool is_long = type_size(type) > 128;
-    if (type.lanes > 1 && (!is_regular || (is_long && type.lanes & (type.lanes - 1))))
+    bool is_split = type.lanes & (type.lanes - 1) && (is_long || type_size(type) <= 64);
+    if (type.lanes > 1 && (!is_regular || is_split))
       machine_fail(p->m, "a vector of type %s between functions", type_name(p->m->arena, type));
     if (type.lanes > 1 && is_long && !has_only_sse(p))
       machine_fail(p->m, "a vector that may go in AVX's registers");
