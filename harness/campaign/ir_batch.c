@@ -36,6 +36,7 @@ Cases ir_cases(Arena *arena, const CampaignOptions *options, const Compiler *com
       .compiler = compiler,
       .compile_seconds = options->compile_seconds,
       .compile_megabytes = options->compile_megabytes,
+      .short_functions = true,
       .options = {.strict_poison = options->strict_poison, .timeout = options->timeout},
       .timeout_given = true};
   return batches_load(arena, &request,

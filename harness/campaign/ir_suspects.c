@@ -5,7 +5,7 @@
 
 #include <glib.h>
 
-enum { MOTIF_WORDS = 16, MOST_MOTIFS = 4096 };
+enum { MOTIF_WORDS = 16, MOST_MOTIFS = 4096, PARTS = 1 << 16 };
 
 // A set of hashes, in which two may share a bit.
 typedef struct {
@@ -21,6 +21,7 @@ struct IrSuspects {
   GMutex lock;
   Conduct known[MOST_MOTIFS]; // the oldest gives way
   uint64_t count;
+  uint32_t passes[PARTS]; // of the programs that have a part
 };
 
 IrSuspects *ir_suspects_new(void) {
@@ -34,17 +35,32 @@ void ir_suspects_free(IrSuspects *suspects) {
   g_free(suspects);
 }
 
-static void add_part(Motif *motif, Selector selector, const char *opcode, Type type) {
-  uint64_t bit = hash_text(type_class(type) << 2 | selector, opcode) % (64 * MOTIF_WORDS);
-  motif->words[bit / 64] |= UINT64_C(1) << bit % 64;
+static uint32_t part_of(Selector selector, const Statement *s) {
+  return hash_text(type_class(statement_main_type(s)) << 2 | selector, s->opcode) % PARTS;
+}
+
+static void add_part(Motif *motif, uint32_t part) {
+  motif->words[part / 64 % MOTIF_WORDS] |= UINT64_C(1) << part % 64;
 }
 
 static Motif motif_of(Selector selector, const Sketch *sketch) {
   Motif motif = {0};
   EACH (argument, sketch->arguments)
-    add_part(&motif, selector, argument->opcode, argument->type);
+    add_part(&motif, part_of(selector, argument));
   EACH (line, sketch->lines)
-    add_part(&motif, selector, line->opcode, statement_main_type(line));
+    add_part(&motif, part_of(selector, line));
+  return motif;
+}
+
+// A hang is not made small, so the line that has passed least often takes the blame.
+static Motif motif_of_hang(const IrSuspects *suspects, Selector selector, const Sketch *sketch) {
+  uint32_t rarest = part_of(selector, sketch->lines.items);
+  EACH (line, sketch->lines)
+    if (sketch_tests(line) && suspects->passes[part_of(selector, line)] <= suspects->passes[rarest])
+      rarest = part_of(selector, line);
+  Motif motif = {0};
+  add_part(&motif, rarest);
+  add_part(&motif, part_of(selector, sketch->lines.items));
   return motif;
 }
 
@@ -69,6 +85,10 @@ void ir_suspects_learn(IrSuspects *suspects, Selector selector, const Sketch *sk
     conduct->passes += !harm;
     is_known |= contains(&conduct->motif, &motif);
   }
+  EACH (line, sketch->lines)
+    suspects->passes[part_of(selector, line)] += !harm;
+  if (item->result.verdict == VERDICT_HANG)
+    motif = motif_of_hang(suspects, selector, sketch);
   if (harm > 0 && !is_known)
     suspects->known[suspects->count++ % MOST_MOTIFS] = (Conduct){motif, .harm = harm};
   g_mutex_unlock(&suspects->lock);

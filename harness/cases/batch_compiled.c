@@ -24,6 +24,7 @@ static CompiledFunctions compile_with(const Loader *loader, const char *text, St
                             .ignores_output = recipe->obstacle || (recipe->to_assembly && !ir),
                             .only = loader->batch->only,
                             .seconds = loader->request->compile_seconds,
+                            .short_functions = loader->request->short_functions,
                             .megabytes = loader->request->compile_megabytes,
                         });
 }

@@ -20,7 +20,7 @@
 // llc keeps every function in memory until it prints, some 200 KB each.
 enum { FUNCTIONS_PER_RUN = 1000 };
 // How much longer the whole back end may take than one pass.
-enum { BACK_END_PATIENCE = 10 };
+enum { BACK_END_PATIENCE = 10, SHORT_PATIENCE = 2 };
 
 typedef struct {
   Arena *arena;
@@ -331,7 +331,9 @@ static void compile_functions(Job *job, FunctionNumbers numbers) {
 static Compiled start_job(Job *job, Arena *arena, const Compilation *compilation) {
   *job = (Job){.arena = arena,
                .request = compilation,
-               .patience = compilation->ir || compilation->ignores_output ? BACK_END_PATIENCE : 1};
+               .patience = compilation->short_functions                     ? SHORT_PATIENCE
+                           : compilation->ir || compilation->ignores_output ? BACK_END_PATIENCE
+                                                                            : 1};
   // llc misreads a last line of MIR that has no line break.
   job->split = split_module(arena, arena_printf(arena, "%s\n", compilation->text));
   job->words = command_words(job);

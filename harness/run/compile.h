@@ -13,14 +13,15 @@ typedef struct {
   // MIR, unless `ir` is set. Flags that harness/run/flags.h refuses make every function
   // FATE_REJECTED.
   Strings flags;
-  const char *text;    // MIR or LLVM IR
-  const char *path;    // only for messages; may be NULL
-  const char *triple;  // for reading the output; NULL: from the flags
-  const Module *ir;    // `text` as it was read, if the flags make llc print assembly
-  bool ignores_output; // then every function that gets through is FATE_UNREAD
-  const char *only;    // compile just the function of this name; NULL for all
-  double seconds;      // CPU time for one run, which grows for a large module; 0 for the default
-  unsigned megabytes;  // 0 for the default
+  const char *text;     // MIR or LLVM IR
+  const char *path;     // only for messages; may be NULL
+  const char *triple;   // for reading the output; NULL: from the flags
+  const Module *ir;     // `text` as it was read, if the flags make llc print assembly
+  bool ignores_output;  // then every function that gets through is FATE_UNREAD
+  const char *only;     // compile just the function of this name; NULL for all
+  double seconds;       // CPU time for one run, which grows for a large module; 0 for the default
+  bool short_functions; // so the whole back end gets little more time than one pass
+  unsigned megabytes;   // 0 for the default
   double deadline; // after it, no run starts and the functions left are FATE_REJECTED; 0 for none
 } Compilation;
 

@@ -1,9 +1,8 @@
 // Finds the area that an address belongs to.
-#include "model/isa/processor.h"
-
 #include "model/backend/probe.h"
-
+#include "model/isa/processor.h"
 #include "model/term/pieces.h"
+
 #include <math.h>
 
 enum { SEVERAL_ROOTS = INT32_MAX, MAX_SUM_DEPTH = 12 };
