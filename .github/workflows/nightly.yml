@@ -84,6 +84,8 @@ jobs:
           - { name: aarch64, target: aarch64 }
           - { name: gfx900, target: "amdgcn:gfx900" }
           - { name: riscv64, target: "riscv64:generic-rv64:+m" }
+          - { name: thumb, target: thumbv8.1m.main }
+          - { name: x86, target: x86_64 }
     env:
       # Each fork and branch is compared with its own last night.
       NIGHT: night-${{ matrix.name }}-${{ inputs.repository || vars.LLVM_REPOSITORY }}@${{ inputs.ref || vars.LLVM_REF }}@

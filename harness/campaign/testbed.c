@@ -163,10 +163,13 @@ const char *testbed_prepare(Arena *arena, const CampaignOptions *options, const 
                         platform_names(arena));
   bool has_pass = false;
   const char *obstacle = NULL;
-  if (!options->no_mir && testbed->vocabulary.platform)
-    obstacle = prepare_mir(arena, testbed, &has_pass);
-  if (!options->no_ir && !obstacle)
+  if (!options->no_ir)
     obstacle = prepare_ir(arena, testbed, &has_pass);
+  // A legalizer that declines nearly all would only take time from the IR.
+  bool is_idle = testbed->repertoire.rows.count &&
+                 options->compiler->major < testbed->repertoire.architecture->global_isel;
+  if (!obstacle && !options->no_mir && testbed->vocabulary.platform && !is_idle)
+    obstacle = prepare_mir(arena, testbed, &has_pass);
   if (obstacle)
     return arena_printf(arena, "--target %s: %s: %s", name, label, obstacle);
   if (!has_pass)

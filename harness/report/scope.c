@@ -1,5 +1,6 @@
 // What a campaign could check, so that the heat map can tell a gap from what does not apply.
 #include "harness/campaign/generate/form.h"
+#include "harness/campaign/ir/rows.h"
 #include "harness/report/report.h"
 #include "harness/run/flags.h"
 
@@ -63,8 +64,39 @@ static json_t *mir_scope(Arena *arena) {
   return scope;
 }
 
+static json_t *row_widths(const Row *row, Type type) {
+  char widths[WIDEST];
+  for (type.bits = 1; type.bits <= WIDEST; type.bits++)
+    widths[type.bits - 1] = row_gives(row, type) ? '1' : '0';
+  return json_stringn(widths, WIDEST);
+}
+
+static json_t *ir_scope(Arena *arena) {
+  static const char *const types[] = {
+      "i1",     "i8",  "i16",       "i32",       "i64",       "i128",      "half",       "float",
+      "double", "ptr", "<16 x i8>", "<8 x i16>", "<4 x i32>", "<2 x i64>", "<4 x float>"};
+  json_t *scope = empty_scope(), *names = json_array();
+  Rows rows = ir_rows(arena);
+  EACH (each, rows) {
+    const Row *row = *each;
+    const char *pointers = row_gives(row, (Type){64, .pointer = true}) ? "1" : "0";
+    // clang-format off
+    add_opcode(scope, row->name, json_pack("{so so so so ss ss}",
+               "integer", row_widths(row, (Type){0}),
+               "integers", row_widths(row, (Type){.lanes = 4}),
+               "float", row_widths(row, (Type){.floating = true}),
+               "floats", row_widths(row, (Type){.lanes = 4, .floating = true}),
+               "pointer", pointers, "pointers", "0"));
+    // clang-format on
+  }
+  for (size_t i = 0; i < COUNT_OF(types); i++)
+    json_array_append_new(names, json_string(types[i]));
+  json_object_set_new(scope, "types", names);
+  return scope;
+}
+
 json_t *scopes_data(Arena *arena) {
-  return json_pack("{so so}", "mir", mir_scope(arena), "ir", empty_scope());
+  return json_pack("{so so}", "mir", mir_scope(arena), "ir", ir_scope(arena));
 }
 
 json_t *types_data(Arena *arena, const char *target) {

@@ -80,6 +80,7 @@ static void blame(Arena *arena, const Case *item, Cause *cause) {
       cause->opcode = instruction->opcode;
       Type type = type_of(item->before, instruction);
       cause->type = type.bits ? type_name(arena, type) : "";
+      cause->main = type;
       cause->name = name_of(arena, item->before, instruction, type);
     }
   EACH (block, item->before->blocks)
@@ -96,16 +97,20 @@ static Strings shape_of(Arena *arena, const Function *after) {
   EACH (block, after->blocks)
     EACH (instruction, block->instructions)
       if (!is_plumbing(after, instruction) && !only_moves_bits(instruction->opcode))
-        strings_add(arena, &shape, instruction->opcode);
+        strings_add(arena, &shape, opcode_family(arena, instruction->opcode));
   words_sort(shape);
   return shape;
 }
 
-// Without what changes from one program to the next: names, numbers and types.
+// Without what changes from one program to the next: names, numbers and types. Of a node that
+// cannot be selected, only the operation is kept.
 static const char *plain_message(Arena *arena, const char *message) {
   g_autoptr(GRegex) varying =
-      g_regex_new("\\(in function: .*|'[^']*'|[%$@][-\\w.$]+|<[^>]*>|\\d+", 0, 0, NULL);
+      g_regex_new("\\(in function: .*|0x[0-9a-f]+|'[^']*'|[%$@][-\\w.$]+|<[^>]*>|\\d+", 0, 0, NULL);
   g_autofree char *valid = g_utf8_make_valid(message ? message : "", -1);
+  const char *node = starts_with(valid, "Cannot select: ") ? strstr(valid, " = ") : NULL;
+  if (node)
+    return arena_printf(arena, "Cannot select %.*s", (int)strcspn(node + 3, " <"), node + 3);
   g_autofree char *plain = g_regex_replace_literal(varying, valid, -1, 0, "#", 0, NULL);
   return arena_strdup(arena, plain);
 }
@@ -187,24 +192,75 @@ static const char *pass_of(Strings flags) {
   return pass ? pass : "";
 }
 
+// The first line of `after` that gives poison, if it has a flag or is an assertion.
+static const char *broken_promise(const Case *item) {
+  const Counterexample *shown = item->result.counterexample;
+  if (shown)
+    EACH (line, shown->after)
+      if (line->value && strstr(line->value, "poison"))
+        return g_regex_match_simple(" (nuw|nsw|exact|disjoint|nneg|samesign|nnan|ninf) |G_ASSERT_",
+                                    line->text, G_REGEX_RAW, 0)
+                   ? line->text
+                   : NULL;
+  return NULL;
+}
+
+static bool mentions_bfloat(const Function *function) {
+  EACH (reg, function->registers)
+    if (reg->type.brain)
+      return true;
+  return false;
+}
+
+// Machine code differs too much between processors and levels to tell lowerings apart, so for it
+// the kind of type does. A changed NaN comes of how a type is carried, whatever the operation, and
+// GlobalISel takes every bfloat for a half.
+static const char *subject_in_code(Arena *arena, const Case *item, const Cause *cause) {
+  Type type = cause->main;
+  if (mentions_bfloat(item->before) &&
+      (case_harm(item) == HARM_NAN || blames_pass(item, "irtranslator")))
+    return "bfloat";
+  if (case_harm(item) == HARM_NAN && type.floating)
+    return arena_printf(arena, "NaN of %u bits", type.bits);
+  return arena_printf(arena, "%s %s", opcode_family(arena, cause->opcode),
+                      type.brain      ? "bfloat"
+                      : type.floating ? "float"
+                                      : "integer");
+}
+
+// The combiners of all targets share their rules, and SelectionDAG has most of its own in common.
+static const char *stage_of(const char *pass) {
+  const char *range = strstr(pass, "..");
+  const char *selector = strstr(pass, "-isel");
+  if (selector && (!range || selector < range))
+    return "isel";
+  return g_str_has_suffix(pass, "-combiner") ? "combiner" : pass;
+}
+
 Cause cause_of(Arena *arena, const Case *item) {
   Cause cause = {
       .pass = item->blame.pass ?: pass_of(item->flags), .opcode = "", .type = "", .name = "a copy"};
   Verdict verdict = item->result.verdict;
   if (item->before)
     blame(arena, item, &cause);
-  const char *subject = cause.opcode, *flag = kept_flag(item, &cause);
-  if (verdict == VERDICT_HANG)
-    subject = arena_printf(arena, "%s %s", cause.opcode, cause.type);
-  else if (verdict == VERDICT_CRASH && frames_name_the_place(item))
+  const char *fault = fault_of(arena, item), *flag = kept_flag(item, &cause);
+  const char *subject = opcode_family(arena, cause.opcode);
+  if (verdict == VERDICT_HANG) {
+    subject = arena_printf(arena, "%s %s", subject, cause.main.lanes ? "vector" : "scalar");
+  } else if (verdict == VERDICT_CRASH &&
+             (frames_name_the_place(item) || strstr(fault, "Cannot select"))) {
     subject = "";
-  else if (flag)
+  } else if (flag) {
     subject = flag;
-  else if (verdict == VERDICT_REFUTED && item->after)
+  } else if (verdict == VERDICT_REFUTED && item->after && item->after->is_assembly) {
+    subject = subject_in_code(arena, item, &cause);
+    fault = verdict_name(verdict);
+  } else if (verdict == VERDICT_REFUTED && item->after) {
     cause.shape = shape_of(arena, item->after);
-  // The combiners of all targets share their rules.
-  const char *stage = g_str_has_suffix(cause.pass, "-combiner") ? "combiner" : cause.pass;
-  cause.key = arena_printf(arena, "%s: %s: %s", stage, fault_of(arena, item), subject);
+  }
+  if (verdict == VERDICT_REFUTED && !g_strcmp0(item->result.kind, "undefined"))
+    cause.promise = broken_promise(item);
+  cause.key = arena_printf(arena, "%s: %s: %s", stage_of(cause.pass), fault, subject);
   return cause;
 }
 

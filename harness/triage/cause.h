@@ -7,6 +7,7 @@ typedef struct {
   const char *pass;    // or ""
   const char *opcode;  // the one to blame, or ""
   const char *type;    // of its first result or operand, or ""
+  Type main;           // that type itself
   const char *name;    // those two for people, as the program spells them
   Strings opcodes;     // all that are more than plumbing
   uint32_t flags;      // on those

@@ -173,6 +173,18 @@ static void allow_no_return(Machine *m, Term position) {
   m->path = t_and(m->g, m->path, t_not(m->g, stops));
 }
 
+// LLVM drops a plain store of what a load has just read there, even if that load was volatile.
+static void doubt_write_back(Machine *m, Address address, Term first_byte) {
+  enum { RECENT = 8 };
+  if (m->side != ROLE_BEFORE || term_op(m->g, first_byte) != T_XOR)
+    return;
+  for (uint32_t i = m->accesses.count; i-- && i + RECENT >= m->accesses.count;) {
+    const Access *access = &m->accesses.items[i];
+    if (access->effect && !access->store && access->address.term == address.term)
+      machine_doubt(m, t_bool(m->g, true), "a store of what a volatile load has read there");
+  }
+}
+
 void store_value(Machine *m, Value pointer, const MemoryOperand *access, Value value) {
   Address address = begin(m, pointer, access, true);
   Value bytes = to_bytes(m, value, access->type);
@@ -186,6 +198,8 @@ void store_value(Machine *m, Value pointer, const MemoryOperand *access, Value v
     return;
   }
   Term position = access->is_volatile ? volatile_event(m, pointer.type, access, address, bytes) : 0;
+  if (!position)
+    doubt_write_back(m, address, bytes.at[0].bits);
   memory_store(m, address, bytes.at, bytes.count);
   if (position)
     allow_no_return(m, position);

@@ -201,6 +201,9 @@ void riscv_describe(Processor *p) {
   facts->xlen = setting->triple && starts_with(setting->triple, "riscv32") ? 32 : 64;
   facts->has = with_features(with_features(of_processor(p), attribute(p, "target-features")),
                              setting->features);
+  // Before LLVM 17, only the assembler knows Zfinx.
+  if (is_before(p, 17))
+    facts->has &= ~(uint32_t)(HAS_F_IN_X | HAS_D_IN_X | HAS_HALF_IN_X);
   facts->flen = (facts->has & FLOATS) == HAS_F ? 32 : 64;
   char letter = abi_letter(p, facts);
   facts->abi_flen = letter == 'd' ? 64 : letter == 'f' ? 32 : 0;
