@@ -161,6 +161,8 @@ static uint64_t run_in_journal(Arena *arena, Campaign *campaign, Testbeds testbe
   const CampaignOptions *options = campaign->options;
   journal_say(journal, "%s: %s on %s", options->path, options->compiler->label,
               words_join(arena, options->targets, ", "));
+  if (testbeds.items->is_instrumented)
+    journal_say(journal, "%s reports its own coverage", options->compiler->label);
   cleanup_set_farewell(journal_interrupt, journal);
   EACH (testbed, testbeds) {
     testbed->suspects = suspects_new();

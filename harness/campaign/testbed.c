@@ -121,11 +121,10 @@ static const char *learn_machines(Arena *arena, Testbed *testbed) {
   return repertoire->machines.count ? NULL : failure.message;
 }
 
-static const char *prepare_ir(Arena *arena, Testbed *testbed, bool *has_pass) {
+static const char *prepare_ir(Arena *arena, Testbed *testbed, const char *triple, bool *has_pass) {
   const CampaignOptions *options = testbed->options;
   Repertoire *repertoire = &testbed->repertoire;
   const Architecture *architecture = repertoire->architecture;
-  const char *triple = testbed->target.triple;
   repertoire->triple =
       strchr(triple, '-') ? triple : arena_printf(arena, "%s-%s", triple, architecture->system);
   repertoire->release = options->compiler->major;
@@ -164,7 +163,7 @@ const char *testbed_prepare(Arena *arena, const CampaignOptions *options, const 
   bool has_pass = false;
   const char *obstacle = NULL;
   if (!options->no_ir)
-    obstacle = prepare_ir(arena, testbed, &has_pass);
+    obstacle = prepare_ir(arena, testbed, triple, &has_pass);
   // A legalizer that declines nearly all would only take time from the IR.
   bool is_idle = testbed->repertoire.rows.count &&
                  options->compiler->major < testbed->repertoire.architecture->global_isel;

@@ -119,7 +119,9 @@ static Content run_compiler(Shell *shell, const RunLine *line, const RunCommand 
 static Content run_sed(Shell *shell, Strings words, Content input) {
   InputSteps steps = {0};
   Strings files = {0};
-  bool understood = true, scripted = option_value(words, "e");
+  bool understood = true, scripted = false;
+  EACH (word, words)
+    scripted |= !strcmp(*word, "-e");
   for (uint32_t i = 1; i < words.count; i++) {
     const char *word = words.items[i];
     if (!strcmp(word, "-e") && i + 1 < words.count) {

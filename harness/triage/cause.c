@@ -44,8 +44,8 @@ static uint32_t occurrences(const Function *function, const char *opcode) {
 static unsigned suspicion(const Case *item, const Instruction *instruction) {
   bool replaced = item->after && occurrences(item->after, instruction->opcode) <
                                      occurrences(item->before, instruction->opcode);
-  return 1 + 4 * !only_moves_bits(instruction->opcode) + 2 * replaced +
-         (instruction->defs.count > 0);
+  return 1 + 8 * !only_moves_bits(instruction->opcode) + 4 * replaced +
+         2 * starts_with(instruction->opcode, "llvm.") + (instruction->defs.count > 0);
 }
 
 static Type type_of(const Function *function, const Instruction *instruction) {

@@ -8,6 +8,7 @@
 #include "harness/triage/opcodes.h"
 #include "model/ops/signature.h"
 
+#include <assert.h>
 #include <glib.h>
 #include <stdlib.h>
 
@@ -203,6 +204,7 @@ static void call(Lift *l, const char *name, Types results, IrValues in) {
   Strings parameters = {0};
   EACH (value, in)
     PUSH(l->arena, parameters, spelled(l, value->type));
+  assert(results.items);
   const char *callee = arena_printf(l->arena, "%s @llvm.%s", aggregate_of(l, results), name);
   strings_add(
       l->arena, &l->declarations,

@@ -127,7 +127,7 @@ static void reduce_ir(Judge *judge, Samples samples) {
     PUSH(arena, originals, sample->program);
   reduce(judge, samples, is_quick_ir, simplify_ir, false);
   for (int blamed = 0; blamed < 2; blamed++) {
-    for (uint32_t i = 0; i < samples.count; i++) {
+    for (uint32_t i = 0; i < originals.count; i++) {
       Sample *sample = &samples.items[i];
       Program *original = originals.items[i];
       if (sample->recorded || sample->program == original)

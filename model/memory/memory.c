@@ -263,7 +263,7 @@ static const Layer *joined(Machine *m, Term condition, const Layer *chosen, cons
   Graph *g = m->g;
   if (chosen == other)
     return chosen;
-  if (is_bare(g, chosen) && is_bare(g, other))
+  if (chosen && other && is_bare(g, chosen) && is_bare(g, other))
     return forgotten(m, NULL, chosen->guard, t_ite(g, condition, chosen->era, other->era));
   if (term_op(g, condition) == T_NOT)
     return joined(m, term_node(g, condition).arg[0], other, chosen);

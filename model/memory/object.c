@@ -1,6 +1,8 @@
 #include "model/memory/access.h"
 #include "model/memory/layers.h"
 
+#include <assert.h>
+
 // Returns whether it has `inbounds`.
 static bool survey(MemoryWorld *world, const Function *function) {
   uint32_t flags = 0;
@@ -19,6 +21,7 @@ MemoryWorld *world_of(const Machine *m) {
   MemoryWorld *world = m->world->memory = NEW(m->arena, MemoryWorld, 1);
   const Function *before = m->reference ? m->reference->function : m->function;
   const Function *after = m->reference ? m->function : m->counterpart;
+  assert(before);
   world->functions[0] = before;
   world->functions[1] = after;
   bool has_inbounds[2] = {false};

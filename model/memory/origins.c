@@ -2,6 +2,8 @@
 
 #include "model/program/facts.h"
 
+#include <assert.h>
+
 static bool is_opcode(const Instruction *instruction, const char *opcode) {
   return !strcmp(instruction->opcode, opcode);
 }
@@ -124,6 +126,7 @@ static bool is_captured_by(const Function *function, const Instruction *instruct
 static bool note_use(const Function *function, const Origins *origins,
                      const Instruction *instruction, uint32_t use, const bool *is_constant) {
   uint32_t own = origin_of(origins, &instruction->uses.items[use]);
+  assert(origins->all.items);
   Origin *origin = &origins->all.items[own];
   const Operand *last = &instruction->uses.items[instruction->uses.count - 1];
   if (!own || is_opcode(instruction, "G_FRAME_INDEX") || is_opcode(instruction, "NOUNDEF") ||
@@ -185,6 +188,7 @@ static Origins first_origins(Arena *arena, const Function *function) {
                     : function->stack.items[i - origins.first_slot].fixed ? FROM_ANYWHERE
                                                                           : FROM_STACK});
   }
+  assert(origins.all.items);
   for (uint32_t i = 0; i < function->arguments.count; i++)
     if (function->registers.items[function->arguments.items[i].reg].type.pointer)
       origins.of[function->arguments.items[i].reg] = ORIGIN_ARGUMENT + i;

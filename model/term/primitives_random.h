@@ -61,7 +61,7 @@ static inline uint64_t boundary_float(uint64_t *state, uint32_t width) {
   static const int16_t edges[] = {0,  0,  -1, 7,  8,   10,  11,  15, 16,  23,  24,   31,   32,
                                   52, 53, 63, 64, -14, -24, -25, 96, 127, 128, -126, -149, -150};
   uint32_t stored = width == 128 ? 64 : width;
-  uint32_t places = float_fraction_width(width) - (width - stored);
+  uint32_t places = float_fraction_width(width) % 64; // in the stored bits
   int64_t top = (int64_t)word64_ones(stored - 1 - places), bias = top / 2, exponent;
   if (!random_below(state, 6)) { // a zero, an infinity, or a quiet or signalling NaN
     uint64_t infinity = (uint64_t)top << places, sign = random_next(state) >> 63 << (stored - 1);

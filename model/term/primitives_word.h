@@ -98,7 +98,8 @@ PRIMITIVE WORD NAMED(float_arithmetic)(Shape shape, WORD a, WORD b, WORD c) {
 }
 
 PRIMITIVE WORD NAMED(nudge)(uint32_t width, WORD a, WORD steps) {
-  WORD sign = NAMED(top)(width), quiet = (WORD)1 << (float_fraction_width(width) - 1);
+  WORD sign = NAMED(top)(width),
+       quiet = (WORD)1 << (float_fraction_width(width) - 1) % (8 * sizeof(WORD));
   WORD size = a & (sign - 1), infinity = sign - 2 * quiet;
   WORD moved = (size + steps) & NAMED(ones)(width);
   if (moved > infinity)

@@ -59,7 +59,7 @@ static void compute_term(Samples *samples, Term t) {
       operands[i] = value_in(samples, node.arg[i], run);
     if (node.op == T_CONST)
       memcpy(out, node.limbs, limbs * sizeof *out);
-    else if (is_name(samples->g, node))
+    else if (operands->limbs && is_name(samples->g, node))
       memcpy(out, operands->limbs, limbs * sizeof *out);
     else if (node.op == T_LEAF || node.op == T_APPLY)
       invent(samples, node, run, out);

@@ -11,7 +11,8 @@ in_browser() {
   run 0 env HOME="$tmp" chromium --headless --no-sandbox --disable-gpu --no-first-run \
     --disable-background-networking --host-resolver-rules='MAP * ~NOTFOUND' \
     --user-data-dir="$tmp/profile" --window-size="$2,900" --dump-dom "file://$tmp/checked.html"
-  equal "$(grep -o '<body>outcome: [^<]*' "$out")" '<body>outcome: passed'
+  outcome=$(sed -n 's/.*<body>outcome: //p' "$out")
+  [[ $outcome =~ ^(passed$|saved ) ]] || equal "$outcome" passed
 }
 
 mkdir "$tmp/files"
@@ -19,6 +20,15 @@ script_tag_file "$tmp/files/tag.mir"
 cp tests/inputs/pair.ll "$tmp/files/"$'a\xff<img src=x>.ll'
 run 0 lowproof report "$tmp/files" --no-versions --llc llc-22
 in_browser "$tmp/files/report.html" 500 checkScriptTag
+
+# A reader saves the reproducer, and runs the page's own command on it.
+in_browser "$tmp/files/report.html" 1300 saveReproducer
+read -r _ name content commands <<<"$outcome"
+[[ $name != reproducer.* ]] || fail 'every download has one name'
+mkdir "$tmp/downloads"
+base64 -d <<<"$content" >"$tmp/downloads/$name"
+run 1 env -C "$tmp/downloads" bash -c "$(base64 -d <<<"$commands" | grep '^lowproof prove')"
+out_has refuted
 
 # The worst case for the heat map: 100,000 cases, each in a cell of its own.
 cp -r tests/inputs/campaign-1 "$tmp/night"

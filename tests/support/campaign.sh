@@ -14,7 +14,7 @@ findings() { query "$1" 'SELECT id FROM findings ORDER BY id'; }
 holds_reported() {
   equal "$(query "$1" 'PRAGMA integrity_check')" ok
   equal "$(comm -13 <(findings "$1") <(jq -r .id "$2" | sort -u))" ''
-  jq -r .file "$2" | xargs -r grep -L '^# RUN: ' | { ! grep .; } || fail 'a reproducer is damaged'
+  jq -r .file "$2" | xargs -r grep -L '^[#;] RUN: ' | { ! grep .; } || fail 'a reproducer is damaged'
 }
 
 # wait_until COMMAND...: polls for up to five minutes.

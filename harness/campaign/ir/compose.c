@@ -3,6 +3,7 @@
 #include "harness/campaign/generate/literal.h"
 #include "harness/campaign/ir/pattern.h"
 
+#include <assert.h>
 #include <glib.h>
 
 enum { ATTEMPTS = 12, MOST_ARGUMENTS = 14, FLAG_ONE_IN = 7 };
@@ -266,6 +267,7 @@ Sketch compose_program(Composer *c, const Row *row, uint32_t more, Type *main) {
     c->taste = taste_random(c->g);
     sketch = empty_function(c);
     const Row *first = row ?: row_random(c, NULL);
+    assert(first);
     Type type = type_for(c, first);
     const char *value = compose_row(c, first, type, 1);
     if (!value)

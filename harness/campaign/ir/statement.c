@@ -172,7 +172,9 @@ static void scan_operands(Arena *arena, Statement *s, const char *at) {
   bool is_pair = ir_is_among(s->opcode, pairs), is_due = false, names_result = true;
   Type type = {0};
   for (const char *end; *(at = skip_spaces(at)) && *at != '!'; at = end) {
-    if (!is_due && (end = ir_read_type(at, &type))) {
+    Type named;
+    if (!is_due && (end = ir_read_type(at, &named))) {
+      type = named;
       s->type = names_result ? type : s->type;
       names_result = false;
       is_due = true;

@@ -87,9 +87,9 @@ AssemblySource assembly_source(Arena *arena, const char *path, const char *text,
       block_end = arena_printf(arena, ".end_%s", directive + 1);
     } else if (reaches_outside(kept.text)) {
       kept.rejection = "the directive reads or writes a file";
-    } else if (!strcmp(directive, ".fpu") && strstr(triple, "v8.1m")) {
-      kept.held = !has_more_statements(kept.text); // it would turn off halves, which llc still uses
-    } else if (*directive && !strchr(directive, ':') && is_held(directive)) {
+    } else if ((*directive && !strchr(directive, ':') && is_held(directive)) ||
+               (!strcmp(directive, ".fpu") && strstr(triple, "v8.1m"))) {
+      // There .fpu would turn off halves, which llc still uses.
       kept.held = !has_more_statements(kept.text);
     }
     if (!strcmp(directive, ".attribute"))

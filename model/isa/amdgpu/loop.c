@@ -78,8 +78,8 @@ static bool follow(Processor *p, struct LaneLoop *loop, const Instruction *instr
 static bool find_loop(Processor *p, const Block *block, struct LaneLoop *loop) {
   const Instruction *at = block->instructions.items, *end = at + block->instructions.count;
   *loop = (struct LaneLoop){.first = at, .is_written[SCC] = true};
-  for (uint16_t unit = 0; unit < V0; unit++)
-    loop->bit[unit] = unit == EXEC ? CLEAR : unit;
+  for (uint32_t unit = 0; unit < V0; unit++)
+    loop->bit[unit] = (uint16_t)(unit == EXEC ? CLEAR : unit);
   while (at < end && follow(p, loop, at))
     at++;
   if (at + 1 >= end || strcmp(at->opcode, "s_cbranch_execnz") != 0 ||

@@ -3,6 +3,7 @@
 // "Data Dependency Resolution". Every path through the code counts, feasible or not.
 #include "model/isa/amdgpu/amdgpu.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 // Before GFX12, SAMPLE counts together with LOAD, and LOCAL does the work of SCALAR.
@@ -281,6 +282,7 @@ void find_early_uses(Processor *p) {
       memset(scan.at_block[0].age[counter], UNORDERED, HALF_COUNT);
   if (is_callable(p) && chip->generation >= 10)
     scan.at_block[0].age[STORE][ANY] = UNORDERED;
+  assert(code->blocks.items);
   while (scan.changed) {
     scan.changed = false;
     for (uint32_t block = 0; block < count; block++) {

@@ -3,6 +3,8 @@
 #include "model/isa/ordered.h"
 #include "model/isa/riscv/riscv.h"
 
+#include <assert.h>
+
 enum {
   FLOATS = HAS_F | HAS_D,
   VECTOR_FLOATS = HAS_VECTORS | HAS_F,
@@ -147,6 +149,7 @@ static const char *stated_abi(const Processor *p) {
   const char *abi = attribute(p, "target-abi");
   Strings flags = p->m->setting->flags;
   for (uint32_t i = 0; !abi && i < flags.count; i++) {
+    assert(flags.items[i]);
     const char *flag = flags.items[i] + strspn(flags.items[i], "-");
     if (starts_with(flag, "target-abi="))
       abi = strchr(flag, '=') + 1;

@@ -42,6 +42,7 @@ static bool accept(const Instruction *instruction) {
          strcmp(instruction->opcode, "FSGNJX_H_INX") != 0;
 }
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma)
 static const char *const templates[] = {
     "<add|sub|sll|srl|sra|mul|div|divu|rem|remu><|w> x<5..31>, x<5..31>, x<5..31>",
     "lr.<w|d><|.aq> a0, (a1); sc.<w|d><|.rl> a2, a3, (a1)",
@@ -82,6 +83,7 @@ static const char *const templates[] = {
     "cm.<mva01s|mvsa01> s<0..3>, s<4..7>",
     "th.<ff0|ff1|rev|revw|tstnbz> x<5..31>, x<5..31>",
     NULL};
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 // The extensions that every run has, as LLVM and as QEMU spell them.
 #define FEATURES                                                                                   \

@@ -70,6 +70,7 @@ static void prepare(Processor *p) {
 
 #define TAIL "and r0, r0, #31; dlstp.<8|16|32|64> lr, r0; "
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma)
 static const char *const templates[] = {
     "<b|b.w|bl> TARGET",
     "b<eq|ne|hs|lo|mi|pl|vs|vc|hi|ls|ge|lt|gt|le> TARGET",
@@ -133,6 +134,7 @@ static const char *const templates[] = {
     "#8]<!|>",
     "movs r2, #0; vidup.u32 q1, r2, #4; vadd.i32 q1, q1, r0; v<ldrd.u64|strd.64> q0, [q1, #-8]<!|>",
     NULL};
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 // The driver cannot steer an access to a label, or a jump through a table.
 static const char *const excuses[] = {"t{LDR,2LDR}{,B,H,SB,SH,D}pci", "t2TB{B,H}", NULL};

@@ -69,6 +69,7 @@ static void prepare(Processor *p) {
 
 #define CONDITIONS "<o|no|b|ae|e|ne|be|a|s|ns|p|np|l|ge|le|g>"
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma)
 static const char *const templates[] = {
     "j" CONDITIONS " TARGET",
     "<jmp TARGET|jmp *%rcx|notrack jmp *%rdx|ud2|int3|ud1l 3(%eax), %eax>",
@@ -101,6 +102,7 @@ static const char *const templates[] = {
     "fcmov<|n><b|e|be|u> %st(2), %st",
     "movw $<0x37f..0xf7f*0x400>, (%rax); fldcw (%rax)",
     NULL};
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 // Those of APX, which neither the host nor QEMU has; the other forms of APX share their rows with
 // the legacy ones. A call leaves its return address to the checker.

@@ -141,7 +141,7 @@ Samples samples_of(Bench *bench) {
     return samples;
   }
   EACH (function, module->functions) {
-    if (function->unsupported || !starts_with(function->name, "sample") ||
+    if (!lines.count || function->unsupported || !starts_with(function->name, "sample") ||
         function->blocks.count != 2)
       continue;
     Sample sample = {lines.items[strtoul(function->name + strlen("sample"), NULL, 10)], function,

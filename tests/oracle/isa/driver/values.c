@@ -1,6 +1,8 @@
 // Operands that lie on the boundaries of integers and floats of each width.
 #include "tests/oracle/isa/driver/parts.h"
 
+#include <assert.h>
+
 uint64_t dice_roll(Dice *dice) {
   uint64_t x = dice->state += UINT64_C(0x9e3779b97f4a7c15);
   x = (x ^ x >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
@@ -9,6 +11,7 @@ uint64_t dice_roll(Dice *dice) {
 }
 
 static uint64_t pick_integer(Dice *dice, uint32_t width) {
+  assert(width);
   uint64_t near = (uint64_t)dice_below(dice, 3) - 1, bits = dice_roll(dice);
   switch (dice_below(dice, 8)) {
   case 0: return near;
