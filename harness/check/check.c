@@ -2,6 +2,7 @@
 #include "harness/check/check.h"
 
 #include "harness/check/code.h"
+#include "harness/check/hunt.h"
 #include "harness/check/loops.h"
 #include "harness/check/replay.h"
 #include "harness/check/worst_error.h"
@@ -29,7 +30,11 @@ static Result decide_code(const Question *question, Plan plan) {
   Result result, stepwise;
   const char *obstacle = NULL;
   bool steps_first = prefers_steps(question);
-  if (!steps_first || !prove_in_step(question, plan, &result, &obstacle))
+  bool is_settled =
+      steps_first &&
+      (prove_in_step(question, plan, &result, &obstacle) ||
+       (obstacle && has_loops(question) && refutes_with_pointers_apart(question, plan, &result)));
+  if (!is_settled)
     result = decide_whole(question, plan);
   if (!steps_first && (result.verdict == VERDICT_TESTED || result.verdict == VERDICT_BOUNDED) &&
       prove_in_step(question, plan, &stepwise, &obstacle))

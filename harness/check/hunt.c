@@ -197,15 +197,21 @@ static Result deepest_bound(const Question *question, Plan plan) {
   return best;
 }
 
+bool refutes_with_pointers_apart(const Question *question, Plan plan, Result *result) {
+  Plan simple = with_pointers_apart(question->arena, question->before, plan);
+  simple.only_trips = true;
+  for (simple.trips = 2; simple.pins.count && simple.trips <= TRIPS; simple.trips *= 2)
+    if (refutes(question, simple, question->options->timeout / 8, result))
+      return true;
+  return false;
+}
+
 Result search_counterexample(const Question *question, Plan plan, const Lead *lead) {
   if (plan.wave_width)
     return search_waves(question, plan, lead);
   Result result;
-  Plan simple = with_pointers_apart(question->arena, question->before, plan);
-  simple.only_trips = true;
-  for (simple.trips = 2; simple.pins.count && simple.trips <= TRIPS; simple.trips *= 2)
-    if (refutes(question, simple, question->options->timeout / 8, &result))
-      return result;
+  if (refutes_with_pointers_apart(question, plan, &result))
+    return result;
   result = deepest_bound(question, plan);
   if (lead->subject && result.verdict != VERDICT_PROVED && !ends_search(result) &&
       clock_seconds() < question->deadline)

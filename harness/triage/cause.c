@@ -10,8 +10,8 @@
 
 // Generated programs name the registers that only carry values in and out.
 static bool is_plumbing(const Function *function, const Instruction *instruction) {
-  if (is_listed(" COPY G_CONSTANT G_FCONSTANT G_IMPLICIT_DEF POISON NOUNDEF G_BR ",
-                instruction->opcode))
+  if (has_word(" COPY G_CONSTANT G_FCONSTANT G_IMPLICIT_DEF POISON NOUNDEF G_BR ",
+               instruction->opcode))
     return true;
   if (!instruction->defs.count)
     return !instruction->memory.count && !starts_with(instruction->opcode, "G_") &&

@@ -148,7 +148,7 @@ static IrValue operand_of(Lift *l, uint32_t index) {
     return (IrValue){scalar_type(32), use->literal};
   char letter = signature_operand(l->line->operation, index);
   Type type = slot_type(l, use->value, letter), wanted = type;
-  if (is_listed(of_one_type, l->line->operation->opcode))
+  if (has_word(of_one_type, l->line->operation->opcode))
     wanted.bits = l->line->main.bits;
   IrValue *value = &l->values[use->value];
   if (!value->text)
@@ -219,7 +219,7 @@ static void call(Lift *l, const char *name, Types results, IrValues in) {
 // An instruction or intrinsic whose operands and first result have one type.
 static void apply(Lift *l, const char *name, IrValues in, uint32_t flags) {
   Type types[] = {in.items[0].type, with_lanes(scalar_type(1), in.items[0].type.lanes)};
-  if (is_listed(binaries, name))
+  if (has_word(binaries, name))
     push(l, emit(l, types[0], "%s%s %s, %s", name, flags_text(l, flags), typed(l, in.items[0]),
                  in.items[1].text));
   else
@@ -241,10 +241,10 @@ static void follow_recipe(Lift *l, const char *recipe) {
       push(l, constant(l, type, type.bits - strtol(in.items[1].text, NULL, 10)));
     else if (**word == 'W' || **word == 'I')
       push(l, constant(l, type, **word == 'W' ? type.bits : 1));
-    else if (is_listed(casts, *word))
+    else if (has_word(casts, *word))
       push(l, cast(l, *word, pop(l, 1).items[0], **word == 't' ? type : wide));
     else
-      apply(l, *word, pop(l, is_listed(" fshl fshr fmuladd ", *word) ? 3 : 2), 0);
+      apply(l, *word, pop(l, has_word(" fshl fshr fmuladd ", *word) ? 3 : 2), 0);
 }
 
 // Each type that the signature leaves open is part of an intrinsic's name.
@@ -350,23 +350,23 @@ static bool push_instruction(Lift *l, const char *name, IrValues in) {
                    flags_text(l, type.floating ? FLAGS_FAST_MATH : 0), all_typed(l, in)));
   if (!in.count) {
     push(l, (IrValue){type, "undef"});
-  } else if (is_listed(" constant fconstant ", name)) {
+  } else if (has_word(" constant fconstant ", name)) {
     IrValue number = {{type.bits, .floating = type.floating}, strchr(in.items[0].text, ' ') + 1};
     push(l, coerced(l, number, type));
-  } else if (is_listed(casts, name) || !strcmp(name, "anyext")) {
+  } else if (has_word(casts, name) || !strcmp(name, "anyext")) {
     const char *word = *name == 'a' ? "zext" : name;
     uint32_t flags = type.floating ? FLAG_NNEG : ~(uint32_t)FLAGS_FAST_MATH;
     push(l, cast(l, arena_printf(l->arena, "%s%s", word, flags_text(l, flags)), in.items[0], type));
-  } else if (is_listed(" icmp fcmp ", name)) {
+  } else if (has_word(" icmp fcmp ", name)) {
     push(l, emit(l, type, "%s%s %s %s, %s", name, flags_text(l, UINT32_MAX),
                  inside(l, in.items[0].text), typed(l, in.items[1]), in.items[2].text));
   } else if (!strcmp(name, "shuffle_vector")) {
     push_shuffle(l, in);
   } else if (!strcmp(name, "build_vector")) {
     push_vector(l, in);
-  } else if (is_listed(" merge_values concat_vectors ", name)) {
+  } else if (has_word(" merge_values concat_vectors ", name)) {
     push_joined(l, in);
-  } else if (is_listed(" unmerge_values extract ", name)) {
+  } else if (has_word(" unmerge_values extract ", name)) {
     IrValue whole = as_integer(l, in.items[0]);
     for (uint32_t i = 0; i < l->line->results.count; i++)
       push_field(l, whole, type,
@@ -390,7 +390,7 @@ static bool lift_line(Lift *l) {
   IrValues in = pop(l, l->stack.count);
   g_autofree char *name = g_ascii_strdown(opcode + strlen("G_"), -1);
   const char *intrinsic = intrinsic_of_opcode(opcode);
-  bool one_type = is_listed(of_one_type, opcode);
+  bool one_type = has_word(of_one_type, opcode);
   for (size_t i = 0; i < COUNT_OF(flagged); i++)
     if (!strcmp(opcode, flagged[i][0])) {
       PUSH(l->arena, in, {scalar_type(1), flagged[i][2]});
@@ -401,9 +401,9 @@ static bool lift_line(Lift *l) {
     return false;
   if (line->memory.load || line->memory.store)
     access_memory(l, name, in);
-  else if (is_listed(binaries, name) || one_type)
+  else if (has_word(binaries, name) || one_type)
     apply(l, intrinsic ?: name, in, UINT32_MAX);
-  else if (intrinsic && !is_listed(casts, name))
+  else if (intrinsic && !has_word(casts, name))
     call_intrinsic(l, intrinsic, in);
   else
     return line->results.count && push_instruction(l, name, in);

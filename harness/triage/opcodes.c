@@ -4,15 +4,10 @@
 
 #include <glib.h>
 
-bool is_listed(const char *words, const char *word) {
-  g_autofree char *padded = g_strdup_printf(" %s ", word);
-  return strstr(words, padded);
-}
-
 bool only_moves_bits(const char *opcode) {
-  return is_listed(" G_TRUNC G_ZEXT G_SEXT G_ANYEXT G_MERGE_VALUES G_UNMERGE_VALUES G_BUILD_VECTOR "
-                   "G_BUILD_VECTOR_TRUNC G_CONCAT_VECTORS G_BITCAST G_INTTOPTR G_PTRTOINT ",
-                   opcode);
+  return has_word(" G_TRUNC G_ZEXT G_SEXT G_ANYEXT G_MERGE_VALUES G_UNMERGE_VALUES G_BUILD_VECTOR "
+                  "G_BUILD_VECTOR_TRUNC G_CONCAT_VECTORS G_BITCAST G_INTTOPTR G_PTRTOINT ",
+                  opcode);
 }
 
 // Each goes by its first name.
@@ -53,7 +48,7 @@ static const char *const families[] = {
 
 const char *opcode_family(Arena *arena, const char *opcode) {
   for (size_t i = 0; i < COUNT_OF(families); i++)
-    if (is_listed(families[i], opcode))
+    if (has_word(families[i], opcode))
       return arena_strndup(arena, families[i] + 1, strcspn(families[i] + 1, " "));
   if (starts_with(opcode, "G_") || starts_with(opcode, "llvm."))
     return opcode;

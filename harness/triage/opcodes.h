@@ -3,9 +3,6 @@
 
 #include "model/base/arena.h"
 
-// `words` has a space before and after each.
-bool is_listed(const char *words, const char *word);
-
 // Copies, extensions, merges and the like.
 bool only_moves_bits(const char *opcode);
 

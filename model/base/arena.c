@@ -118,7 +118,7 @@ void strings_add(Arena *arena, Strings *list, const char *text) {
 
 bool has_word(const char *words, const char *word) {
   size_t length = strlen(word);
-  for (const char *at = words; at && (at = strstr(at, word)); at++)
+  for (const char *at = words; length && at && (at = strstr(at, word)); at++)
     if ((at == words || at[-1] == ' ') && (!at[length] || at[length] == ' '))
       return true;
   return false;

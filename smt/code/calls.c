@@ -97,21 +97,13 @@ void expect_surroundings(Pairing *pairing, Surroundings expected, Sight sight, c
                        sight);
 }
 
-static bool lists(const char *words, const char *word) {
-  size_t length = strlen(word);
-  for (const char *at = strstr(words, word); at; at = strstr(at + 1, word))
-    if ((at == words || at[-1] == ' ') && (!at[length] || at[length] == ' '))
-      return true;
-  return false;
-}
-
 // A back end knows what the functions of the C library do, and may do it in their place.
 static bool is_builtin(Machine *m, const char *callee) {
   static const char names[] =
       "memcmp bcmp mempcpy memchr strcpy stpcpy strcmp strlen strnlen strstr "
       "memccpy fabs fabsf fabsl copysign copysignf copysignl";
   Routine routine;
-  return lists(names, callee) || routine_find(m, callee, &routine);
+  return has_word(names, callee) || routine_find(m, callee, &routine);
 }
 
 // The code has halted at something that the IR does not do here.
@@ -335,7 +327,7 @@ void pair_trap(Pairing *pairing, Strand *strand, const Instruction *trap) {
       return;
     Departure departure = arrival->departure;
     run_resume(&pairing->run, path_of(pairing, strand), arrival);
-    if (arrival->halt != AT_TRAP || !lists(departure.trap, trap->opcode)) {
+    if (arrival->halt != AT_TRAP || !has_word(departure.trap, trap->opcode)) {
       reject(pairing, strand, arrival);
       continue;
     }

@@ -5,6 +5,7 @@
 #include "model/base/clock.h"
 #include "smt/strategy/estimates.h"
 
+#include <math.h>
 #include <string.h>
 
 double soon(double deadline, double seconds) {
@@ -223,7 +224,8 @@ Refinement judge_counterexample(const Mismatch *mismatch, Witness *witness) {
     return (Refinement){.finding = DOUBTFUL, .reason = opaque};
   Term goal = mismatch->goal, wrong = plainly_wrong(mismatch);
   Term trusted = t_not(g, instance_of(g, mismatch->closest, caveats_any(g, q->doubts)));
-  if (!prefer(mismatch, &goal, trusted, 3, &witness))
+  double patience = fmax(3, (mismatch->deadline - clock_seconds()) / 4);
+  if (!prefer(mismatch, &goal, trusted, patience, &witness))
     return (Refinement){.finding = DOUBTFUL, .reason = cause_of_doubt(mismatch, witness)};
 
   const double moment = 0.2;

@@ -41,7 +41,7 @@ static Bits random_argument(Arena *arena, Type type, uint64_t *random) {
                : random_below(random, 2) ? random_next(random)
                : type.floating           ? boundary_float(random, type.bits)
                                          : boundary_integer(random, MIN(type.bits, 64));
-  return bits_from_limbs(arena, type.bits, limbs);
+  return bits_from_limbs(arena, type_size(type), limbs);
 }
 
 static void make_inputs(Brood *b, uint64_t *random) {
