@@ -6,8 +6,8 @@
 // the scaling in one rounding, and div.fixup supplies zeros, infinities and NaNs.
 //
 // A Newton step approaches 1 / d from below. If d's significand is all ones, 1 / d is barely past a
-// midpoint, and the step reaches it only from an estimate that was already correctly rounded. llc
-// 22 relies on that. The small bias here makes the step right for every estimate within 1 ULP.
+// midpoint, and the step reaches it only from an estimate that is already correctly rounded. AMD's
+// manuals promise that one step is enough.
 #include "lowerings/float_division.h"
 
 typedef enum { RIGHT, LOST_FLAG, NO_SCALING } Mistake;
@@ -18,7 +18,7 @@ static void sequence(const LoweringVariant *variant, const uint8_t *input, uint8
   Scaled scaled = mistake == NO_SCALING ? (Scaled){a, b, false} : div_scale(&format32, a, b);
   float n = (float)scaled.numerator, d = (float)scaled.denominator;
   float reciprocal = reciprocal32(d);
-  reciprocal = fmaf(fmaf(-d, reciprocal, 1) + 0x1p-42F, reciprocal, reciprocal);
+  reciprocal = fmaf(fmaf(-d, reciprocal, 1), reciprocal, reciprocal);
   float quotient = n * reciprocal;
   quotient = fmaf(fmaf(-d, quotient, n), reciprocal, quotient);
   double last = div_fmas(&format32, fmaf(-d, quotient, n), reciprocal, quotient,
@@ -36,8 +36,7 @@ static const LoweringVariant variants[] = {
      .outputs = {FLOAT("$vgpr0", 4)},
      .reference = divide_exactly,
      .lowered = lowered,
-     .aim = aim_quotient,
-     .only_tested = "a divider against seven float multiplies is beyond the solvers"},
+     .aim = aim_quotient},
     {0},
 };
 

@@ -2,7 +2,9 @@
 //
 // The plan is that of fdiv32: scale, refine, take an exact residual, and let div.fmas add the last
 // correction and undo the scaling in one rounding. The hardware's f64 reciprocal has only about
-// half the bits, so it is refined twice, the second time with the bias that fdiv32 explains.
+// half the bits, so it is refined twice. A Newton step approaches 1 / d from below, and 1 / d may
+// be barely past a midpoint. The small bias, which llc 22 leaves out, carries the second step past
+// it.
 //
 // llc 22 corrects the quotient only in div.fmas. When n / d is exactly midway between two denormals
 // and n * reciprocal is one unit off, that sum falls just beside the tie and may round to the odd
@@ -18,7 +20,7 @@ static void sequence(const LoweringVariant *variant, const uint8_t *input, uint8
   double n = scaled.numerator, d = scaled.denominator;
   double reciprocal = reciprocal64(d);
   reciprocal = fma(reciprocal, fma(-d, reciprocal, 1), reciprocal);
-  reciprocal = fma(reciprocal, fma(-d, reciprocal, 1) + 0x1p-88, reciprocal);
+  reciprocal = fma(reciprocal, fma(-d, reciprocal, 1) + 0x1p-87, reciprocal);
   double quotient = n * reciprocal;
   if (mistake != UNCORRECTED)
     quotient = fma(fma(-d, quotient, n), reciprocal, quotient);
@@ -36,8 +38,7 @@ static const LoweringVariant variants[] = {
      .outputs = {FLOAT("$vgpr0_vgpr1", 8)},
      .reference = divide_exactly,
      .lowered = lowered,
-     .aim = aim_quotient,
-     .only_tested = "a divider against a chain of float multiplies is beyond the solvers"},
+     .aim = aim_quotient},
     {0},
 };
 

@@ -1,12 +1,13 @@
 // Correctly rounded f64 square root from a reciprocal root.
 //
-// One Goldschmidt step refines the root together with the slope 1 / (2 * root). A fused
-// multiply-add gives the residual x - root^2 exactly, and two Newton steps with it settle the last
-// bit. A tiny x is first scaled by 2^256 so that the residual cannot underflow; its root is then
-// 2^128 too large. Zeros and infinity, where the steps give NaN, are their own roots.
+// One Goldschmidt step refines the root together with the slope 1 / (2 * root), and a Newton step
+// brings the root within one place. The signs of two residuals settle the last bit, as in fsqrt32.
+// A tiny x is first scaled by 2^256 so that no residual can underflow; its root is then 2^128 too
+// large. Zeros and infinity, where the steps give NaN, are their own roots.
 //
-// llc 22 refines the slope only once. From an estimate that is as far off as AMD's manual allows,
-// the slope then has 45 right bits, and roots that are all but midway between two floats need more.
+// llc 22 ends with a second Newton step. From an estimate that is as far off as AMD's manual
+// allows, the slope has 45 right bits, and roots that are all but midway between two floats need
+// more.
 #include "lowerings/hardware.h"
 #include "lowerings/integers.h"
 
@@ -26,8 +27,8 @@ static void sequence(const LoweringVariant *variant, const uint8_t *input, uint8
   root = fma(root, error, root);
   slope = fma(slope, error, slope);
   root = fma(fma(-root, root, x), slope, root);
-  slope = fma(slope, 2 * fma(-root, slope, 0.5), slope);
-  root = fma(fma(-root, root, x), slope, root);
+  double below = f64_from_bits(f64_bits(root) - 1), above = f64_from_bits(f64_bits(root) + 1);
+  root = fma(-above, root, x) > 0 ? above : fma(-below, root, x) <= 0 ? below : root;
   if (tiny)
     root = ldexp(root, mistake == FULL_UNSCALE ? -256 : -128);
   bool is_own_root = (x == 0 || x == INFINITY) && mistake != NO_SPECIALS;
@@ -58,8 +59,7 @@ static const LoweringVariant variants[] = {
      .outputs = {FLOAT("$vgpr0_vgpr1", 8)},
      .reference = reference,
      .lowered = lowered,
-     .aim = aim,
-     .only_tested = "a square root against a chain of float multiplies is beyond the solvers"},
+     .aim = aim},
     {0},
 };
 

@@ -70,21 +70,21 @@ static Term subtract(Graph *g, Term a, Term b) {
 }
 
 // `sum`, which is a * b + c rounded, scaled down as if it had not been. A second rounding errs only
-// if the first landed midway between two denormals, and then what the first dropped decides. That
-// is exact when a * b is a correction to c. The manual is silent here, so no refutation rests on
-// it.
+// if the first landed midway between two denormals. The manual is silent there, so no refutation
+// rests on it.
 static Term scale_down_once(Step *s, Term sum, Term applies) {
   Graph *g = s->g;
   int32_t scale = scale_exponent(s->width);
   Term twice = times_power(g, sum, -scale), excess = subtract(g, sum, times_power(g, twice, scale));
-  Term dropped = term_make(g, T_FMA, s->width, 0, s->x[0], s->x[1], subtract(g, s->x[2], sum));
   Term half_unit = f_power_of_two(g, s->width, least_exponent(s->width) + scale - 1);
-  Term midway = t_binary(g, T_FEQ, magnitude(g, excess), half_unit);
+  Term midway = t_binary(g, T_FEQ, magnitude(g, excess), half_unit), wide[3];
   machine_doubt(s->m, t_and(g, applies, midway), "how amdgcn.div.fmas rounds a denormal");
-  Term beyond =
-      t_and(g, t_not(g, f_is_zero(g, dropped)), t_eq(g, t_sign(g, dropped), t_sign(g, excess)));
-  return t_ite(g, t_and(g, midway, beyond),
-               times_power(g, t_binary(g, T_FADD, sum, excess), -scale), twice);
+  for (unsigned i = 0; i < 3; i++)
+    wide[i] = t_convert(g, T_FCONVERT, s->x[i], 2 * s->width);
+  Term once =
+      times_power(g, term_make(g, T_FMA, 2 * s->width, 0, wide[0], wide[1], wide[2]), -scale);
+  return t_ite(g, t_below(g, field(g, sum), 1 + scale), t_convert(g, T_FCONVERT, once, s->width),
+               twice);
 }
 
 // a * b + c, scaled away from 1 if the flag is set. It does not flush its operands in any mode.

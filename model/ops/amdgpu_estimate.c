@@ -16,6 +16,7 @@ static const char documented[] =
     "rcp, rsq and sqrt are fixed functions of a magnitude, within their documented error";
 static const char never_above[] =
     "rcp of a converted integer is not above the correctly rounded reciprocal";
+static const char converges[] = "one Newton step rounds rcp.f32 correctly, as documented";
 
 static Term unknown(Step *s, Term x, uint32_t bits) {
   static const char *const names[] = {
@@ -34,6 +35,22 @@ static Term double_error(Step *s, Term x) {
   return t_sext(g, t_ite(g, t_sign(g, bits), steps, t_zero(g, 31)), 64);
 }
 
+// The manuals say that one Newton step rounds a single's reciprocal correctly. That rules out 33
+// errors, of which LLVM's division minds those at the two greatest odd significands.
+static Term would_not_converge(Graph *g, Term x, Term upward) {
+  Term below_top = t_not(g, f_fraction(g, f_number(g, x)));
+  return t_or(g, t_is_zero(g, below_top), t_and(g, upward, t_eq(g, below_top, t_const(g, 23, 2))));
+}
+
+// Nothing else needs that fact, and errors that depend on the operand cannot be run one by one.
+static bool divides(const Function *function) {
+  for (uint32_t i = 0; function && i < function->blocks.count; i++)
+    EACH (instruction, function->blocks.items[i].instructions)
+      if (strstr(instruction->opcode, "div.fmas") || strstr(instruction->opcode, "DIV_FMAS"))
+        return true;
+  return false;
+}
+
 // LLVM's integer division is wrong with a reciprocal that is one place too high.
 static Term single_error(Step *s, Term x) {
   Graph *g = s->g;
@@ -43,6 +60,11 @@ static Term single_error(Step *s, Term x) {
   if (s->width == 32 && of_integer) {
     machine_assume(s->m, never_above);
     return t_sext(g, t_and(g, errs, t_not(g, upward)), 32);
+  }
+  if (s->width == 32 && parameter(s) == RECIPROCAL &&
+      (divides(s->m->function) || divides(s->m->counterpart))) {
+    machine_assume(s->m, converges);
+    errs = t_and(g, errs, t_not(g, would_not_converge(g, x, upward)));
   }
   int64_t most = s->width == 16 ? HALF_STEPS : 1;
   return t_ite(g, errs, t_ite(g, upward, t_signed(g, 32, most), t_signed(g, 32, -most)),

@@ -12,6 +12,7 @@
 #include "smt/division/by_constant.h"
 #include "smt/division/division.h"
 #include "smt/exhaust/exhaust.h"
+#include "smt/rounding/rounding.h"
 #include "smt/strategy/abstraction.h"
 #include "smt/strategy/choices.h"
 #include "smt/strategy/estimates.h"
@@ -138,6 +139,13 @@ static Answer widening(Attempt *a) {
 static Answer hard_cases(Attempt *a) {
   Witness *witness = is_hopeless(a) ? try_hard_cases(a->g, a->goal, a->deadline) : NULL;
   return witness ? (Answer){.outcome = POSSIBLE, .method = "probe", .witness = witness} : PASS;
+}
+
+static Answer rounding(Attempt *a) {
+  SatLimits limits = {DIVISION_CONFLICTS, after_share(a, 0.9)};
+  return a->profile.has_estimates && impossible_by_rounding(a->g, a->goal, limits)
+             ? (Answer){.outcome = IMPOSSIBLE, .method = "error-analysis+sat"}
+             : PASS;
 }
 
 static Answer algebra(Attempt *a) {
@@ -336,10 +344,10 @@ static Answer case_split(Attempt *a) {
 Answer run_strategies(const SolverOptions *options, Z3Session *z3, const SideSolver *side, Graph *g,
                       Term goal, Effort effort, double deadline) {
   static Strategy *const order[] = {
-      quick_probe,   choices_in_context, estimates,  by_constants, widening, algebra,
-      abstraction,   quotients,          hard_cases, pruning,      merging,  small_diagram,
-      case_split,    short_integers,     short_sat,  second_probe, lemma,    long_integers,
-      large_diagram, all_inputs,         long_sat,   long_test,    NULL};
+      quick_probe,   choices_in_context, estimates,      by_constants, widening,     algebra,
+      abstraction,   quotients,          hard_cases,     rounding,     pruning,      merging,
+      small_diagram, case_split,         short_integers, short_sat,    second_probe, lemma,
+      long_integers, large_diagram,      all_inputs,     long_sat,     long_test,    NULL};
   static Strategy *const glance[] = {quick_probe, choices_in_context, by_constants, widening,
                                      algebra,     abstraction,        quotients,    cheap_sat,
                                      NULL};

@@ -93,11 +93,11 @@ static void a_mistake_shows(void **state) {
                              ENOUGH_FOR_A_MISTAKE) < ENOUGH_FOR_A_MISTAKE);
 }
 
-static void unproved_variants_pass_their_hard_cases(void **state) {
+static void analysed_variants_pass_their_hard_cases(void **state) {
   (void)state;
   EACH_NAMED(entry, catalog_entries()) {
     EACH_NAMED(variant, entry->model->variants) {
-      if (!variant->only_tested)
+      if (!variant->only_tested && !has_word("fdiv32 fdiv64 fsqrt64 udiv64", entry->name))
         continue;
       uint64_t count = count_agreeing(entry, variant, catalog_after(entry), HARD_CASES);
       print_message("%s %s: %" PRIu64 " inputs agree\n", entry->name, variant->name, count);
@@ -109,7 +109,7 @@ static void unproved_variants_pass_their_hard_cases(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_mistake_shows),
-      cmocka_unit_test(unproved_variants_pass_their_hard_cases),
+      cmocka_unit_test(analysed_variants_pass_their_hard_cases),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
