@@ -198,6 +198,12 @@ void load_compiled(Loader *loader) {
   if (!written && recipe->to_assembly && !is_past_limit(error) &&
       load_deaths(loader, text, triple, error))
     return;
+  // A test of one release may call an intrinsic whose signature is another in this one.
+  if (!written && error.message && strstr(error.message, "Intrinsic has incorrect") &&
+      (!outputs.count || outputs.items[0].fate == FATE_REJECTED)) {
+    case_settle(loader_add(loader, "", error.line), VERDICT_UNSUPPORTED, error.message);
+    return;
+  }
   if (!written && (!outputs.count || outputs.items[0].fate == FATE_REJECTED)) {
     case_settle_error(loader_add(loader, "", error.line), error);
     return;

@@ -46,6 +46,7 @@ typedef struct {
   uint32_t first_open; // no batch ahead of this one has a case left to claim
   uint32_t started, loading, batches_done;
   uint64_t cases_done;
+  double wasted; // seconds spent on machine code that was then not decided
 } Pool;
 
 static void finish_if_done(Pool *pool, Work *work) {
@@ -70,10 +71,22 @@ static void load_next(Pool *pool) {
   finish_if_done(pool, &pool->work[index]);
 }
 
+// In a long run, most cases that are not decided at once never are, and they would take most of its
+// time. So each second that is lost on one shortens the wait for the next.
+static double patience_for(const Pool *pool, const Case *item) {
+  const double LEAST = 1, PER_INSTRUCTION = 0.002, whole = item->options.timeout;
+  if (pool->request->timeout_given || !item->after || !item->after->is_assembly)
+    return whole;
+  double least = LEAST + PER_INSTRUCTION * function_size(item->after);
+  return MIN(whole, MAX(least, whole / (1 + pool->wasted / DEFAULT_TIMEOUT * 2)));
+}
+
 static void conclude(Pool *pool, Place place, Twins *twins, Solver *solver) {
   Work *work = place.work;
   Case item = work->cases.items[place.index];
   const Result *shared = twins ? twins->result : NULL;
+  double whole = item.options.timeout;
+  item.options.timeout = patience_for(pool, &item);
   g_mutex_unlock(&pool->lock);
   Arena *arena = arena_new();
   if (shared) {
@@ -83,10 +96,13 @@ static void conclude(Pool *pool, Place place, Twins *twins, Solver *solver) {
     case_decide(arena, solver, &item);
     confirm_result(arena, item.before, item.after, &item.options, &item.result);
   }
+  item.options.timeout = whole;
   blame_case(arena, solver, pool->request, &item);
   Result own = item.result;
   base_weigh(arena, solver, pool->request, &pool->batches.items[work - pool->work], &item);
   g_mutex_lock(&pool->lock);
+  if (item.after && item.after->is_assembly && verdict_exit_code(own.verdict) == 3)
+    pool->wasted += own.seconds;
   if (twins && !shared) {
     own = result_copy(pool->arena, own);
     twins->result = arena_copy(pool->arena, &own, sizeof own);

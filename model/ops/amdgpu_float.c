@@ -93,6 +93,15 @@ static Term transcendental(Step *s) {
 static const char fixed[] = "each approximate instruction is one fixed function";
 static const char bounded[] = "exp2 and log are fixed functions, within their documented error";
 
+// It is made for code that flushes denormals, and says nothing of others.
+static Term fast_quotient(Step *s) {
+  Graph *g = s->g;
+  const Term values[] = {s->x[0], s->x[1], t_binary(g, T_FDIV, s->x[0], s->x[1])};
+  for (size_t i = 0; i < COUNT_OF(values); i++)
+    machine_doubt(s->m, t_ne(g, f_flush(g, values[i]), values[i]), "a denormal in fdiv.fast");
+  return transcendental(s);
+}
+
 static const Operation operations[] = {
     {ELEMENTWISE("G_AMDGPU_CVT_F32_UBYTE0", "g=i", convert_byte, 0)},
     {ELEMENTWISE("G_AMDGPU_CVT_F32_UBYTE1", "g=i", convert_byte, 1)},
@@ -117,7 +126,7 @@ static const Operation operations[] = {
     {FLOATING("llvm.amdgcn.cos", "f=f", transcendental, 0), .assumes = fixed},
     {FLOATING("llvm.amdgcn.rcp.legacy", "f=f", transcendental, 0), .assumes = fixed},
     {FLOATING("llvm.amdgcn.rsq.clamp", "f=f", transcendental, 0), .assumes = fixed},
-    {FLOATING("llvm.amdgcn.fdiv.fast", "f=ff", transcendental, 0), .assumes = fixed},
+    {FLOATING("llvm.amdgcn.fdiv.fast", "f=ff", fast_quotient, 0), .assumes = fixed},
 };
 
 const Family amdgpu_float_family = {"amdgpu", "amdgpu", operations, COUNT_OF(operations)};

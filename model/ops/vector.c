@@ -125,8 +125,9 @@ static void reduce(Step *s) {
 static Element strict_extreme(Step *s, Element a, Element b) {
   Value in[] = {value_scalar(s->g, a), value_scalar(s->g, b)};
   const char *opcode = strstr(s->operation->opcode, "MAX") ? "G_FMAXNUM_IEEE" : "G_FMINNUM_IEEE";
-  Element result =
-      operation_call(s->m, opcode, s->instruction->flags & FLAG_NNAN, in[0].type, in, 2).at[0];
+  Element result = operation_call(s->m, opcode, s->instruction->flags & (FLAG_NNAN | FLAG_NINF),
+                                  in[0].type, in, 2)
+                       .at[0];
   return (Element){f_any_nan(s->m, f_number(s->g, result.bits), true), result.poison};
 }
 

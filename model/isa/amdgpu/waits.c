@@ -255,10 +255,11 @@ static void scan_instruction(Scan *scan, const Instruction *instruction) {
     scan->now.age[STORE][ANY] = UNORDERED;
 }
 
-// GFX7 and GFX8 reach global memory by flat instructions, which then never touch LDS.
+// GFX7 and GFX8 reach global memory by flat instructions, which then never touch LDS. A work-group
+// that is split over compute units has none.
 static bool flat_may_be_local(const Processor *p) {
   const Chip *chip = chip_of(p);
-  return source_accesses(p, FLAT_SPACE) &&
+  return source_accesses(p, FLAT_SPACE) && !processor_has_feature(p, "tgsplit") &&
          (chip->generation >= 9 || (chip->kind != KERNEL && !source_accesses(p, GLOBAL_SPACE) &&
                                     !source_accesses(p, CONSTANT_SPACE)));
 }
