@@ -8,10 +8,11 @@
 #include "harness/read/read.h"
 #include "harness/run/process.h"
 #include "model/base/clock.h"
+#include "model/exec/flow.h"
 
 #include <glib.h>
 
-enum { SHRINK_ROUNDS = 8, SHRINKS_AT_ONCE = 10, CRASHES_AT_ONCE = 3 };
+enum { SHRINK_ROUNDS = 8, SHRINKS_AT_ONCE = 10, CRASHES_AT_ONCE = 3, LOOP_SECONDS = 5 };
 
 const char *ir_test_file(Arena *arena, const char *flags, const char *module) {
   return arena_printf(arena, "; RUN: llc %s %%s -o -\n%s",
@@ -107,8 +108,12 @@ static const char *compile_all(IrBatch *batch, Specimen *specimens, uint32_t cou
   if (cases.count != count && count > 1)
     return compile_all(batch, specimens, count / 2)
                ?: compile_all(batch, specimens + count / 2, count - count / 2);
-  for (uint32_t i = 0; i < count; i++)
-    specimens[i].item = cases.items[i];
+  for (uint32_t i = 0; i < count; i++) {
+    Case *item = &specimens[i].item;
+    *item = cases.items[i];
+    if (!item->settled && flow_of(arena, item->before).loops.count)
+      item->options.timeout = MAX(item->options.timeout, MIN(LOOP_SECONDS, 25 * options->timeout));
+  }
   return NULL;
 }
 
@@ -179,11 +184,12 @@ static const char *file_of(const IrBatch *batch, const Specimen *specimen) {
 
 const char *ir_batch_run(IrBatch *batch) {
   const char *error = compile_all(batch, batch->specimens.items, batch->specimens.count);
-  EACH (specimen, batch->specimens) {
-    if (error || clock_seconds() >= batch->deadline)
-      return error;
-    trial_check(batch->arena, batch->solver, &specimen->item);
-  }
+  if (error)
+    return error;
+  uint32_t checked = 0, count = batch->specimens.count;
+  while (checked < count && clock_seconds() < batch->deadline)
+    trial_check(batch->arena, batch->solver, &batch->specimens.items[checked++].item);
+  batch->specimens.count = checked;
   error = shrink_failures(batch);
   EACH (specimen, batch->specimens) {
     ir_suspects_learn(batch->testbed->ir_suspects, batch->pipeline.selector, &specimen->sketch,
@@ -195,7 +201,7 @@ const char *ir_batch_run(IrBatch *batch) {
                 ?: ir_weigh(batch->arena, batch->testbed->options, batch->solver,
                             file_of(batch, specimen), &specimen->item);
   }
-  batch->finished = !error;
+  batch->finished = !error && checked == count;
   return error;
 }
 

@@ -26,10 +26,10 @@ typedef struct {
 // Leaves out a program that is not valid, and mostly one that is expected to fail. Without an
 // `opcode`, it counts under its last line. Returns whether it was added.
 bool ir_batch_add(IrBatch *batch, Generator *g, Specimen specimen);
-// A program that fails is replaced by the least part of it that fails alike. Returns NULL, or why
-// llc could not be run.
+// Keeps the programs that were checked by the deadline. One that fails is replaced by the least
+// part of it that fails alike. Returns NULL, or why llc could not be run.
 const char *ir_batch_run(IrBatch *batch);
-// Needs journal_begin(), and a batch that has finished.
+// Needs journal_begin(), and a batch that has run without an error.
 void ir_batch_store(const IrBatch *batch, Journal *journal, const char *origin);
 
 // A test file with a RUN line, of one program or of a module.

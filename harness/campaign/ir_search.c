@@ -92,7 +92,7 @@ static void run_input(Arena *arena, void *context, const char *input, uint8_t *c
   }
   if (batch.specimens.count && !journal_error(journal))
     journal_fail(journal, ir_batch_run(&batch));
-  if (batch.finished)
+  if (batch.specimens.count && !journal_error(journal))
     store_batch(&batch, spell);
   EACH (text, texts)
     spell_mark(spell, *text, counters);

@@ -226,13 +226,14 @@ static void run_ir_round(Arena *arena, Sweep *sweep, Solver *solver, const Round
   Series *series = round->series;
   IrBatch batch = {arena, series->testbed, solver, .deadline = deadline};
   ir_round_fill(&batch, series->number, series->depth, round->end);
-  journal_fail(sweep->journal, ir_batch_run(&batch));
-  if (batch.finished) {
-    Folder *folder = journal_begin(sweep->journal);
+  const char *error = ir_batch_run(&batch);
+  journal_fail(sweep->journal, error);
+  Folder *folder = journal_begin(sweep->journal);
+  if (!error)
     ir_batch_store(&batch, sweep->journal, "sweep");
+  if (batch.finished)
     record_depth(folder, series->plan, series->name, round->end);
-    journal_end(sweep->journal);
-  }
+  journal_end(sweep->journal);
   release(sweep, round, batch.finished);
 }
 

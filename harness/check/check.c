@@ -189,7 +189,8 @@ static Result search_undef_results(Question question, Result proof) {
 // answer found in time can still be replayed and explained.
 static Allowance allowance_for(double start, double timeout) {
   const double GRACE_SECONDS = 3, GRACE_SHARE = 0.1;
-  double seconds = timeout > 0 ? timeout * (1 + GRACE_SHARE) + GRACE_SECONDS : INFINITY;
+  double seconds =
+      timeout > 0 ? timeout * (1 + GRACE_SHARE) + fmin(GRACE_SECONDS, 20 * timeout) : INFINITY;
   return (Allowance){.deadline = start + seconds, .terms = 2 * MAX_TERMS};
 }
 

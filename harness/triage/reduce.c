@@ -158,7 +158,7 @@ static bool is_long(const Program *program) {
 }
 
 static bool is_quick_or_long(const Program *program) {
-  return is_quick(program) || is_long(program);
+  return is_quick(program) || (is_long(program) && !text_is_sketch(program->text));
 }
 
 // It is not needed for what our own edits have printed.
