@@ -228,12 +228,12 @@ static const char *subject_in_code(Arena *arena, const Case *item, const Cause *
                                       : "integer");
 }
 
-// The combiners of all targets share their rules, and SelectionDAG has most of its own in common.
-static const char *stage_of(const char *pass) {
-  const char *range = strstr(pass, "..");
-  const char *selector = strstr(pass, "-isel");
+// The combiners of all targets share their rules. Old releases have one name for every selector.
+static const char *stage_of(Arena *arena, const Case *item, const char *pass) {
+  const char *range = strstr(pass, ".."), *selector = strstr(pass, "-isel");
+  const char *triple = item->options.triple ?: "";
   if (selector && (!range || selector < range))
-    return "isel";
+    return arena_printf(arena, "isel of %.*s", (int)strcspn(triple, "-"), triple);
   return g_str_has_suffix(pass, "-combiner") ? "combiner" : pass;
 }
 
@@ -260,7 +260,7 @@ Cause cause_of(Arena *arena, const Case *item) {
   }
   if (verdict == VERDICT_REFUTED && !g_strcmp0(item->result.kind, "undefined"))
     cause.promise = broken_promise(item);
-  cause.key = arena_printf(arena, "%s: %s: %s", stage_of(cause.pass), fault, subject);
+  cause.key = arena_printf(arena, "%s: %s: %s", stage_of(arena, item, cause.pass), fault, subject);
   return cause;
 }
 

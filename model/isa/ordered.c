@@ -229,6 +229,7 @@ static Candidates updated_by(Act *a, Term address, uint32_t size, uint32_t stren
     if (!stores || c->site->kind != SITE_LOAD || 8 * size > a->p->address_width ||
         strength & LIBRARY)
       PUSH(a->g->arena, candidates, *c);
+  processor_doubt_effects(a->p, any_of(a->g, candidates));
   demand_here(a, any_of(a->g, candidates), "an atomic update that before does not make there");
   return candidates;
 }

@@ -110,6 +110,9 @@ void processor_clobber(Processor *p, Bitfield field);
 
 // The code is wrong if this does not hold on the current path.
 void processor_demand(Processor *p, Term condition, const char *otherwise);
+// Refutes nothing where `they_match` fails, unless it is plain which access of the code stands for
+// which volatile or atomic one of the IR.
+void processor_doubt_effects(Processor *p, Term they_match);
 // What the ABI or the hardware promises of the inputs.
 void processor_given(Processor *p, Term condition);
 void processor_given_aligned(Processor *p, Term address, uint64_t align);

@@ -92,6 +92,12 @@ bool bfloat_apply(Machine *m, const Operation *operation, const Instruction *ins
                   const Value *in, Value *out) {
   if (!has_bfloats(instruction, in, out) || !starts_with(operation->opcode, "G_"))
     return false;
+  // Its steps would take the elements for halves.
+  if (starts_with(operation->opcode, "G_VECREDUCE_")) {
+    machine_fail(m, "%s of bfloats", operation->opcode);
+    out[0] = value_cast(m->g, value_of(m->g, t_zero(m->g, type_size(out[0].type))), out[0].type);
+    return true;
+  }
   bool computes = operation->each && strpbrk(operation->signature, "fg");
   if (!instruction->uses.count || is_named(operation, "G_FCONSTANT") ||
       !(computes || (is_named(operation, "G_SELECT") && instruction->flags)) ||

@@ -87,9 +87,12 @@ bool answer_unshared_call(Run *run, Term address, bool is_tail) {
 void expect_surroundings(Pairing *pairing, Surroundings expected, Sight sight, const char *where) {
   Graph *g = pairing->g;
   Machine *m = pairing->after;
-  if (expected.position != m->positions[STREAM_EFFECTS])
-    processor_demand(pairing->run.p, t_eq(g, expected.position, m->positions[STREAM_EFFECTS]),
+  if (expected.position != m->positions[STREAM_EFFECTS]) {
+    Term same = t_eq(g, expected.position, m->positions[STREAM_EFFECTS]);
+    processor_doubt_effects(pairing->run.p, same);
+    processor_demand(pairing->run.p, same,
                      arena_printf(g->arena, "%s after other effects than before has", where));
+  }
   for (int bit = 0; bit < MODE_COUNT; bit++)
     processor_demand(pairing->run.p, t_eq(g, expected.mode[bit], m->mode[bit]),
                      "another denormal mode than before has");
