@@ -50,7 +50,7 @@ own_source() {
   local triple=$1-linux-gnu file includes
   read -ra includes <<<"$(pkg-config --cflags glib-2.0) -isystem $(llvm-config-22 --includedir)"
   mkdir "$tmp/$1"
-  git ls-files 'model/*.c' 'smt/*.c' 'harness/*.c' | while read -r file; do
+  git ls-files 'model/*.c' 'smt/*.c' 'harness/*.c' | awk -v n="${EVERY:-1}" 'NR % n == 0' | while read -r file; do
     echo "$file -o $tmp/$1/${file//\//_}.bc"
   done | xargs -L 1 -P 2 "$clang" --target="$triple" -O2 -std=c11 -D_GNU_SOURCE -w -c -emit-llvm \
     -DLOWPROOF_VERSION='""' -I. "${includes[@]}" -isystem "/usr/$triple/include" -idirafter /usr/include \
@@ -63,6 +63,7 @@ programs() {
   for target in ${TARGETS:-x86_64 aarch64 riscv64}; do
     own_source "$target"
     timed "$lowproof" prove --json --jobs 2 --llc "$llc" "$tmp/$target"/*.bc
+    [[ ! ${KEEP-} ]] || cp "$tmp/out" "$KEEP/programs-$target.json"
     read -r functions proved bounded refuted < <(jq -rs 'map(.verdict) | length as $all
       | def count(test): map(select(test)) | length;
       [$all, 100 * count(. == "proved") / $all, 100 * count(IN("proved", "bounded")) / $all,

@@ -23,7 +23,7 @@ check() {
 }
 
 checked=0
-while IFS=$'\t' read -r name verdict bad good flags; do
+while IFS=$'\t' read -r name verdict bad good flags _; do
   extra=()
   [[ $flags == - ]] || read -ra extra <<<"$flags"
   for version in ${bad//,/ }; do
