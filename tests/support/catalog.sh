@@ -33,13 +33,13 @@ check_mistakes_are_refuted() {
   done
 }
 
-# What the installed compiler makes of `before` gets the same verdict as `after`, but for the three
+# What the installed compiler makes of `before` gets the same verdict as `after`, but for the two
 # sequences that need a better estimate than the hardware promises.
 check_compiler_refines_before() {
   local entry verdict
   for entry; do
     verdict=$(expected_verdict "$entry")
-    [[ $entry != @(fdiv32|fdiv64|fsqrt64) ]] || verdict=unsupported
+    [[ $entry != @(fdiv64|fsqrt64) ]] || verdict=unsupported
     run 0 lowproof prove --json --allow-unproved --timeout 600 --llc llc-22 --opt opt-22 \
       "lowerings/$entry"/before.*
     verdicts_are "$verdict"

@@ -26,10 +26,13 @@ sed 's/^body:/machineFunctionInfo:\n  mode: {fp32-input-denormals: false, fp32-o
 divide "$tmp/flushed.mir" 0x3f800000 0xff000000 0x80000000
 divide "$tmp/flushed.mir" 0x3f800000 0x1 0x7f800000
 
-# llc's sequence is wrong only with a reciprocal that is not correctly rounded.
-run 3 lowproof prove --json --llc llc-22 "$tmp/flushed.mir"
+# llc's f32 sequence needs what the manual says of a Newton step, and the f64 one needs more.
+run 0 lowproof prove --json --llc llc-22 "$tmp/flushed.mir"
+json_is .verdict proved
+out_has "one Newton step rounds rcp.f32 correctly"
+run 3 lowproof prove --json --llc llc-22 lowerings/fdiv64/before.mir
 json_is .verdict unsupported
-out_has "wrong if the error of rcp.f32 at 0x3fffffff is"
+out_has "wrong if the error of rcp.f64 at"
 
 # With a constant divisor the probe meets such a tie at once. It must not become a refutation.
 sed 's/^\( *%b:_(s64) =\).*/\1 G_FCONSTANT double 98.0/' lowerings/fdiv64/before.mir >"$tmp/by-98.mir"
