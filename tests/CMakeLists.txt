@@ -24,6 +24,9 @@ foreach(path IN LISTS tests)
     ENVIRONMENT "LOWPROOF=${PROJECT_BINARY_DIR}/lowproof;G_SLICE=always-malloc")
 endforeach()
 
+# The longest start first, so that no core is idle at the end.
+set_tests_properties(release_known_bugs harness_check_code PROPERTIES COST 100)
+
 # ci/fuzz-parsers links these with libFuzzer. They are named here so that clang-tidy has their flags.
 file(GLOB fuzz_targets CONFIGURE_DEPENDS fuzz/*.c)
 add_library(fuzz_targets OBJECT EXCLUDE_FROM_ALL ${fuzz_targets})
