@@ -42,7 +42,8 @@ static void add_slots(const Machine *m, Anchors *anchors) {
 static Term is_anchored(Graph *g, Anchor own, Anchors known, bool *is_named) {
   enum { MAX_COMPARISONS = 64 };
   EACH (other, known)
-    if (other->base == own.base && (other->guard == own.guard || term_is_ones(g, other->guard)) &&
+    if (other->base == own.base && (own.base || other->fact->number == own.fact->number) &&
+        (other->guard == own.guard || term_is_ones(g, other->guard)) &&
         !strcmp(other->fact->text, own.fact->text))
       return t_bool(g, true);
   Term any = t_bool(g, false);
