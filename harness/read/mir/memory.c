@@ -179,7 +179,7 @@ void mir_memory_operand(MirParser *parser, Instruction *instruction) {
     object->align = MAX(object->align, base_align);
   }
   Type pointer = pointer_of(parser, instruction);
-  if (base.name && pointer.pointer)
+  if (base.name && (pointer.pointer || offset))
     claim(parser, &claims, "base", base.name, offset);
   claim_promises(parser, &memory, pointer, base, &claims);
   EACH (fact, claims) {
