@@ -1,6 +1,7 @@
 // AMDGPU's estimates of a reciprocal, a root and a reciprocal root. Each is the rounded result,
 // nudged by an unknown function of the operand, as far as AMD's manuals allow: 0.51 ULP for a half,
 // 1 for a single and 2^29 for a double.
+#include "model/ops/amdgpu_values.h"
 #include "model/ops/floats.h"
 #include "model/ops/ops.h"
 
@@ -43,12 +44,9 @@ static Term would_not_converge(Graph *g, Term x, Term upward) {
 }
 
 // Nothing else needs that fact, and errors that depend on the operand cannot be run one by one.
-static bool divides(const Function *function) {
-  for (uint32_t i = 0; function && i < function->blocks.count; i++)
-    EACH (instruction, function->blocks.items[i].instructions)
-      if (strstr(instruction->opcode, "div.fmas") || strstr(instruction->opcode, "DIV_FMAS"))
-        return true;
-  return false;
+static bool divides(const Machine *m) {
+  static const char last_step[] = "llvm.amdgcn.div.fmas";
+  return has_opcode_ending(m->function, last_step) || has_opcode_ending(m->counterpart, last_step);
 }
 
 // LLVM's integer division is wrong with a reciprocal that is one place too high.
@@ -61,8 +59,7 @@ static Term single_error(Step *s, Term x) {
     machine_assume(s->m, never_above);
     return t_sext(g, t_and(g, errs, t_not(g, upward)), 32);
   }
-  if (s->width == 32 && parameter(s) == RECIPROCAL &&
-      (divides(s->m->function) || divides(s->m->counterpart))) {
+  if (s->width == 32 && parameter(s) == RECIPROCAL && divides(s->m)) {
     machine_assume(s->m, converges);
     errs = t_and(g, errs, t_not(g, would_not_converge(g, x, upward)));
   }

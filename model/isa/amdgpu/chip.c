@@ -1,6 +1,7 @@
 // Which processor the code is for, and how it is set up when the function starts. From LLVM's "User
 // Guide for AMDGPU Backend": "Processors", "Target Features" and "Kernel Descriptor".
 #include "model/isa/amdgpu/amdgpu.h"
+#include "model/ops/amdgpu_values.h"
 
 #include <stdlib.h>
 
@@ -65,12 +66,7 @@ bool source_accesses(const Processor *p, uint32_t space) {
 }
 
 bool source_calls(const Processor *p, const char *intrinsic) {
-  EACH (block, p->source->blocks)
-    EACH (instruction, block->instructions)
-      if (starts_with(instruction->opcode, "llvm.amdgcn.") &&
-          !strcmp(instruction->opcode + strlen("llvm.amdgcn."), intrinsic))
-        return true;
-  return false;
+  return has_opcode_ending(p->source, arena_printf(p->g->arena, "llvm.amdgcn.%s", intrinsic));
 }
 
 static bool attribute_or(const Processor *p, const char *name, bool otherwise) {

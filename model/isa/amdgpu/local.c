@@ -3,6 +3,7 @@
 // this guesses llc's: by alignment, then by size, then by name.
 #include "model/isa/amdgpu/amdgpu.h"
 #include "model/memory/object.h"
+#include "model/ops/amdgpu_values.h"
 
 #include <stdlib.h>
 
@@ -34,14 +35,6 @@ static bool is_named_in_code(const Processor *p, const Global *global) {
   return false;
 }
 
-static bool source_has_call(const Processor *p) {
-  EACH (block, p->source->blocks)
-    EACH (instruction, block->instructions)
-      if (!strcmp(instruction->opcode, "CALL"))
-        return true;
-  return false;
-}
-
 void lay_out_local_memory(Processor *p) {
   Graph *g = p->g;
   Globals locals = {0};
@@ -50,7 +43,7 @@ void lay_out_local_memory(Processor *p) {
       PUSH(g->arena, locals, *global);
   if (!locals.count)
     return;
-  if (is_callable(p) || source_has_call(p))
+  if (is_callable(p) || has_opcode_ending(p->source, "CALL"))
     machine_fail(p->m, "a variable in LDS that several functions may share");
   qsort(locals.items, locals.count, sizeof *locals.items, compare_globals);
   uint64_t end = 0;
