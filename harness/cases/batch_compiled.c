@@ -171,6 +171,33 @@ static bool load_deaths(Loader *loader, const char *text, const char *triple, Di
   return any;
 }
 
+// A test of one release may call an intrinsic whose signature is another in this one.
+static void settle_unread(Case *item, Diagnostic error) {
+  if (error.message && strstr(error.message, "Intrinsic has incorrect"))
+    case_settle(item, VERDICT_UNSUPPORTED, error.message);
+  else
+    case_settle_error(item, error);
+}
+
+// llc removes a function that needs a feature which the processor lacks, and puts null in its
+// place.
+static Strings removed_functions(const Loader *loader, CompiledFunctions outputs,
+                                 GHashTable *functions) {
+  Strings names = {0};
+  EACH (output, outputs)
+    if (output->fate == FATE_ABSENT && loader->batch->common.compiler->tool == TOOL_LLC &&
+        !may_be_dropped(g_hash_table_lookup(functions, output->name), TOOL_LLC))
+      PUSH(loader->arena, names, output->name);
+  return names;
+}
+
+static void settle_if_reaches(const Loader *loader, Case *item, Strings removed) {
+  EACH (name, removed)
+    if (!item->settled && item->before && function_global(item->before, *name))
+      case_settle(item, VERDICT_UNSUPPORTED,
+                  arena_printf(loader->arena, "a use of @%s, which the compiler removed", *name));
+}
+
 void load_compiled(Loader *loader) {
   const Batch *batch = loader->batch;
   const Recipe *recipe = &batch->recipe;
@@ -198,14 +225,8 @@ void load_compiled(Loader *loader) {
   if (!written && recipe->to_assembly && !is_past_limit(error) &&
       load_deaths(loader, text, triple, error))
     return;
-  // A test of one release may call an intrinsic whose signature is another in this one.
-  if (!written && error.message && strstr(error.message, "Intrinsic has incorrect") &&
-      (!outputs.count || outputs.items[0].fate == FATE_REJECTED)) {
-    case_settle(loader_add(loader, "", error.line), VERDICT_UNSUPPORTED, error.message);
-    return;
-  }
   if (!written && (!outputs.count || outputs.items[0].fate == FATE_REJECTED)) {
-    case_settle_error(loader_add(loader, "", error.line), error);
+    settle_unread(loader_add(loader, "", error.line), error);
     return;
   }
   if (recipe->compiles_before)
@@ -213,6 +234,7 @@ void load_compiled(Loader *loader) {
   EarlyStages early = compile_early_stages(loader, text, inputs, triple);
 
   g_autoptr(GHashTable) functions = functions_by_name(written);
+  Strings removed = removed_functions(loader, outputs, functions);
   for (uint32_t i = 0; i < outputs.count; i++) {
     const Compiled *after = &outputs.items[i], *ahead = inputs.count ? &inputs.items[i] : NULL;
     const Function *function = g_hash_table_lookup(functions, after->name);
@@ -234,6 +256,7 @@ void load_compiled(Loader *loader) {
                   after->fate == FATE_REJECTED ? after->message : recipe->obstacle);
     else
       take_compiled(loader, item, &before, after);
+    settle_if_reaches(loader, item, removed);
     if (ahead && recipe->from_input)
       add_stages(loader, item, output_at(early.read, i) ?: &own, output_at(early.translated, i),
                  ahead, after);

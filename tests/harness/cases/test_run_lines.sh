@@ -62,3 +62,24 @@ err_has 'proved 2 of 4 functions (50.0%), with 6 of 12 instructions (50.0%)'
 printf '%s\n' 'define i128* @f({i8, i128}* %p) {' '%q = getelementptr {i8, i128}, {i8, i128}* %p, i32 0, i32 1' \
   'ret i128* %q }' >"$tmp/layout.ll"
 for llc in llc-14 llc-22; do run 0 lowproof prove --llc $llc "$tmp/layout.ll" -- -mtriple=x86_64; done
+
+# llc puts null in place of a function that the processor cannot run. Its callers are not at fault.
+cat >"$tmp/removed.ll" <<'END'
+define void @newer() "target-features"="+gfx11-insts" { ret void }
+define void @caller() {
+  call void @newer()
+  ret void
+}
+define i32 @other(i32 %x) { ret i32 %x }
+END
+run 3 lowproof prove --llc llc-22 --json "$tmp/removed.ll" -- -mtriple=amdgcn -mcpu=gfx900
+json_is .verdict 'unsupported unsupported proved'
+out_has 'a use of @newer, which the compiler removed'
+
+# An intrinsic may have had another signature in the release that a test was written for.
+printf '%s\n' 'declare i32 @llvm.amdgcn.workitem.id.x(i8)' 'define i32 @f() {' \
+  '%r = call i32 @llvm.amdgcn.workitem.id.x(i8 0)' 'ret i32 %r }' >"$tmp/signature.ll"
+run 3 lowproof prove --llc llc-22 "$tmp/signature.ll" -- -mtriple=amdgcn
+out_has 'Intrinsic has incorrect'
+sed -i 's/ret i32 %r/ret i32 %s/' "$tmp/signature.ll"
+run 2 lowproof prove --llc llc-22 "$tmp/signature.ll" -- -mtriple=amdgcn
