@@ -195,10 +195,11 @@ static uint64_t code_object_version(const Machine *m) {
 Element aperture_of(Step *s, uint32_t address_space) {
   Machine *m = s->m;
   bool is_local = address_space == LOCAL;
-  // The IR translator keeps the cast, so there the aperture needs only a name.
-  bool is_translated = chip_generation(m) < 9 && has_lanes(m) &&
-                       (m->function->is_mir || (m->counterpart && m->counterpart->is_mir));
-  if (is_translated)
+  // The IR translator keeps the cast, so there the aperture needs only a name. The legalizer loads
+  // it.
+  const Function *mir = m->function->is_mir ? m->function : m->counterpart;
+  bool is_translated = chip_generation(m) < 9 && has_lanes(m) && mir && mir->is_mir;
+  if (is_translated && mir->legalized)
     machine_doubt(m, t_bool(s->g, true), "an aperture before GFX9");
   if (chip_generation(m) >= 9 || is_translated || (m->function->is_ir && !has_lanes(m))) {
     Term base = machine_input(m, is_local ? "$src_shared_base" : "$src_private_base", 64);

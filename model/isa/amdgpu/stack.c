@@ -85,12 +85,31 @@ void demand_flat_base(Processor *p) {
     machine_fail(p->m, "flat scratch whose base is not known");
 }
 
+static bool makes_private_pointer(const Function *source) {
+  EACH (block, source->blocks)
+    EACH (instruction, block->instructions) {
+      if (!has_word("G_CONSTANT G_INTTOPTR G_ADDRSPACE_CAST", instruction->opcode))
+        continue;
+      Type type = source->registers.items[instruction->defs.items[0].index].type;
+      if (type.pointer && type.address_space == PRIVATE_MEMORY)
+        return true;
+    }
+  return false;
+}
+
 // The stack of a kernel or a shader starts at 0. What the IR reaches by a pointer that it is given
-// is no part of that.
+// is no part of that, but beside such accesses one to a constant address is a spill.
 Term private_address(Act *a, Term address) {
   Processor *p = a->p;
+  if (is_callable(p))
+    return address;
   bool is_own = p->source->stack.count || !source_accesses(p, PRIVATE_MEMORY);
-  return !is_callable(p) && is_own ? t_add(a->g, p->areas.items[0].root, address) : address;
+  if (!is_own && term_is_const(a->g, address)) {
+    is_own = !makes_private_pointer(p->source);
+    if (!is_own)
+      machine_doubt(a->m, is_active(a), "a constant private address that may be that of a spill");
+  }
+  return is_own ? t_add(a->g, p->areas.items[0].root, address) : address;
 }
 
 // Lanes that are off on entry have private memory too, in which their registers are saved.
