@@ -35,6 +35,7 @@ typedef struct {
   Solver *solver;
   GRand *random;
   GHashTable *seen;
+  GHashTable *behaviours;                // by the digest of an object file
   const char *object, *driver, *program; // paths
   LIST(Rule) rules[LANGUAGES];
   LIST(Seed) seeds[LANGUAGES];
@@ -54,17 +55,32 @@ static const char *output_of(Arena *arena, Strings words, const char *input) {
   return result.output;
 }
 
-// What the driver prints, or NULL if llc or the linker refuses the text.
+static const char *behaviour_of_object(const Test *test, Arena *arena) {
+  Strings link = WORDS(arena, "ld.lld-22", test->object, test->driver, "-o", test->program);
+  if (!process_succeeded(run(arena, link, NULL)))
+    return NULL;
+  ProcessResult result = run(arena, WORDS(arena, "qemu-aarch64", test->program), NULL);
+  return process_succeeded(result) ? arena_strdup(test->arena, result.output) : "a crash";
+}
+
+// What the driver prints, or NULL if llc or the linker refuses the text. Most mutants that pass
+// compile to the bytes of an earlier one, which need not run again.
 static const char *behaviour_of(const Test *test, Arena *arena, int language, const char *text) {
-  Strings compile = WORDS(arena, "llc-22", "-filetype=obj", "-o", test->object);
+  Strings compile =
+      WORDS(arena, "llc-22", "-disable-symbolication", "-filetype=obj", "-o", test->object);
   if (language == MIR)
     words_append(arena, &compile,
                  WORDS(arena, "-x=mir", "-global-isel", "-start-after=irtranslator"));
-  Strings link = WORDS(arena, "ld.lld-22", test->object, test->driver, "-o", test->program);
-  if (!process_succeeded(run(arena, compile, text)) || !process_succeeded(run(arena, link, NULL)))
+  g_autofree char *bytes = NULL;
+  gsize size;
+  if (!process_succeeded(run(arena, compile, text)) ||
+      !g_file_get_contents(test->object, &bytes, &size, NULL))
     return NULL;
-  ProcessResult result = run(arena, WORDS(arena, "qemu-aarch64", test->program), NULL);
-  return process_succeeded(result) ? result.output : "a crash";
+  g_autofree char *digest = g_compute_checksum_for_data(G_CHECKSUM_SHA1, (guchar *)bytes, size);
+  if (!g_hash_table_contains(test->behaviours, digest))
+    g_hash_table_insert(test->behaviours, g_strdup(digest),
+                        (char *)behaviour_of_object(test, arena));
+  return g_hash_table_lookup(test->behaviours, digest);
 }
 
 static const Function *function_in(Arena *arena, const char *text) {
@@ -255,10 +271,13 @@ int main(int count, char **arguments) {
   g_autofree char *folder = g_dir_make_tmp("lowproof-mutants-XXXXXX", NULL);
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
   g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr(GHashTable) behaviours = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  Knowledge *knowledge = knowledge_new();
   Test test = {arena,
-               solver_new((SolverOptions){.jobs = 1}),
+               solver_new((SolverOptions){knowledge, .jobs = 1}),
                random,
                seen,
+               behaviours,
                arena_printf(arena, "%s/f.o", folder),
                arena_printf(arena, "%s/driver.o", folder),
                .program = arena_printf(arena, "%s/program", folder)};
@@ -270,6 +289,7 @@ int main(int count, char **arguments) {
   g_remove(test.program);
   g_rmdir(folder);
   solver_free(test.solver);
+  knowledge_free(knowledge);
   arena_free(arena);
   return status;
 }
