@@ -287,6 +287,42 @@ static Answer all_inputs(Attempt *a) {
   return unless_spurious(a, answer);
 }
 
+// The only input of the goal, if that is as wide as a single. Else 0.
+static Term sole_single(Graph *g, Term goal) {
+  Terms cone = term_cone(g, g->arena, &goal, 1);
+  Term input = 0;
+  EACH (t, cone) {
+    Node node = term_node(g, *t);
+    if (node.op != T_LEAF || g->leaves.items[node.aux].role != ROLE_INPUT)
+      continue;
+    if (input || node.width != 32)
+      return 0;
+    input = *t;
+  }
+  return input;
+}
+
+// Error analysis stops where a residual may underflow. Such small inputs are few enough to run.
+static Answer rounding_and_denormals(Attempt *a) {
+  static const uint32_t small_bits[] = {17, 23};
+  Graph *g = a->g;
+  Term input = a->profile.has_estimates && a->effort == EFFORT_FULL ? sole_single(g, a->goal) : 0;
+  for (size_t i = 0; input && i < COUNT_OF(small_bits); i++) {
+    Term high = t_mask(g, 32, small_bits[i], 31 - small_bits[i]);
+    Attempt large = *a, small = *a;
+    large.goal = t_and(g, a->goal, t_not(g, t_is_zero(g, t_and(g, input, high))));
+    if (rounding(&large).outcome != IMPOSSIBLE)
+      continue;
+    term_substitute(g, &small.goal, 1, &input, &(Term){t_and(g, input, t_not(g, high))}, 1);
+    small.profile = profile_of(g, small.goal);
+    Answer answer = all_inputs(&small);
+    return answer.outcome == IMPOSSIBLE
+               ? named(answer, arena_printf(g->arena, "error-analysis+sat+%s", answer.method))
+               : PASS;
+  }
+  return PASS;
+}
+
 static Answer long_sat(Attempt *a) {
   if (a->patient)
     return run_sat(a, -1, after_share(a, is_hopeless(a) ? 0.05 : 0.9));
@@ -343,11 +379,31 @@ static Answer case_split(Attempt *a) {
 
 Answer run_strategies(const SolverOptions *options, Z3Session *z3, const SideSolver *side, Graph *g,
                       Term goal, Effort effort, double deadline) {
-  static Strategy *const order[] = {
-      quick_probe,   choices_in_context, estimates,      by_constants, widening,     algebra,
-      abstraction,   quotients,          hard_cases,     rounding,     pruning,      merging,
-      small_diagram, case_split,         short_integers, short_sat,    second_probe, lemma,
-      long_integers, large_diagram,      all_inputs,     long_sat,     long_test,    NULL};
+  static Strategy *const order[] = {quick_probe,
+                                    choices_in_context,
+                                    estimates,
+                                    by_constants,
+                                    widening,
+                                    algebra,
+                                    abstraction,
+                                    quotients,
+                                    hard_cases,
+                                    rounding,
+                                    rounding_and_denormals,
+                                    pruning,
+                                    merging,
+                                    small_diagram,
+                                    case_split,
+                                    short_integers,
+                                    short_sat,
+                                    second_probe,
+                                    lemma,
+                                    long_integers,
+                                    large_diagram,
+                                    all_inputs,
+                                    long_sat,
+                                    long_test,
+                                    NULL};
   static Strategy *const glance[] = {quick_probe, choices_in_context, by_constants, widening,
                                      algebra,     abstraction,        quotients,    cheap_sat,
                                      NULL};
