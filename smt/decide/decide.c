@@ -118,8 +118,10 @@ Answer decide_for_all(Solver *solver, Graph *g, Term goal, Terms bound, double d
     return fault(g->fault);
   if (solver->outside)
     return ask_outside(solver, g, goal, bound, deadline);
-  // Z3 cannot be interrupted while it turns one operation into gates.
-  if (!solver->options.baseline && profile_of(g, goal).plain_cells > MAX_CELLS_FOR_Z3)
+  // Z3 cannot be interrupted while it turns one operation into gates, and inverts no estimate.
+  Profile profile = profile_of(g, goal);
+  if (!solver->options.baseline &&
+      (profile.plain_cells > MAX_CELLS_FOR_Z3 || profile.has_estimates))
     return (Answer){.outcome = UNDECIDED, .method = "z3"};
   Answer answer = z3_decide(solver->z3, g, goal, bound, deadline);
   answer.method = "z3";

@@ -216,6 +216,25 @@ static const char *cause_of_doubt(const Mismatch *mismatch, Witness *witness) {
   return "an input that the model does not cover";
 }
 
+// The doubts that hold on the witness. The rest, such as those of a vector's other elements, only
+// make it harder to show that these cannot be escaped.
+static Term doubts_met(const Mismatch *mismatch, const Witness *witness) {
+  Graph *g = mismatch->q->g;
+  Term met = t_bool(g, false);
+  Terms doubts = {0};
+  EACH (doubt, mismatch->q->doubts)
+    PUSH(g->arena, doubts, doubt->condition);
+  if (!doubts.count)
+    return met;
+  instance_apply(g, mismatch->closest, doubts.items, doubts.count);
+  Evaluator *evaluator = evaluator_new(g->arena, g, doubts.items, doubts.count);
+  evaluator_run(evaluator, witness);
+  EACH (doubt, doubts)
+    if (!bits_is_zero(evaluator_value(evaluator, *doubt)))
+      met = t_or(g, met, *doubt);
+  return met;
+}
+
 Refinement judge_counterexample(const Mismatch *mismatch, Witness *witness) {
   const Query *q = mismatch->q;
   Graph *g = q->g;
@@ -225,7 +244,8 @@ Refinement judge_counterexample(const Mismatch *mismatch, Witness *witness) {
   Term goal = mismatch->goal, wrong = plainly_wrong(mismatch);
   Term trusted = t_not(g, instance_of(g, mismatch->closest, caveats_any(g, q->doubts)));
   double patience = fmax(3, (mismatch->deadline - clock_seconds()) / 4);
-  if (!prefer(mismatch, &goal, trusted, patience, &witness))
+  if (!prefer(mismatch, &goal, t_not(g, doubts_met(mismatch, witness)), patience, &witness) ||
+      !prefer(mismatch, &goal, trusted, patience, &witness))
     return (Refinement){.finding = DOUBTFUL, .reason = cause_of_doubt(mismatch, witness)};
 
   const double moment = 0.2;

@@ -9,6 +9,7 @@
 #include "smt/refine/candidate.h"
 #include "smt/refine/flags.h"
 #include "smt/refine/plain.h"
+#include "smt/strategy/estimates.h"
 
 #include <assert.h>
 #include <string.h>
@@ -224,7 +225,9 @@ static void pursue(Search *s, uint32_t member, Answer answer) {
       return;
     }
     // Where an error is allowed, a mismatch that the guesses leave is nearly always that error.
-    if (repair.outcome != POSSIBLE || round > (s->q->approximate ? 0 : REPAIR_ROUNDS)) {
+    bool is_error =
+        round && (s->q->approximate || describe_errors(g, mismatch.goal, answer.witness));
+    if (repair.outcome != POSSIBLE || is_error || round > REPAIR_ROUNDS) {
       answer = (Answer){.outcome = repair.outcome == SOLVER_FAULT ? SOLVER_FAULT : UNDECIDED,
                         .method = repair.method};
       break;
