@@ -198,12 +198,25 @@ static bool is_plain_in_ir(Act *a, Term address, bool store) {
   return count > 0;
 }
 
+// The first load is taken for the atomic one, but the code may ignore it and load again.
+static void doubt_repetition(Act *a, Term address) {
+  Graph *g = a->g;
+  EACH (site, a->p->atomics.sites)
+    if (site->kind == SITE_LOAD && site->address == address && !site->access->is_volatile) {
+      Term was_last = t_eq(g, t_add_const(g, site->position, 1), a->m->positions[STREAM_EFFECTS]);
+      machine_doubt(a->m, t_and(g, t_and(g, a->condition, site->guard), was_last),
+                    "an atomic load that the code repeats");
+    }
+}
+
 Term plain_access(Act *a, Term address, uint32_t size, Term value, Manner manner) {
   Candidates all = candidates_for(a, address, size, 1 << (value ? SITE_STORE : SITE_LOAD), 0);
   Candidates candidates = {0};
   bool is_plain = is_plain_in_ir(a, address, value != 0);
   if (!value && !is_plain && is_first_guess(a, address, size))
     return machine_choice(a->m, 8 * size);
+  if (!value && !is_plain && !all.count)
+    doubt_repetition(a, address);
   EACH (c, all) {
     bool is_there = c->site->address == address;
     if (size > a->p->mapping.widest || (!is_there && (is_plain || area_is_private(a->p, address))))

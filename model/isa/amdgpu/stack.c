@@ -1,6 +1,7 @@
 // Private memory, in which each lane has its stack. From LLVM's "User Guide for AMDGPU Backend":
 // "Kernel Prolog", "Private Segment Buffer" and "Flat Scratch".
 #include "model/isa/amdgpu/amdgpu.h"
+#include "model/ops/amdgpu_values.h"
 
 // In place of an area: the frame of a lane that is off on entry.
 enum { IDLE_FRAME = 1 << 20 };
@@ -35,6 +36,8 @@ void enter_stack(Processor *p) {
   Chip *chip = chip_of(p);
   Term stack = processor_read(p, p->stack_pointer);
   processor_given(p, t_below(p->g, stack, is_callable(p) ? LARGEST_STACK : 1));
+  if (has_opcode_ending(p->source, "G_DYN_STACKALLOC"))
+    machine_doubt(p->m, t_bool(p->g, true), "a dynamic alloca on AMDGPU");
   if (!is_callable(p))
     return;
   processor_write(p, registers_at(32, 1), stack_scaled(p, stack));
