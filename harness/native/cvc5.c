@@ -6,7 +6,7 @@
 enum { MAX_GIGABYTES = 4, TRIAL_SECONDS = 60 };
 
 const char *cvc5_answer(Arena *arena, const char *script, double deadline) {
-  Process cvc5 = {.words = WORDS(arena, "cvc5", "--lang=smt2", "--quiet"),
+  Process cvc5 = {.words = WORDS(arena, "cvc5", "--lang=smt2", "--quiet", "--fp-exp"),
                   .input = script,
                   .seconds = deadline - clock_seconds(),
                   .memory = (uint64_t)MAX_GIGABYTES << 30};

@@ -1,6 +1,7 @@
 // A script has one assertion, in which `let` names each term in each sort that is needed.
 #include "smt/smtlib/script.h"
 
+#include "smt/base/float_format.h"
 #include "smt/smtlib/formula.h"
 #include "smt/transform/softfloat.h"
 
@@ -20,6 +21,7 @@ typedef struct {
   GString *declarations, *binders, *lets;
   GString *facts, *premises; // the second are those that vary
   uint32_t depth;            // of the lets
+  uint32_t bits_declared;    // the widths of floats that have a function for their bits, ORed
   bool has_floats, has_functions;
   Terms reported; // the leaves and applications that a model gives
 } Script;
@@ -70,6 +72,18 @@ static void declare(Script *s, const char *name, uint32_t width, bool varies) {
     g_string_append_printf(s->declarations, "(declare-const %s (_ BitVec %u))\n", name, width);
 }
 
+// As a function, so that the solver sees at once that equal floats have equal bits.
+static void name_bits(Script *s, Term t, uint32_t width) {
+  FloatLayout layout = float_layout(width);
+  if (!(s->bits_declared & width))
+    g_string_append_printf(s->declarations,
+                           "(declare-fun bits%u ((_ FloatingPoint %u %u)) (_ BitVec %u))\n", width,
+                           layout.exponent_bits, layout.precision, width);
+  s->bits_declared |= width;
+  g_string_append_printf(s->lets, "(let ((b%u (bits%u f%u)))\n", t, width, t);
+  s->depth++;
+}
+
 static void define(Script *s, Term t, Sort sort) {
   const Entry *entry = &s->entries[t];
   s->has_floats |= sort == AS_FLOAT;
@@ -81,14 +95,17 @@ static void define(Script *s, Term t, Sort sort) {
     return;
   }
   uint32_t width = term_width(s->g, t);
-  declare(s, arena_printf(s->arena, "b%u", t), width, entry->varies);
+  if (entry->varies)
+    declare(s, arena_printf(s->arena, "b%u", t), width, true);
+  else
+    name_bits(s, t, width);
   append_formula(s, entry->varies ? s->premises : s->facts, t,
                  arena_printf(s->arena, "\n%s", formula_for_float_bits(s->arena, width)));
 }
 
 static bool is_derived(const char *text) {
   const char *at = text ? next_placeholder(text) : NULL;
-  return at && at[2] == 's';
+  return !text || (at && at[2] == 's');
 }
 
 static void declare_functions(Script *s) {
@@ -148,7 +165,6 @@ static void append_assertion(const Script *s, GString *out, Term goal) {
 // `reported` may be NULL, if no model is wanted.
 static void append_script(Arena *arena, GString *out, Graph *g, Term goal, Terms bound,
                           Terms *reported) {
-  goal = lower_unusual_floats(g, goal);
   g_autoptr(GString) declarations = g_string_new("");
   g_autoptr(GString) binders = g_string_new("");
   g_autoptr(GString) lets = g_string_new("");
@@ -179,7 +195,8 @@ static void append_script(Arena *arena, GString *out, Graph *g, Term goal, Terms
 void smt2_write(FILE *out, Graph *g, Term goal) {
   Arena *scratch = arena_new();
   g_autoptr(GString) text = g_string_new("(reset)\n");
-  append_script(scratch, text, g, goal, (Terms){0}, NULL);
+  // cvc5 takes halves only with an option, which a user would have to know of.
+  append_script(scratch, text, g, lower_unusual_floats(g, goal, false), (Terms){0}, NULL);
   fputs(text->str, out);
   arena_free(scratch);
 }
@@ -219,7 +236,7 @@ Answer smt2_decide(OutsideSolver *solver, Graph *g, Term goal, Terms bound, doub
   Arena *scratch = arena_new();
   g_autoptr(GString) text = g_string_new("(set-option :produce-models true)\n");
   Terms reported;
-  append_script(scratch, text, g, goal, bound, &reported);
+  append_script(scratch, text, g, lower_unusual_floats(g, goal, true), bound, &reported);
   EACH (t, reported) {
     Node node = term_node(g, *t);
     if (node.op == T_APPLY)

@@ -253,20 +253,23 @@ static Term lower(Graph *g, Term original, Node node, void *context) {
   }
 }
 
-static bool is_unusual(uint32_t float_width) { return float_width == 16 || float_width == 128; }
+static bool is_unusual(uint32_t float_width, bool keeps_halves) {
+  return (float_width == 16 && !keeps_halves) || float_width == 128;
+}
 
 static Term lower_if_unusual(Graph *g, Term original, Node node, void *context) {
+  bool keeps_halves = *(const bool *)context;
   bool from_float = node.op >= T_FNEG && node.op != T_FROM_UINT && node.op != T_FROM_SINT;
   bool to_float = node.op >= T_FADD && node.op <= T_FROM_SINT;
   bool unusual = node.op == T_FLDEXP || node.op == T_FNUDGE ||
-                 (from_float && is_unusual(term_width(g, node.arg[0]))) ||
-                 (to_float && is_unusual(node.width));
-  return unusual ? lower(g, original, node, context) : 0;
+                 (from_float && is_unusual(term_width(g, node.arg[0]), keeps_halves)) ||
+                 (to_float && is_unusual(node.width, keeps_halves));
+  return unusual ? lower(g, original, node, NULL) : 0;
 }
 
 // The rewriter may recognise a sign operation in the integer terms and bring it back, so it is off.
 Term lower_floats(Graph *g, Term root) { return term_map_raw(g, root, lower, NULL); }
 
-Term lower_unusual_floats(Graph *g, Term root) {
-  return term_map_raw(g, root, lower_if_unusual, NULL);
+Term lower_unusual_floats(Graph *g, Term root, bool keeps_halves) {
+  return term_map_raw(g, root, lower_if_unusual, &keeps_halves);
 }
