@@ -130,10 +130,12 @@ static Term contents(Machine *m, const char *function, uint32_t width, Term key)
   return term_apply(m->g, function, false, width, t_concat(m->g, resources_read(m), key));
 }
 
+// The bound is checked for each word as a whole, so a narrower load may see what a word does not.
 Term buffer_bytes(Machine *m, const BufferPlace *place, uint32_t size) {
+  const char *function = size == 1 ? "buffer.s8" : size == 2 ? "buffer.s16" : "buffer";
   Term bits = 0;
   for (uint32_t i = 0; i < size; i++)
-    bits = t_concat(m->g, contents(m, "buffer", 8, key_of(m->g, place, i)), bits);
+    bits = t_concat(m->g, contents(m, function, 8, key_of(m->g, place, i)), bits);
   return bits;
 }
 

@@ -1,4 +1,5 @@
 // The float operations that AMDGPU's legalizer and combiners emit, apart from those for division.
+#include "model/ops/amdgpu_values.h"
 #include "model/ops/floats.h"
 #include "model/ops/integer.h"
 
@@ -63,13 +64,28 @@ static Term legacy_extreme(Step *s) {
   return t_ite(g, first, a, t_ite(g, t_and(g, equal, machine_choice(s->m, 1)), a, b));
 }
 
+// The manuals drop the first operand that equals the greatest, and so may drop -0 in place of +0.
+Term median_by_hardware(Machine *m, const Term *x, Term median) {
+  Graph *g = m->g;
+  Term zero = t_zero(g, term_width(g, median)), has_positive = t_bool(g, false);
+  for (int i = 0; i < 3; i++)
+    has_positive = t_or(g, has_positive, t_binary(g, T_FLT, zero, f_input(m, x[i])));
+  Term drops_first = f_is_zero(g, f_input(m, x[0]));
+  Term keeps_plus = t_or(g, t_not(g, t_sign(g, f_number(g, x[2]))),
+                         t_and(g, drops_first, t_not(g, t_sign(g, f_number(g, x[1])))));
+  Term is_minus_zero = t_and(g, f_is_zero(g, median), t_sign(g, f_number(g, median)));
+  Term flips = t_and(g, t_not(g, has_positive), t_and(g, is_minus_zero, keeps_plus));
+  machine_doubt(m, flips, "the median of two zeros");
+  return t_ite(g, flips, zero, median);
+}
+
 static Term float_median(Step *s) {
   Graph *g = s->g;
   Term nan = t_or(g, f_is_nan(g, s->x[0]), t_or(g, f_is_nan(g, s->x[1]), f_is_nan(g, s->x[2])));
   Term least = operation_on_terms(s->m, "G_FMINNUM_IEEE", s->x[0], s->x[1]);
   machine_doubt(s->m, nan, "the median of a NaN");
   return t_ite(g, nan, operation_on_terms(s->m, "G_FMINNUM_IEEE", least, s->x[2]),
-               median(s, "G_FMINNUM_IEEE", "G_FMAXNUM_IEEE"));
+               median_by_hardware(s->m, s->x, median(s, "G_FMINNUM_IEEE", "G_FMAXNUM_IEEE")));
 }
 
 static Term clamp(Step *s) {

@@ -49,3 +49,6 @@ void wave_effect(Machine *m, const char *name, uint32_t number, Term data);
 // A step of interpolating an attribute of the lane's primitive. `x` and `y` may be 0.
 Term interpolated(Machine *m, const char *step, uint32_t attribute, uint32_t channel, Term m0,
                   Term x, Term y);
+
+// What v_med3 gives for three numbers, given their median with -0 below +0.
+Term median_by_hardware(Machine *m, const Term *x, Term median);

@@ -213,5 +213,6 @@ static const Row rows[] = {
 };
 
 const RowFamily amdgpu_across = {
-    "AMD's RDNA3 instruction set: \"GPR Indexing\", and VOP1 and VOP3 instructions", rows,
-    COUNT_OF(rows)};
+    "AMD's RDNA3 instruction set: \"VGPR Indexing\", \"Data Parallel Processing\", \"LDS "
+    "Lane-permute Ops\", and VOP1 and VOP3 instructions",
+    rows, COUNT_OF(rows)};

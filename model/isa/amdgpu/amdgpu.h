@@ -179,6 +179,9 @@ static inline void set_scc(Act *a, Term bit) { write_register(a, unit_field(a->p
 void result(Act *a, Term value);
 // With the output modifier and the clamp.
 void float_result(Act *a, Term value);
+// For hardware that may give `other` in place of `usual` where the condition holds. A proof must
+// hold for both, and no refutation rests on `other`.
+Term unsettled(Act *a, Term condition, Term usual, Term other, const char *what);
 // The active lanes that have the condition.
 Term ballot(Act *a, Term condition);
 void commit(Act *a);
@@ -198,7 +201,7 @@ Term with_carry(Act *a, CoreOp op, Term x, Term y, Term *carry);
 Term shifted(Act *a, CoreOp op, Term x, Term amount);
 // across.c. The mask with the other lanes of its quads.
 Term with_helpers(Act *a, Term mask);
-// The first source of an instruction with DPP.
+// The source of an instruction that DPP takes from another lane.
 Term selected_by_dpp(Act *a, Term value);
 // A move whose result or source lies `index` registers further on.
 void move_indexed(Act *a, bool writes, Term index);
@@ -221,7 +224,9 @@ void move_idle(Act *a, uint32_t index, Portion portion, Term address, bool store
 void demand_no_idle_lane(Act *a);
 // The address in this word. A global instruction may have a scalar base in another.
 Term flat_address(Act *a, uint32_t index, uint32_t base);
-Term local_address(Act *a, uint32_t index);
+Term local_address(Act *a, uint32_t index, int64_t offset);
+// The sum of two 32-bit parts of an address, which the hardware takes for unsigned.
+Term sum_of_parts(Act *a, Term x, Term y);
 // The offset of a scalar load, in 64 bits.
 Term scalar_offset(Act *a);
 
@@ -257,7 +262,10 @@ Term update_memory(Act *a, Update how, Term address, Term data);
 
 // waits.c. Fills in Chip.early, Chip.in_flight and Chip.awaited.
 enum { RESULT_TRAFFIC = 1, STORE_TRAFFIC = 2, VECTOR_TRAFFIC = 3, LOCAL_TRAFFIC = 4 };
+enum { REGISTER_TRAFFIC = 8 }; // any load on its way to a register, noted only at s_setpc_b64
 void find_early_uses(Processor *p);
+// The label whose address the block of this s_setpc_b64 computes, or NULL.
+const Operand *far_label(const Processor *p, const Instruction *jump);
 
 extern const RowFamily amdgpu_scalar, amdgpu_control, amdgpu_integer, amdgpu_float, amdgpu_convert,
     amdgpu_compare, amdgpu_across, amdgpu_memory, amdgpu_buffer, amdgpu_image, amdgpu_graphics,

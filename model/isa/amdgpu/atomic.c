@@ -165,10 +165,12 @@ void describe_atomics(Processor *p) {
 }
 
 static Term combined(Act *a, Term old, Term operand) {
-  static const char *const generic[][2] = {
-      {"add", "G_ADD"},   {"sub", "G_SUB"},   {"smin", "G_SMIN"},        {"umin", "G_UMIN"},
-      {"smax", "G_SMAX"}, {"umax", "G_UMAX"}, {"and", "G_AND"},          {"or", "G_OR"},
-      {"xor", "G_XOR"},   {"fadd", "G_FADD"}, {"fmin", "G_FMINIMUMNUM"}, {"fmax", "G_FMAXIMUMNUM"}};
+  static const char *const generic[][2] = {{"add", "G_ADD"},           {"sub", "G_SUB"},
+                                           {"smin", "G_SMIN"},         {"umin", "G_UMIN"},
+                                           {"smax", "G_SMAX"},         {"umax", "G_UMAX"},
+                                           {"and", "G_AND"},           {"or", "G_OR"},
+                                           {"xor", "G_XOR"},           {"fadd", "G_FADD"},
+                                           {"fmin", "G_FMINNUM_IEEE"}, {"fmax", "G_FMAXNUM_IEEE"}};
   Graph *g = a->g;
   Update how = issue_of(a)->update;
   how.type.floating = *how.kind == 'f';
@@ -229,7 +231,7 @@ static void update_local(Act *a) {
   Update how = update_named(a, name);
   if (a->m->failure)
     return;
-  Term address = t_add_const(g, local_address(a, returns), modifier_number(a, "offset"));
+  Term address = local_address(a, returns, modifier_number(a, "offset"));
   Term data = read_register(a, register_at(a, returns + 1));
   Term second = word_count(a) > returns + 2 ? read_register(a, register_at(a, returns + 2)) : 0;
   Term old =
@@ -252,5 +254,6 @@ static const Row rows[] = {
 };
 
 const RowFamily amdgpu_atomic = {
-    "AMD's RDNA3, CDNA3 and Vega instruction sets: FLAT, GLOBAL and LDS instructions", rows,
-    COUNT_OF(rows)};
+    "AMD's RDNA3, CDNA3 and Vega instruction sets: \"LDS Atomic Ops\", \"Float Memory Atomics\", "
+    "and FLAT and GLOBAL instructions",
+    rows, COUNT_OF(rows)};

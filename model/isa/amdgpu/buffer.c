@@ -2,6 +2,7 @@
 // private memory, and through any other a buffer of the IR.
 #include "model/isa/amdgpu/amdgpu.h"
 #include "model/ops/amdgpu_resources.h"
+#include "model/ops/integer.h"
 
 static BufferPlace place_of(Act *a) {
   Graph *g = a->g;
@@ -43,7 +44,12 @@ static uint32_t space_of(Act *a, const BufferPlace *place, Term *address) {
   Graph *g = a->g;
   bool is_long = modifier(a, "addr64");
   if (is_scratch(a->p, place->descriptor) && !place->indexed && !is_long) {
-    *address = t_add(g, stack_unscaled(a->p, place->scalar_offset), place->offset);
+    // Before GFX9 private memory has a bound, against which the register is checked.
+    Term offset =
+        chip(a)->generation < 9 && modifier(a, "offen")
+            ? sum_of_parts(a, integer_in(a, 1, 32), t_signed(g, 32, modifier_number(a, "offset")))
+            : place->offset;
+    *address = t_add(g, stack_unscaled(a->p, place->scalar_offset), offset);
     return PRIVATE_MEMORY;
   }
   if (!is_global(a, place, is_long)) {
@@ -203,11 +209,20 @@ static void update(Act *a) {
   a->m->path = path;
 }
 
+// An offset that would wrap around in the IR is out of range here.
 static void load_scalar(Act *a) {
+  Graph *g = a->g;
   Portion portion = portion_named(a, a->match.text[0]);
-  BufferPlace place = {integer_in(a, 1, 128), .offset = t_zext(a->g, scalar_offset(a), 32),
-                       .scalar_offset = t_zero(a->g, 32)};
-  portion_loaded(a, 0, portion, buffer_scalar_bytes(a->m, &place, portion.bytes));
+  Term offset = scalar_offset(a), wraps = t_bool(g, false);
+  if (word_at(a, 2)->kind == A_REGISTER)
+    wraps = overflows(g, T_ADD, false, integer_in(a, 2, 32),
+                      t_signed(g, 32, modifier_number(a, "offset")), 0);
+  machine_doubt(a->m, wraps, "an offset whose sum wraps around");
+  BufferPlace place = {integer_in(a, 1, 128), .offset = t_zext(g, offset, 32),
+                       .scalar_offset = t_zero(g, 32)};
+  portion_loaded(a, 0, portion,
+                 t_ite(g, wraps, t_zero(g, 8 * portion.bytes),
+                       buffer_scalar_bytes(a->m, &place, portion.bytes)));
 }
 
 static const Row rows[] = {

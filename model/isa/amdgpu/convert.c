@@ -27,11 +27,13 @@ static void to_integer(Act *a) {
                       result_width(a)));
 }
 
+// Of these two alone the manuals do not say what a NaN gives.
 static void floor_to_integer(Act *a) {
-  Term x = float_in(a, 1, 32);
+  Term x = float_in(a, 1, 32), is_nan = f_is_nan(a->g, x);
   if (a->row->parameter)
     x = computed(a, "G_FADD", 32, x, f_const(a->g, 32, 0.5), 0);
-  result(a, t_convert(a->g, T_TO_SINT, computed(a, "G_FFLOOR", 32, x, 0, 0), 32));
+  x = t_convert(a->g, T_TO_SINT, computed(a, "G_FFLOOR", 32, x, 0, 0), 32);
+  result(a, unsettled(a, is_nan, x, machine_choice(a->m, 32), "the rounded integer of a NaN"));
 }
 
 static void from_byte(Act *a) {
@@ -107,6 +109,11 @@ static void narrow_small_floats(Act *a) {
                  with_bits(g, read_register(a, field), field.width == 32 ? low : 0, part));
 }
 
+// Some dot products repeat such a constant in both halves.
+static bool is_inline_constant(const Word *word) {
+  return word->kind == A_FLOAT || (word->kind == A_INTEGER && !word->is_literal && word->integer);
+}
+
 // The parameter is the width of the result. A dot product that can clamp has that as a flag.
 static void fixed(Act *a) {
   Graph *g = a->g;
@@ -123,7 +130,7 @@ static void fixed(Act *a) {
   if (is_named(a, "dot2") && width == 32)
     operands = t_concat(g, t_bool(g, modifier(a, "clamp")), operands);
   for (uint32_t i = 1; i <= count && is_named(a, "dot2"); i++)
-    if (word_at(a, i)->kind == A_FLOAT && (i < 3 || width == 16))
+    if (i < 3 ? is_inline_constant(word_at(a, i)) : word_at(a, i)->kind == A_FLOAT && width == 16)
       act_refuse(a, "an inline constant");
   result(a, fixed_function(a->m, a->row->generic, width, operands));
 }

@@ -1,5 +1,6 @@
 // Float arithmetic, in the vector ALU and in the scalar one. A NaN result is any quiet NaN.
 #include "model/isa/amdgpu/amdgpu.h"
+#include "model/ops/amdgpu_values.h"
 #include "model/ops/floats.h"
 
 static Term in(Act *a, uint32_t index) { return float_in(a, index, type_width(a)); }
@@ -88,8 +89,9 @@ static void middle(Act *a) {
   Term x = in(a, 1), y = in(a, 2), z = in(a, 3);
   Term low = extreme_of(a, false, x, y), high = extreme_of(a, true, x, y);
   Term has_nan = t_or(g, f_is_nan(g, x), t_or(g, f_is_nan(g, y), f_is_nan(g, z)));
+  Term median = extreme_of(a, true, low, extreme_of(a, false, high, z));
   float_result(a, t_ite(g, has_nan, extreme_of(a, false, low, z),
-                        extreme_of(a, true, low, extreme_of(a, false, high, z))));
+                        median_by_hardware(a->m, (Term[]){x, y, z}, median)));
 }
 
 static void scale(Act *a) {
@@ -98,16 +100,36 @@ static void scale(Act *a) {
       a, computed(a, "G_FLDEXP", width, in(a, 1), integer_in(a, 2, width == 16 ? 16 : 32), 0));
 }
 
-// GFX6 gives something else for an infinity or a NaN.
-static void split_exponent(Act *a) {
+// LLVM works around two faults of GFX6 that its intrinsics keep. There the fraction may be 1, and
+// that of a NaN or an infinity may be anything, as may their mantissa and exponent.
+static bool has_faults(Act *a, const char *intrinsic) {
+  return chip(a)->generation == 6 && !source_calls(a->p, intrinsic + strlen("llvm.amdgcn."));
+}
+
+static Term if_finite(Act *a, Term x, Term part) {
+  return unsettled(a, t_or(a->g, f_is_nan(a->g, x), f_is_infinite(a->g, x)), part,
+                   machine_choice(a->m, term_width(a->g, part)),
+                   "a part of an infinity or a NaN on GFX6");
+}
+
+static void fraction(Act *a) {
   Graph *g = a->g;
+  Term x = in(a, 1), one = f_const(g, type_width(a), 1);
+  Term part = computed(a, a->row->generic, type_width(a), x, 0, 0);
+  if (has_faults(a, a->row->generic))
+    part = if_finite(a, x,
+                     unsettled(a, t_eq(g, part, t_add_const(g, one, -1)), part, one,
+                               "a fraction next to 1 on GFX6"));
+  float_result(a, part);
+}
+
+static void split_exponent(Act *a) {
+  const char *intrinsic = chosen(a, 0) ? "llvm.amdgcn.frexp.exp" : "llvm.amdgcn.frexp.mant";
   Term x = in(a, 1);
   uint32_t width = chosen(a, 0) == 2 ? 32 : chosen(a, 0) ? 16 : type_width(a);
-  Term part = computed(a, chosen(a, 0) ? "llvm.amdgcn.frexp.exp" : "llvm.amdgcn.frexp.mant", width,
-                       x, 0, 0);
-  if (chip(a)->generation == 6)
-    machine_doubt(a->m, t_or(g, f_is_nan(g, x), f_is_infinite(g, x)),
-                  "frexp of an infinity on GFX6");
+  Term part = computed(a, intrinsic, width, x, 0, 0);
+  if (has_faults(a, intrinsic))
+    part = if_finite(a, x, part);
   (chosen(a, 0) ? result : float_result)(a, part);
 }
 
@@ -159,7 +181,7 @@ static const Row rows[] = {
     GENERIC("{v,s}_ceil" ANY, "G_FCEIL"),
     GENERIC("{v,s}_floor" ANY, "G_FFLOOR"),
     GENERIC("{v,s}_rndne" ANY, "G_INTRINSIC_ROUNDEVEN"),
-    GENERIC("v_fract" ANY, "llvm.amdgcn.fract"),
+    {ROW("v_fract" ANY, fraction, 0), .generic = "llvm.amdgcn.fract"},
     {ROW("v_ldexp" ANY, scale, 0)},
     {ROW("v_frexp_{mant,exp_i16,exp_i32}" ANY, split_exponent, 0)},
     APPROXIMATE("rcp", "rcp"),

@@ -74,5 +74,5 @@ static const Row rows[] = {
 };
 
 const RowFamily amdgpu_graphics = {
-    "AMD's RDNA3 and Vega instruction sets: export, SOPP and VINTERP instructions", rows,
+    "AMD's RDNA3 and Vega instruction sets: \"Export\", and SOPP and VINTRP instructions", rows,
     COUNT_OF(rows)};

@@ -1,6 +1,7 @@
 // Loads and stores through addresses: scalar, flat, global, scratch and LDS.
 #include "model/memory/memory.h"
 #include "model/isa/amdgpu/amdgpu.h"
+#include "model/ops/integer.h"
 
 #include <stdlib.h>
 
@@ -157,6 +158,16 @@ static Term plus_offset(Act *a, Term address) {
   return t_add_const(a->g, address, modifier_number(a, "offset"));
 }
 
+// Nothing says that the hardware's sum wraps as the IR's does, and LLVM holds that it does not.
+Term sum_of_parts(Act *a, Term x, Term y) {
+  static const char what[] = "an address whose sum wraps around";
+  Graph *g = a->g;
+  Term wraps = t_and(g, is_active(a), overflows(g, T_ADD, false, x, y, 0));
+  machine_doubt(a->m, wraps, what);
+  processor_demand(a->p, t_not(g, wraps), what);
+  return t_add(g, x, y);
+}
+
 Term scalar_offset(Act *a) {
   const Word *word = word_at(a, 2);
   Term offset = word->kind == A_INTEGER
@@ -216,32 +227,45 @@ static Term unless_off(Act *a, uint32_t index) {
   return word_at(a, index)->kind == A_OFF ? t_zero(a->g, 32) : integer_in(a, index, 32);
 }
 
+// The registers are unsigned before GFX12.
 static void move_scratch(Act *a) {
   demand_flat_base(a->p);
-  Term address = t_add(a->g, unless_off(a, !stores(a)), unless_off(a, 2));
-  move_data(a, stores(a), portion_of(a), PRIVATE_MEMORY, plus_offset(a, address));
+  Term x = unless_off(a, !stores(a)), y = unless_off(a, 2);
+  int64_t offset = modifier_number(a, "offset");
+  bool is_unsigned = chip(a)->generation < 12;
+  Term address = is_unsigned ? sum_of_parts(a, x, y) : t_add(a->g, x, y);
+  address = is_unsigned && offset > 0 && word_at(a, !stores(a))->kind != A_OFF
+                ? sum_of_parts(a, address, t_signed(a->g, 32, offset))
+                : t_add_const(a->g, address, offset);
+  move_data(a, stores(a), portion_of(a), PRIVATE_MEMORY, address);
 }
 
-// Before GFX9, m0 bounds the addresses.
-Term local_address(Act *a, uint32_t index) {
+// Before GFX9, m0 bounds the addresses. GFX6 checks the register before it adds the offset.
+Term local_address(Act *a, uint32_t index, int64_t offset) {
   if (chip(a)->generation < 9)
     processor_demand(a->p, t_eq(a->g, get_unit(a, M0), t_ones(a->g, 32)),
                      "an access to LDS that m0 may bound");
-  return integer_in(a, index, 32);
+  Term base = integer_in(a, index, 32);
+  return chip(a)->generation == 6 ? sum_of_parts(a, base, t_signed(a->g, 32, offset))
+                                  : t_add_const(a->g, base, offset);
 }
 
 static void move_local(Act *a) {
-  move_data(a, stores(a), portion_of(a), LOCAL_SPACE, plus_offset(a, local_address(a, !stores(a))));
+  move_data(a, stores(a), portion_of(a), LOCAL_SPACE,
+            local_address(a, !stores(a), modifier_number(a, "offset")));
 }
 
+// With equal offsets only the first value is stored.
 static void move_two_local(Act *a) {
   Graph *g = a->g;
   uint32_t bytes = type_width(a) / 8, stride = is_named(a, "64_b") ? 64 * bytes : bytes;
   Manner manner = manner_of(a, LOCAL_SPACE, bytes);
-  Term base = local_address(a, !stores(a)), loaded = 0;
+  int64_t offsets[] = {modifier_number(a, "offset0"), modifier_number(a, "offset1")};
+  uint32_t count = stores(a) && offsets[0] == offsets[1] ? 1 : 2;
+  Term loaded = 0;
   a->condition = is_active(a);
-  for (uint32_t i = 0; i < 2; i++) {
-    Term address = t_add_const(g, base, stride * modifier_number(a, i ? "offset1" : "offset0"));
+  for (uint32_t i = 0; i < count; i++) {
+    Term address = local_address(a, !stores(a), stride * offsets[i]);
     demand_order(a, address, !stores(a), stores(a));
     if (stores(a))
       store_as(a, address, integer_in(a, 1 + i, 8 * bytes), manner);

@@ -152,6 +152,15 @@ static Term selected(Act *a, const Word *word, Term whole, uint32_t source, uint
   return whole;
 }
 
+// The manuals give DPP to the first source throughout. As LLVM's isSrc1DPPRevOpcode records, the
+// hardware gives it to the second in a reversed integer subtraction, and before GFX11 in a shift.
+static uint32_t source_with_dpp(Act *a) {
+  if (starts_with_any(issue_of(a)->mnemonic, "v_subrev v_subbrev"))
+    return *last_type(a) != 'f';
+  return chip(a)->generation < 11 &&
+         starts_with_any(issue_of(a)->mnemonic, "v_lshlrev v_lshrrev v_ashrrev");
+}
+
 static Term source(Act *a, uint32_t index, uint32_t width, bool is_float) {
   Graph *g = a->g;
   Issue *issue = issue_of(a);
@@ -165,7 +174,7 @@ static Term source(Act *a, uint32_t index, uint32_t width, bool is_float) {
     act_refuse(a, word->text);
     return t_zero(g, width);
   }
-  if (issue->syntax->is_dpp && !number)
+  if (issue->syntax->is_dpp && number == source_with_dpp(a))
     bits = selected_by_dpp(a, bits);
   bits = t_zext(g, selected(a, word, bits, number, width), width);
   if (word->absolute)

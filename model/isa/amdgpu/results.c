@@ -78,6 +78,12 @@ void commit(Act *a) {
       put_field(a, write->field, write->value);
 }
 
+Term unsettled(Act *a, Term condition, Term usual, Term other, const char *what) {
+  Term departs = t_and(a->g, condition, machine_choice(a->m, 1));
+  machine_doubt(a->m, departs, what);
+  return t_ite(a->g, departs, other, usual);
+}
+
 static Term placed_by_sdwa(Act *a, Bitfield field, Term value) {
   Graph *g = a->g;
   const char *part = modifier(a, "dst_sel"), *rest = modifier(a, "dst_unused");
@@ -102,6 +108,15 @@ static bool keeps_other_half(Act *a) {
   return chip(a)->generation > 9;
 }
 
+// The manuals say that these clear it on GFX9, and LLVM that they may keep it.
+static Term cleared_half(Act *a, Bitfield field) {
+  Term zero = t_zero(a->g, 16);
+  if (chip(a)->generation != 9 || !starts_with_any(issue_of(a)->mnemonic, "v_mac v_madak v_madmk"))
+    return zero;
+  return unsettled(a, t_bool(a->g, true), zero, t_extract(a->g, read_register(a, field), 16, 16),
+                   "the other half of a multiply-add's result");
+}
+
 void result(Act *a, Term value) {
   Issue *issue = issue_of(a);
   Bitfield field = register_at(a, 0);
@@ -118,12 +133,22 @@ void result(Act *a, Term value) {
     if (is_vector(field) && (is_high || keeps_other_half(a)))
       field = (Bitfield){field.unit, is_high ? 16 : 0, 16, REST_KEPT, false};
     else
-      value = t_zext(a->g, value, 32);
+      value = t_concat(a->g, cleared_half(a, field), value);
   }
+  // That cancels a scalar instruction, with all else that it writes.
+  if (field.is_zero)
+    act_refuse(a, "null for its result");
   write_register(a, field, value);
 }
 
-// Before GFX12 the hardware ignores the modifier in IEEE mode or where denormals are kept.
+static bool knows_no_denormals(Act *a, uint32_t width) {
+  const char *name = issue_of(a)->mnemonic;
+  return starts_with_any(name, "v_mad v_mac") ||
+         (width == 32 && starts_with_any(name, "v_rcp v_rsq v_sqrt v_exp v_log"));
+}
+
+// Before GFX12 the hardware ignores the modifier in IEEE mode or where denormals are kept. The
+// manuals add that a few instructions never keep them, without naming those.
 static Term scaled_output(Act *a, Term value, double factor) {
   Graph *g = a->g;
   uint32_t width = term_width(g, value);
@@ -133,7 +158,12 @@ static Term scaled_output(Act *a, Term value, double factor) {
       t_ite(g, t_or(g, f_is_zero(g, scaled), f_is_denormal(g, scaled)), t_zero(g, width), scaled);
   if (chip(a)->generation >= 12)
     return scaled;
-  return chip(a)->mode.no_ieee ? t_ite(g, flushes, scaled, value) : value;
+  if (!chip(a)->mode.no_ieee)
+    return value;
+  if (knows_no_denormals(a, width))
+    value = unsettled(a, t_not(g, flushes), value, scaled,
+                      "an output modifier in a mode that keeps denormals");
+  return t_ite(g, flushes, scaled, value);
 }
 
 void float_result(Act *a, Term value) {
