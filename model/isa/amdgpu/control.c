@@ -51,7 +51,27 @@ static void get_pc(Act *a) {
   result(a, pc);
 }
 
-static void set_pc(Act *a) { jump_if(a, t_bool(a->g, true), bits_in(a, 0, 64)); }
+static Term return_address(Processor *p) {
+  State now = p->state;
+  p->state = p->entry;
+  Term address = processor_read(p, p->link);
+  p->state = now;
+  return address;
+}
+
+// A function waits for all but its stores before it returns. After a tail call the callee does.
+static void set_pc(Act *a) {
+  Term target = bits_in(a, 0, 64);
+  const Operand *label = far_label(a->p, a->instruction);
+  int64_t offset;
+  if (split_constant(a->g, target, &offset) == a->p->code &&
+      (!label || target != label_address(a->p, label->index)))
+    act_refuse(a, "an address that another block has computed");
+  if (chip(a)->in_flight[a->instruction->offset / 4] & ~STORE_TRAFFIC &&
+      (register_at(a, 0).unit == a->p->link.unit || target == return_address(a->p)))
+    processor_demand(a->p, t_bool(a->g, false), "a return before the wait that an access needs");
+  jump_if(a, t_bool(a->g, true), target);
+}
 
 static void swap_pc(Act *a) {
   if (!term_is_ones(a->g, is_active(a)))

@@ -44,25 +44,29 @@ static void wait_for(Pending *now, Counter counter, int64_t count) {
 
 static void run_wait(Scan *scan, const Instruction *instruction) {
   static const struct {
-    const char *in_text, *opcode;
+    const char *older, *opcode;
     Counter counter;
-  } counters[] = {{"vmcnt(", "s_wait_loadcnt", LOAD},   {"lgkmcnt(", "s_wait_dscnt", LOCAL},
-                  {"expcnt(", "s_wait_expcnt", EXPORT}, {"vmcnt(", "s_wait_samplecnt", SAMPLE},
-                  {NULL, "s_wait_bvhcnt", RAY},         {NULL, "s_wait_kmcnt", SCALAR},
-                  {NULL, "s_wait_storecnt", STORE}};
+  } counters[] = {{"vmcnt", "s_wait_loadcnt", LOAD},   {"lgkmcnt", "s_wait_dscnt", LOCAL},
+                  {"expcnt", "s_wait_expcnt", EXPORT}, {"vmcnt", "s_wait_samplecnt", SAMPLE},
+                  {NULL, "s_wait_bvhcnt", RAY},        {NULL, "s_wait_kmcnt", SCALAR},
+                  {"vscnt", "s_wait_storecnt", STORE}};
   const char *name = instruction->opcode;
-  int64_t count = instruction->uses.count ? instruction->uses.items[0].immediate : 0;
+  // The older forms for a single counter add a register to the count.
+  bool is_single = starts_with(name, "s_waitcnt_") && strstr(instruction->text, " null,");
+  int64_t count = instruction->uses.count > is_single
+                      ? (uint16_t)instruction->uses.items[is_single].immediate
+                      : 0;
   for (size_t i = 0; i < COUNT_OF(counters); i++) {
-    const char *at = counters[i].in_text ? strstr(instruction->text, counters[i].in_text) : NULL;
+    const char *at = counters[i].older ? strstr(instruction->text, counters[i].older) : NULL;
     if (at && !strcmp(name, "s_waitcnt"))
       wait_for(&scan->now, counters[i].counter, strtoll(strchr(at, '(') + 1, NULL, 10));
-    else if (!strcmp(name, counters[i].opcode))
+    else if ((at && is_single) || !strcmp(name, counters[i].opcode))
       wait_for(&scan->now, counters[i].counter, count);
   }
   if (!strcmp(name, "s_wait_storecnt_dscnt"))
     wait_for(&scan->now, STORE, count >> 8 & 63);
-  if (!strcmp(name, "s_waitcnt_vscnt") && strstr(instruction->text, "null"))
-    wait_for(&scan->now, STORE, instruction->uses.items[1].immediate);
+  if (!strcmp(name, "s_wait_idle"))
+    settle_all(&scan->now);
   if (strstr(name, "cnt_dscnt"))
     wait_for(&scan->now, LOCAL, count & 63);
   if (!strcmp(name, "s_wait_loadcnt_dscnt"))
@@ -137,8 +141,9 @@ static bool writes_exec(const Syntax *syntax) {
 static void check_words(Scan *scan, const Instruction *instruction, const Syntax *syntax,
                         Traffic traffic) {
   EACH (word, syntax->words) {
-    bool is_result =
-        word == syntax->words.items && (traffic.loads || starts_with_any(syntax->mnemonic, "v_"));
+    bool is_result = word == syntax->words.items
+                         ? traffic.loads || starts_with(syntax->mnemonic, "v_")
+                         : starts_with(syntax->mnemonic, "v_swap");
     uint32_t counters = is_result ? LOADS | 1 << EXPORT : LOADS;
     if (is_result && traffic.loads && !may_overtake(scan, syntax, traffic))
       counters &= ~traffic.counted;
@@ -198,9 +203,10 @@ static void note_in_flight(Scan *scan, const Instruction *instruction) {
 }
 
 static uint8_t export_type(const Instruction *instruction) {
-  enum { POSITION = 12, PRIMITIVE = 20, PARAMETER = 32 };
+  enum { POSITION = 12, PRIMITIVE = 20, SECOND_SOURCE, PARAMETER = 32 };
   int64_t target = instruction->uses.items[0].immediate;
-  return target >= PARAMETER ? 1 : target >= POSITION && target < PRIMITIVE ? 2 : 4;
+  return (uint8_t)(1 << ((target >= POSITION) + (target >= PRIMITIVE) + (target >= SECOND_SOURCE) +
+                         (target >= PARAMETER)));
 }
 
 // An export reads exec as late as its values. The wave stalls while the counter is full.
@@ -213,6 +219,28 @@ static void hold_sources(Scan *scan, const Instruction *instruction, const Synta
     scan->now.exports |= export_type(instruction);
   }
   settle(&scan->now, EXPORT, MOST_EXPORTS);
+}
+
+const Operand *far_label(const Processor *p, const Instruction *jump) {
+  EACH (block, p->function->blocks) {
+    const Operand *label = NULL;
+    EACH (instruction, block->instructions) {
+      if (instruction->offset == jump->offset)
+        return label;
+      EACH (operand, instruction->uses)
+        if (operand->kind == OPERAND_BLOCK && operand->minus)
+          label = operand;
+    }
+  }
+  return NULL;
+}
+
+static bool awaits_register(const Pending *now) {
+  for (Counter counter = 0; counter < EXPORT; counter++)
+    for (uint32_t half = 0; half < ANY; half++)
+      if (now->age[counter][half] != SETTLED)
+        return true;
+  return false;
 }
 
 static void scan_instruction(Scan *scan, const Instruction *instruction) {
@@ -241,14 +269,14 @@ static void scan_instruction(Scan *scan, const Instruction *instruction) {
   if (starts_with_any(name, "s_branch s_cbranch") && instruction->uses.count &&
       instruction->uses.items[0].kind == OPERAND_BLOCK)
     flow_into(scan, instruction->uses.items[0].index);
-  // A function waits for all but STORE when it starts and before it returns.
-  if (!strcmp(name, "s_setpc_b64") && syntax->words.count &&
-      syntax->words.items[0].field.unit == 30) {
-    check_register(scan, instruction, registers_at(0, IDLE_V0), LOADS);
-    if (chip_of(scan->p)->in_flight[instruction->offset / 4] & ~STORE_TRAFFIC)
-      chip_of(scan->p)->early[instruction->offset / 4] =
-          "a return before the wait that an access needs";
+  if (!strcmp(name, "s_setpc_b64")) {
+    const Operand *label = far_label(scan->p, instruction);
+    if (label)
+      flow_into(scan, label->index);
+    if (awaits_register(&scan->now))
+      chip_of(scan->p)->in_flight[instruction->offset / 4] |= REGISTER_TRAFFIC;
   }
+  // A callee waits for all but STORE when it starts.
   if (starts_with_any(name, "s_branch s_endpgm s_setpc s_swappc"))
     settle_all(&scan->now);
   if (starts_with(name, "s_swappc") && chip_of(scan->p)->generation >= 10)
@@ -295,7 +323,5 @@ void find_early_uses(Processor *p) {
       scan.changed = changed;
     }
   }
-  for (Counter counter = 0; counter < EXPORT; counter++)
-    for (uint32_t half = 0; half < ANY; half++)
-      chip->ends_early |= scan.at_block[count].age[counter][half] != SETTLED;
+  chip->ends_early = awaits_register(&scan.at_block[count]);
 }
