@@ -45,6 +45,25 @@ static void insert_element(Step *s) {
         s, element_ite(s->g, index_is(s->g, index.bits, i), inserted, s->in[0].at[i]), index);
 }
 
+// Each lane that takes an undefined element is undefined on its own.
+static Element taken_again(Step *s, Element element) {
+  bool is_undef = false;
+  EACH (undef, s->m->undefs)
+    is_undef |= *undef == element.bits;
+  if (is_undef)
+    element.bits = machine_undef(s->m, term_width(s->g, element.bits));
+  return element;
+}
+
+static Element shuffled(Step *s, const int32_t *mask, uint32_t lane) {
+  uint32_t from = (uint32_t)mask[lane], length = s->in[0].count;
+  Element element = s->in[from / length].at[from % length];
+  for (uint32_t earlier = 0; earlier < lane; earlier++)
+    if (mask[earlier] == mask[lane])
+      return taken_again(s, element);
+  return element;
+}
+
 static void shuffle(Step *s) {
   const Operand *mask = operand(s, 2);
   uint32_t width = s->out[0].type.bits, length = s->in[0].count;
@@ -55,7 +74,7 @@ static void shuffle(Step *s) {
     if (from >= (int32_t)(2 * length))
       machine_malformed(s->m, "the mask is out of range");
     else if (from >= 0)
-      s->out[0].at[i] = s->in[(uint32_t)from / length].at[(uint32_t)from % length];
+      s->out[0].at[i] = shuffled(s, mask->mask.items, i);
     else if (s->m->function->is_ir)
       s->out[0].at[i] = (Element){t_zero(s->g, width), t_bool(s->g, true)};
     else
