@@ -161,7 +161,7 @@ Term symbol_term(Processor *p, const char *name) {
   if (data && (data->constant || starts_with(name, ".LCPI")) && data->defined && !data->alias &&
       !data->is_function)
     return own_data(p, data);
-  if (!strcmp(plain, "__stack_chk_guard"))
+  if (has_word("__stack_chk_guard __security_cookie __guard_local", plain))
     return constant_word(p, plain, machine_input(p->m, "&canary", p->address_width));
   // On Mach-O, globals that are merged lose their names.
   if (data && data->size && !data->is_function)

@@ -268,6 +268,15 @@ static void describe_variadic(const Placer *named, bool windows, Variadic *varia
   }
 }
 
+// Swift marks an asynchronous frame by a bit of the saved frame pointer, so no live one has it.
+static void give_plain_frame_pointer(Processor *p, Parameters parameters) {
+  enum { FRAME_POINTER = 29, MARK = 60 };
+  Bitfield mark = {.unit = A64_X0 + FRAME_POINTER, .low = MARK, .width = 1};
+  EACH (parameter, parameters)
+    if (parameter->passing & PASS_SWIFT_ASYNC)
+      processor_given(p, t_not(p->g, processor_read(p, mark)));
+}
+
 void a64_place(Processor *p, const Signature *signature, bool is_call, Placement *placement) {
   const A64Facts *facts = a64_facts(p);
   const Convention *c = conventions;
@@ -288,8 +297,10 @@ void a64_place(Processor *p, const Signature *signature, bool is_call, Placement
   EACH (parameter, signature->parameters)
     if (facts->windows && parameter->passing & PASS_SRET && parameter->passing & PASS_INREG)
       give_back_result_pointer(placement, unit_field(p, A64_X0));
-  if (!is_call)
+  if (!is_call) {
     describe_variadic(&arguments, windows, &placement->variadic);
+    give_plain_frame_pointer(p, signature->parameters);
+  }
   placement->stack_size = round_up(arguments.stack, c->callee_pops ? 16 : 1);
   placement->callee_pops = c->callee_pops ? placement->stack_size : 0;
 
