@@ -1,6 +1,11 @@
 #include "model/term/build.h"
 
+// A width that is computed from the placeholder after a fault may have wrapped round.
+static Term too_wide(Graph *g, uint32_t width) { return term_constant(g, (Bits){width, NULL}); }
+
 Term t_const(Graph *g, uint32_t width, uint64_t value) {
+  if (width > MAX_TERM_WIDTH)
+    return too_wide(g, width);
   if (width > 64)
     return term_constant(g, bits_from_u64(g->arena, width, value));
   if (width < 64)
@@ -9,6 +14,8 @@ Term t_const(Graph *g, uint32_t width, uint64_t value) {
 }
 
 Term t_mask(Graph *g, uint32_t width, uint32_t low, uint32_t count) {
+  if (width > MAX_TERM_WIDTH)
+    return too_wide(g, width);
   uint64_t small[4] = {0};
   uint64_t *limbs = width <= 256 ? small : NEW(g->arena, uint64_t, limb_count(width));
   for (uint32_t bit = low; bit < width && bit - low < count; bit++)

@@ -35,8 +35,20 @@ static void a_passed_deadline_is_noticed(void **state) {
   arena_free(arena);
 }
 
+static void a_width_that_wraps_is_a_fault(void **state) {
+  (void)state;
+  Arena *arena = arena_new();
+  Graph *g = graph_new(arena), *other = graph_new(arena);
+  t_zero(g, UINT32_MAX - 6);
+  t_ones(other, UINT32_MAX - 6);
+  assert_string_equal(g->fault, "a value has no bits, or too many");
+  assert_non_null(other->fault);
+  arena_free(arena);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(graphs_share_the_terms),
-                                     cmocka_unit_test(a_passed_deadline_is_noticed)};
+                                     cmocka_unit_test(a_passed_deadline_is_noticed),
+                                     cmocka_unit_test(a_width_that_wraps_is_a_fault)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
