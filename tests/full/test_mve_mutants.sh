@@ -3,4 +3,4 @@
 . tests/support/lib.sh
 need llc-22 ld.lld-22 qemu-arm
 
-"$(dirname "$LOWPROOF")/tests/mutation_code_mutants" 260 2000 0 thumb
+"$(dirname "$LOWPROOF")/tests/mutation_code_mutants" 300 2000 0 thumb

@@ -49,7 +49,7 @@ typedef LIST(Place) Places;
 
 static Places places_of(Arena *arena, const char *text, const char *pattern,
                         const char *replacement) {
-  g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE, 0, NULL);
+  g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
   g_autoptr(GMatchInfo) match = NULL;
   Places places = {0};
   for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match);
@@ -162,13 +162,15 @@ const char *mutate_code(Arena *arena, const char *triple, const char *file, cons
   case CODE_OTHER_NUMBER: return other_number(arena, function, random);
   case CODE_OTHER_MNEMONIC: return other_mnemonic(arena, file, function, random);
   case CODE_WRONG_EXTENSION:
-    return strstr(function, "sink") ? by_table(arena, triple, function, kind, random) : NULL;
+    return strstr(function, "sink") || !strstr(file, "sink")
+               ? by_table(arena, triple, function, kind, random)
+               : NULL;
   default: return by_table(arena, triple, function, kind, random);
   }
 }
 
-const char *renamed_code(Arena *arena, const char *function, uint32_t number) {
+const char *renamed_code(Arena *arena, const char *function, const char *name, uint32_t number) {
+  const char *pattern = arena_printf(arena, "\\.L\\w+|(?<![\\w.])(?<!^\\t)\\Q%s\\E\\b", name);
   return replaced_everywhere(
-      arena, function,
-      places_of(arena, function, "\\.L\\w+|\\bf_\\w+", arena_printf(arena, "\\0_%u", number)));
+      arena, function, places_of(arena, function, pattern, arena_printf(arena, "\\0_%u", number)));
 }

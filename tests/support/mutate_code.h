@@ -5,7 +5,7 @@
 
 typedef enum {
   CODE_DROPPED_SAVE,    // a callee-saved register is neither saved nor restored
-  CODE_WRONG_EXTENSION, // in a function that passes narrow arguments
+  CODE_WRONG_EXTENSION, // in a function that calls `sink`, if the file has that
   CODE_CLOBBERED_FLAGS, // between where they are set and where they are read
   CODE_DROPPED_LINE,
   CODE_SWAPPED_LINES,
@@ -20,4 +20,4 @@ extern const char *const code_mutation_names[CODE_MUTATION_COUNT];
 const char *mutate_code(Arena *arena, const char *triple, const char *file, const char *function,
                         CodeMutation kind, uint64_t *random);
 // The same function under another name, with labels of its own.
-const char *renamed_code(Arena *arena, const char *function, uint32_t number);
+const char *renamed_code(Arena *arena, const char *function, const char *name, uint32_t number);
