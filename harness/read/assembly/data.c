@@ -169,7 +169,8 @@ bool reader_reservation(Reader *reader, const char *directive, const char *argum
     symbol->fault = "its size is not a number";
   bool common = !strcmp(directive, ".comm"), shared = !strcmp(directive, ".amdgpu_lds");
   bool coff = strstr(reader->source->triple, "-win") || strstr(reader->source->triple, "mingw");
-  bool logarithm = reader->mach_o || (coff && common);
+  bool logarithm =
+      reader->mach_o || (common && (coff || starts_with(reader->source->triple, "amdgcn")));
   symbol->is_label = true;
   Global *global = reader_global(reader, symbol);
   global->size = numbers[0];

@@ -64,6 +64,8 @@ static void place_value(Cursor *c, Pieces *pieces, uint32_t index, Parameter par
   bool is_scalar = parameter.passing & PASS_INREG;
   if (c->is_result)
     is_scalar = c->kind > GRAPHICS_CALLABLE && !(type.floating && type.bits <= 32);
+  if (c->kind == GRAPHICS_CALLABLE && !c->is_result && type.bits == 1 && !type.lanes)
+    machine_fail(c->p->m, "an i1 argument of amdgpu_gfx, which llc puts on the stack");
   if (type.pointer && type.bits > 128)
     machine_fail(c->p->m, "a fat buffer pointer as an argument or a result");
   if (parameter.passing & ~(PASS_SIGNEXT | PASS_ZEROEXT | PASS_INREG | PASS_SRET | PASS_RETURNED) ||

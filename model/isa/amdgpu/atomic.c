@@ -121,7 +121,7 @@ static bool is_ordered(Act *a, const AtomicSite *site) {
   Reach r = reach_of(a, access);
   const char *failure = access->failure_ordering ? access->failure_ordering : "";
   bool is_sequential = !strcmp(access->ordering, "seq_cst") || !strcmp(failure, "seq_cst");
-  if (is_named(a, "s_load"))
+  if (starts_with(issue_of(a)->mnemonic, "s_load"))
     return r.scope == WAVE || access->address_space == CONSTANT_SPACE;
   return passes_caches(a, r, site->kind) &&
          (!(is_sequential || strstr(access->ordering, "rel")) ||
