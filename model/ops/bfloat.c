@@ -19,10 +19,11 @@ Term bfloat_narrow(Machine *m, Term x) {
   if (term_width(g, x) > 32)
     x = f_round_to_odd(g, x, 32);
   Term rounded = t_add(g, t_add_const(g, x, 0x7fff), t_zext(g, t_extract(g, x, 16, 1), 32));
-  Term free = machine_choice(m, 16), nan = t_or(g, free, t_const(g, 16, 0x7f80));
-  Term must_be_quiet = m->side == ROLE_AFTER ? t_bool(g, true) : t_is_zero(g, t_zext(g, free, 7));
-  nan = t_ite(g, must_be_quiet, t_or(g, nan, t_const(g, 16, 0x40)), nan);
-  return t_ite(g, f_is_nan(g, x), nan, t_extract(g, rounded, 16, 16));
+  Term payload = bfloat_widen(g, machine_choice(m, 16));
+  // The high half of a NaN that is not quiet may be an infinity.
+  Term nan =
+      t_binary(g, T_FNAN, f_quiet(g, x), m->side == ROLE_AFTER ? f_quiet(g, payload) : payload);
+  return t_ite(g, f_is_nan(g, x), t_extract(g, nan, 16, 16), t_extract(g, rounded, 16, 16));
 }
 
 static bool is_named(const Operation *operation, const char *opcode) {
