@@ -123,14 +123,6 @@ static void hand_over(Processor *p, const Placement *call) {
       "tail predication that is left on");
 }
 
-// Data among the instructions is aligned from the function's start.
-static void enter(Processor *p, const Placement *own) {
-  int64_t offset;
-  const Global *self = symbol_definition(p, p->function->name, &offset);
-  processor_given_aligned(p, p->code, self ? self->align : 1);
-  resume(p, own);
-}
-
 bool is_named(const Operand *operand, const char *name) {
   return operand->kind == OPERAND_PHYSICAL && !strcmp(operand->text, name);
 }
@@ -142,6 +134,60 @@ static int flags_operand(const Instruction *instruction, bool condition) {
         (instruction->uses.items[i - 1].kind == OPERAND_IMMEDIATE) == condition)
       return (int)i;
   return 0;
+}
+
+static bool leads_to(const Function *code, const Operand *operand, uint32_t block) {
+  bool is_label = operand->kind == OPERAND_BLOCK;
+  const char *name = is_label                          ? code->blocks.items[operand->index].name
+                     : operand->kind == OPERAND_GLOBAL ? operand->text
+                                                       : NULL;
+  const Global *table = name ? function_global(code, name) : NULL;
+  for (uint32_t i = 0; table && i < table->fixups.count; i++)
+    if (block_labelled(code, table->fixups.items[i].symbol) == block)
+      return true;
+  return is_label && operand->index == block;
+}
+
+// A table of branch offsets follows its instruction, which does not name it.
+static bool is_target(const Function *code, uint32_t target) {
+  for (uint32_t i = 0; i < code->blocks.count; i++) {
+    if (i != target && leads_to(code, &(Operand){OPERAND_BLOCK, .index = i}, target))
+      return true;
+    EACH (instruction, code->blocks.items[i].instructions)
+      EACH (operand, instruction->uses)
+        if (leads_to(code, operand, target))
+          return true;
+  }
+  return false;
+}
+
+// Each instruction is read with the condition that its IT gives it, which a jump would pass by.
+static bool enters_it_block(const Function *code) {
+  uint32_t left = 0;
+  bool is_first = true;
+  for (uint32_t i = 0; i < code->blocks.count; i++) {
+    if (left && is_target(code, i))
+      return true;
+    EACH (instruction, code->blocks.items[i].instructions) {
+      if (is_first && flags_operand(instruction, true) && !strstr(instruction->opcode, "Bcc"))
+        return true;
+      is_first = false;
+      left -= left > 0;
+      if (!strcmp(instruction->opcode, "t2IT") && instruction->uses.count == 2)
+        left = 4 - (uint32_t)__builtin_ctzll((uint64_t)instruction->uses.items[1].immediate | 16);
+    }
+  }
+  return false;
+}
+
+// Data among the instructions is aligned from the function's start.
+static void enter(Processor *p, const Placement *own) {
+  int64_t offset;
+  const Global *self = symbol_definition(p, p->function->name, &offset);
+  processor_given_aligned(p, p->code, self ? self->align : 1);
+  if (enters_it_block(p->function))
+    machine_fail(p->m, "a jump into an IT block");
+  resume(p, own);
 }
 
 bool thumb_sets_flags(const Act *a) { return flags_operand(a->instruction, false); }
