@@ -69,13 +69,18 @@ bool next_mir_document(Line *line, MirDocument *document) {
 }
 
 // libyaml takes most of the time to read llc's output, and most of that output is of no use here:
-// the frame's flags, switches that are off, empty lists, and the hints of each register.
+// most of the frame's flags, switches that are off, empty lists, and the hints of each register.
 static bool is_boilerplate(Line line, bool *in_frame_info) {
   size_t length = line.end - line.start;
   if (!is_blank(*line.start))
     *in_frame_info = starts_with(line.start, "frameInfo:\n");
-  if (*in_frame_info || !g_ascii_isalpha(*line.start) || starts_with(line.start, "name:"))
-    return *in_frame_info;
+  const char *key = skip_blanks(line.start);
+  if (*in_frame_info)
+    return key != line.start && !starts_with(key, "stackSize") &&
+           !starts_with(key, "isCalleeSavedInfoValid");
+  if (!g_ascii_isalpha(*line.start) || starts_with(key, "name:") ||
+      starts_with(key, "calleeSavedRegisters:"))
+    return false;
   const char *colon = memchr(line.start, ':', length);
   const char *value = colon ? skip_blanks(colon + 1) : "";
   return starts_with(value, "false\n") || starts_with(value, "[]\n");
