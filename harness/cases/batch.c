@@ -117,6 +117,7 @@ static void pair_files(Loader *loader, const Module *before, const Module *after
                           compiled ? loader_apply_flags(loader, function, triple) : function);
   }
   pair_with(loader, after, batch->after.path, triple);
+  loader_compare_exports(loader, before, after);
 }
 
 TargetName loader_assembly_target(const Loader *loader, const char *triple) {

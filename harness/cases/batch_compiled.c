@@ -268,6 +268,10 @@ void load_compiled(Loader *loader) {
   EACH (output, outputs)
     if (recipe->to_assembly && output->module && output->module != identified)
       cases_identify(loader->arena, loader->cases, text, identified = output->module);
+  if (batch->common.compiler->tool != TOOL_LLC && outputs.count &&
+      outputs.items[0].fate == FATE_OUTPUT)
+    loader_compare_exports(loader, inputs.count ? inputs.items[0].module : written,
+                           outputs.items[0].module);
   if (steps_compile(batch->steps))
     restore_lines(loader);
   if (written && !batch->only && written->functions.count > outputs.count)

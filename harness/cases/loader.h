@@ -39,5 +39,8 @@ TargetName loader_assembly_target(const Loader *loader, const char *triple);
 // Gives the case an `after` that was written down.
 void loader_take_output(const Loader *loader, Case *item, const Function *after);
 
+// Adds a case if two modules of IR differ in data that no function reaches. Either may be NULL.
+void loader_compare_exports(Loader *loader, const Module *before, const Module *after);
+
 void load_compiled(Loader *loader);
 void load_checks(Loader *loader);

@@ -17,6 +17,9 @@ typedef struct Outline {
   const char *layout;         // or NULL
   const char *code_object;    // AMDGPU's version and its flag's prefix: "500 amdhsa", or NULL
   LIST(OutlineEntry) entries; // sorted by name
+  // Of IR that was parsed: a function without a body that reaches all the data that other modules
+  // see.
+  const Function *exports;
 } Outline;
 
 // `ir` and `triple` may be NULL.

@@ -15,6 +15,7 @@ typedef struct {
   const char *text;
   Diagnostic *error;
   const char *layout; // to use in place of any that the text states; may be NULL
+  bool wants_exports;
 } Source;
 
 static void fail_at(const Source *source, const char *at, const char *message) {
@@ -177,7 +178,27 @@ static void reach_operands(IrBuilder *builder, LLVMModuleRef parsed, Operands op
   }
 }
 
-static void reach_from_mir(IrBuilder *builder, LLVMModuleRef parsed, Function *function) {
+// A definition that the linker may discard, or a list of what it is to keep, is owed to nobody.
+static bool is_exported(LLVMValueRef global) {
+  size_t length;
+  const char *name = LLVMGetValueName2(global, &length);
+  LLVMLinkage linkage = LLVMGetLinkage(global);
+  if (linkage == LLVMAppendingLinkage)
+    return !g_str_has_suffix(name, ".used");
+  return !LLVMIsDeclaration(global) &&
+         (linkage == LLVMExternalLinkage || linkage == LLVMWeakAnyLinkage ||
+          linkage == LLVMWeakODRLinkage || linkage == LLVMCommonLinkage);
+}
+
+static void reach_exports(IrBuilder *builder, LLVMValueRef global,
+                          LLVMValueRef (*next)(LLVMValueRef)) {
+  for (; global; global = next(global))
+    if (is_exported(global))
+      ir_reach(builder, global);
+}
+
+// A function of MIR reaches what its operands name, and one without a body all that is exported.
+static void reach_globals(IrBuilder *builder, LLVMModuleRef parsed, Function *function) {
   g_autoptr(GHashTable) reached = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) nodes = g_hash_table_new(NULL, NULL);
   builder->function = function;
@@ -187,6 +208,11 @@ static void reach_from_mir(IrBuilder *builder, LLVMModuleRef parsed, Function *f
   EACH (block, function->blocks)
     EACH (instruction, block->instructions)
       reach_operands(builder, parsed, instruction->uses);
+  if (function->is_ir) {
+    reach_exports(builder, LLVMGetFirstGlobal(parsed), LLVMGetNextGlobal);
+    reach_exports(builder, LLVMGetFirstGlobalAlias(parsed), LLVMGetNextGlobalAlias);
+    reach_exports(builder, LLVMGetFirstGlobalIFunc(parsed), LLVMGetNextGlobalIFunc);
+  }
   function->unsupported = builder->refusal ? builder->refusal : function->unsupported;
 }
 
@@ -217,7 +243,7 @@ static bool map_module(const Source *source, LLVMModuleRef parsed, const char *t
   ir_find_local(&builder, parsed, text);
   if (module->embedded_ir) {
     EACH (function, module->functions)
-      reach_from_mir(&builder, parsed, function);
+      reach_globals(&builder, parsed, function);
     return true;
   }
   Line printed = first_line(text, 1), line = first_line(source->text, 1);
@@ -235,6 +261,14 @@ static bool map_module(const Source *source, LLVMModuleRef parsed, const char *t
     }
     PUSH(source->arena, module->functions, function);
     line = next_line(line);
+  }
+  if (source->wants_exports) {
+    Function *exports = NEW(source->arena, Function, 1);
+    exports->is_ir = true;
+    reach_globals(&builder, parsed, exports);
+    Outline *outline = arena_copy(source->arena, module->outline, sizeof *outline);
+    outline->exports = exports;
+    module->outline = outline;
   }
   return true;
 }
@@ -254,7 +288,9 @@ static Module *read_for(Arena *arena, const char *path, const char *text, const 
   path = arena_strdup(arena, path);
   if (!check_text_limits(arena, path, text, error))
     return NULL;
-  Source source = {arena, path, text_is_mir(text) ? embedded_ir(arena, text) : text, error, NULL};
+  Source source = {arena, path, text_is_mir(text) ? embedded_ir(arena, text) : text,
+                   error, NULL, false};
+  source.wants_exports = !overrides;
   if (!check_limits(&source))
     return NULL;
   Module *module = NEW(arena, Module, 1);
@@ -291,7 +327,7 @@ void read_embedded_globals(Arena *arena, Module *module) {
   if (!module->embedded_ir || !defines_data(module->embedded_ir))
     return;
   Diagnostic error = {0};
-  Source source = {arena, module->path, module->embedded_ir, &error, NULL};
+  Source source = {arena, module->path, module->embedded_ir, &error, NULL, false};
   if (!module->outline->layout)
     source.layout = target_data_layout(arena, module->outline->target);
   LLVMContextRef context = LLVMContextCreate();
