@@ -13,16 +13,36 @@ bool has_gpu_banks(const Function *function, const Target *target) {
   bool some = false, all = true;
   EACH (reg, function->registers) {
     some |= is_named(reg->bank, "vgpr") || is_named(reg->bank, "sgpr") ||
-            is_named(reg->bank, "vcc") || is_named(reg->bank, "agpr");
+            is_named(reg->bank, "vcc") || is_named(reg->bank, "agpr") ||
+            (reg->bank && starts_with(reg->bank, "sreg_"));
     all &= reg->bank || !reg->type.bits;
   }
   return (some && all) ||
          (function->bank_selected && (some || (target && is_named(target->name, "amdgpu"))));
 }
 
+// Whether a value is put in a scalar register and taken out again, which leaves that of one lane.
+static bool reads_back_scalar(const Block *block) {
+  const Instruction *first = block->instructions.items, *end = first + block->instructions.count;
+  for (const Instruction *write = first; write < end; write++) {
+    const Operand *to = write->defs.count ? write->defs.items : NULL;
+    if (!to || to->kind != OPERAND_PHYSICAL || !starts_with(to->text, "$sgpr") ||
+        !is_named(write->opcode, "COPY"))
+      continue;
+    for (const Instruction *read = write + 1; read < end && !strstr(read->opcode, "CALL"); read++)
+      EACH (used, read->uses)
+        if (read->defs.count && used->kind == OPERAND_PHYSICAL && is_named(used->text, to->text))
+          return true;
+  }
+  return false;
+}
+
 bool needs_wave(const Function *function, const Target *target) {
   if (function->is_ir)
     return false;
+  EACH (block, function->blocks)
+    if (reads_back_scalar(block))
+      return true;
   EACH (block, function->blocks)
     EACH (instruction, block->instructions) {
       const Operation *operation = operation_find(instruction->opcode, target);

@@ -1,6 +1,7 @@
 // A memory operand of MIR says which object it accesses, and at what offset, and schedulers believe
 // that. The address of the object is what the accesses of `before` make it, or that of a slot.
 #include "model/facts/promises.h"
+#include "model/memory/address.h"
 #include "model/state/ledger.h"
 
 typedef struct {
@@ -60,8 +61,35 @@ static Term is_anchored(Graph *g, Anchor own, Anchors known, bool *is_named) {
   return any;
 }
 
+// The fact's number is the alignment, a power of two, plus the offset from such an address.
+Caveats bases_misaligned(Machine *m) {
+  Graph *g = m->g;
+  Caveats caveats = {0};
+  EACH (executed, m->trace) {
+    FactRange range = executed->instruction->facts;
+    for (uint32_t i = range.first; i < range.first + range.count; i++) {
+      const Fact *fact = &m->function->facts.items[i];
+      Term start = strcmp(fact->kind, "base-alignment") != 0
+                       ? 0
+                       : extent_of(g, executed, fact->slot - SLOT_PARAMETER).start;
+      if (!start)
+        continue;
+      take_this_fact(m, fact);
+      uint64_t align = UINT64_C(1) << (63 - __builtin_clzll(fact->number));
+      Term base = t_add_const(g, start, -(int64_t)(fact->number - align));
+      PUSH(m->arena, caveats,
+           {t_and(g, executed->guard, is_misaligned(g, base, align)),
+            "a base that is less aligned than its access says"});
+    }
+  }
+  return caveats;
+}
+
 void bases_compare(Machine *before, Machine *after) {
   Graph *g = after->g;
+  Caveats misaligned = bases_misaligned(after);
+  EACH (caveat, misaligned)
+    PUSH(after->arena, after->unbacked, *caveat);
   Anchors known = take_anchors(before), own = take_anchors(after);
   if (own.count)
     add_slots(after, &known);

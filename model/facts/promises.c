@@ -4,6 +4,7 @@
 #include "model/facts/promises.h"
 
 #include "model/exec/flow.h"
+#include "model/memory/object.h"
 #include "model/ops/floats.h"
 #include "model/ops/ops.h"
 #include "model/program/facts.h"
@@ -177,12 +178,26 @@ static bool is_of_argument(const Comparison *c, const Executed *own, const Fact 
   return false;
 }
 
+static bool reads_pool(Machine *m, const Executed *own) {
+  Extent extent = extent_of(m->g, own, 0);
+  Terms cone = extent.start ? term_cone(m->g, m->arena, &extent.start, 1) : (Terms){0};
+  for (uint32_t i = 0; i < m->function->pool.count && cone.count; i++) {
+    Term address = pool_address(m, i, term_width(m->g, extent.start));
+    EACH (t, cone)
+      if (*t == address)
+        return true;
+  }
+  return false;
+}
+
 // Whether a promise of `after` holds though `before` does not make it there.
 static bool is_evident(const Comparison *c, const Executed *own, const Fact *fact) {
   const Instruction *instruction = own->instruction;
   const Target *target = c->own->setting->target;
-  if (c->own != c->after || instruction->signature || !c->own->function->is_ir)
+  if (c->own != c->after || instruction->signature)
     return false;
+  if (!c->own->function->is_ir)
+    return !strcmp(fact->kind, "!invariant.load") && reads_pool(c->own, own);
   if (!strcmp(fact->kind, "!invariant.load") && instruction->memory.count == 1) {
     uint32_t space = instruction->memory.items[0].address_space;
     return target && space < 32 && target->constant_spaces >> space & 1;
@@ -252,6 +267,8 @@ static void compare_side(Machine *own, Machine *other, Machine *after) {
 
 static uint32_t inexact_flags(const Machine *m, const Instruction *instruction) {
   uint32_t flags = instruction->flags & FLAGS_INEXACT;
+  if (instruction->signature && instruction->defs.count)
+    return flags;
   const Operation *operation =
       flags ? operation_find(instruction->opcode, m->setting->target) : NULL;
   return operation && instruction->defs.count ? flags & operation->flags : 0;
@@ -300,7 +317,8 @@ static bool expands_division(const Machine *before, const Executed *own, Term nu
 
 static void compare_flags(Machine *before, Machine *after) {
   Graph *g = before->g;
-  if (!after->inexact_flags || after->setting->loose_floats || after->function->is_assembly)
+  if (!(after->inexact_flags || after->calls) || after->setting->loose_floats ||
+      after->function->is_assembly)
     return;
   EACH (own, after->trace) {
     uint32_t flags = inexact_flags(after, own->instruction);
@@ -321,6 +339,8 @@ void promises_compare(Machine *before, Machine *after) {
   bases_compare(before, after);
   aliasing_check(before, after);
   provenance_compare(before, after);
+  convergence_compare(before, after);
+  spaces_compare(before, after);
   compare_side(after, before, after);
   compare_side(before, after, after);
   compare_flags(before, after);

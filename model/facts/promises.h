@@ -18,6 +18,8 @@ void promises_compare(Machine *before, Machine *after);
 
 // Checks what the memory operands of `after`, in MIR, say that they are based on.
 void bases_compare(Machine *before, Machine *after);
+// Takes what they say of a base's alignment, and gives the conditions on which that is false.
+Caveats bases_misaligned(Machine *m);
 // Makes `after`, in MIR, undefined where it breaks a promise about aliasing that is its own.
 void aliasing_check(const Machine *before, Machine *after);
 
@@ -26,3 +28,7 @@ void aliasing_check(const Machine *before, Machine *after);
 void aliasing_rely(Machine *before);
 // provenance.c. Notes where `after`, in IR, may use a pointer that is based on another object.
 void provenance_compare(Machine *before, Machine *after);
+// gpu.c. Note where other threads may run a convergent operation together in `after`, and where
+// it takes a pointer for one into an address space that `before` does not vouch for.
+void convergence_compare(const Machine *before, Machine *after);
+void spaces_compare(const Machine *before, Machine *after);

@@ -3,7 +3,7 @@
 // the argument, global, call or load from which additions and choices have made it.
 #include "model/facts/promises.h"
 
-enum { ROOT_WIDTH = 32, MAX_COMPARISONS = 4096 };
+enum { ROOT_WIDTH = 32, MAX_COMPARISONS = 4096, NULL_ROOT = INT32_MAX };
 
 typedef enum { ACCESSED, STORED, HANDED_ON } Use; // the last plus the index of the operand
 
@@ -78,7 +78,8 @@ static Term root_of_result(const Walk *w, const Executed *executed) {
     return root_of_phi(w, instruction);
   if (is_opcode(instruction, "G_SELECT") && executed->in)
     return t_ite(g, executed->in->at->bits, root_of(w, uses + 1), root_of(w, uses + 2));
-  // Null reaches no object, so any pointer may replace it.
+  if (is_opcode(instruction, "G_CONSTANT") && term_is_zero(g, executed->results->at->bits))
+    return t_const(g, ROOT_WIDTH, NULL_ROOT);
   bool is_root =
       instruction->signature || is_opcode(instruction, "G_GLOBAL_VALUE") ||
       (is_opcode(instruction, "G_CONSTANT") && w->m->side == ROLE_AFTER) ||
@@ -147,6 +148,7 @@ static bool has_twin(const Sink *own, Sinks others) {
 // Where `before` uses that address in the same way, but never with that root.
 static Term is_uprooted(Graph *g, const Sink *own, Sinks others, uint32_t *comparisons) {
   Term any = t_bool(g, false), rooted = t_is_zero(g, own->root);
+  Term null = t_const(g, ROOT_WIDTH, NULL_ROOT);
   EACH (other, others) {
     if (!are_alike(g, own, other))
       continue;
@@ -156,7 +158,9 @@ static Term is_uprooted(Graph *g, const Sink *own, Sinks others, uint32_t *compa
                           : t_and(g, t_eq(g, own->place, other->place),
                                   t_eq(g, own->pointer.bits, other->pointer.bits));
     same = t_and(g, other->guard, same);
-    Term fits = t_or(g, t_is_zero(g, other->root), t_eq(g, other->root, own->root));
+    // Null reaches no object, so any pointer may replace it, and it replaces no other.
+    Term fits = t_or(g, t_eq(g, other->root, null), t_eq(g, other->root, own->root));
+    fits = t_or(g, fits, t_and(g, t_is_zero(g, other->root), t_ne(g, own->root, null)));
     any = t_or(g, any, same);
     rooted = t_or(g, rooted, t_and(g, same, t_or(g, fits, other->pointer.poison)));
   }

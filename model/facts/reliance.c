@@ -41,6 +41,10 @@ static bool misleads(const Machine *m, const Fact *fact, const Instruction *inst
   // Such accesses are ordered effects here, though a pass that keeps them may treat them as memory.
   if (!strcmp(fact->kind, "buffer-access"))
     return passes_on_ir && has_fact(m->counterpart, fact->kind);
+  if (!strcmp(fact->kind, "returned"))
+    return instruction && passes_on_ir;
+  if (starts_with(fact->kind, "never-"))
+    return passes_on_ir && !function_global(m->counterpart, fact->symbol);
   if (!strcmp(fact->kind, "noreturn"))
     return instruction ? strcmp(instruction[1].opcode, "UNREACHABLE") != 0 : returns(m);
   if (!strcmp(fact->kind, "captures") || !strcmp(fact->kind, "!captures"))
@@ -72,20 +76,29 @@ static void weigh(Machine *m, const Fact *fact, const Instruction *instruction, 
 }
 
 typedef struct {
-  uint32_t updates, fences, exchanges; // the last leaves out those whose loop is understood
-  uint64_t sizes;                      // a bit for each number of bytes
+  uint32_t accesses, updates, fences,
+      exchanges;                    // the last leaves out those whose loop is understood
+  uint32_t scoped, adjacent_fences; // the first are for fewer threads than all
+  uint64_t sizes;                   // a bit for each number of bytes
 } Atomics;
 
 static Atomics atomics_of(const Function *function) {
+  enum { SYSTEM_SCOPE = 1 };
   Atomics atomics = {0};
   EACH (block, function->blocks)
     EACH (instruction, block->instructions) {
-      atomics.fences += !strcmp(instruction->opcode, "G_FENCE");
+      bool is_fence = !strcmp(instruction->opcode, "G_FENCE");
+      atomics.fences += is_fence;
+      atomics.adjacent_fences += is_fence && instruction > block->instructions.items &&
+                                 !strcmp(instruction[-1].opcode, "G_FENCE");
+      atomics.scoped += is_fence && instruction->uses.items[1].immediate != SYSTEM_SCOPE;
       atomics.exchanges += starts_with(instruction->opcode, "G_ATOMIC_CMPXCHG");
       atomics.exchanges -= !strcmp(instruction->opcode, "SUCCEEDS");
       EACH (access, instruction->memory)
         if (access->ordering) {
+          atomics.scoped += access->scope != NULL;
           atomics.updates += access->load && access->store;
+          atomics.accesses++;
           atomics.sizes |= UINT64_C(1) << type_size(access->type) / 8 % 64;
         }
     }
@@ -93,19 +106,52 @@ static Atomics atomics_of(const Function *function) {
 }
 
 // A pass on IR may make one atomic of others, by what it knows of its target.
-static bool expands_atomics(const Function *before, const Function *after) {
-  Atomics old = atomics_of(before), new = atomics_of(after);
-  return old.sizes && (new.updates > old.updates || new.fences > old.fences ||
-                       new.exchanges > old.exchanges || new.sizes & ~old.sizes);
+static void doubt_atomics(Machine *before) {
+  Atomics old = atomics_of(before->function), new = atomics_of(before->counterpart);
+  if (old.sizes && (new.updates > old.updates || new.fences > old.fences ||
+                    new.exchanges > old.exchanges || new.sizes & ~old.sizes))
+    machine_doubt(before, before->path, "an atomic that is made of others");
+  if (new.scoped < old.scoped &&new.accesses + new.fences == old.accesses + old.fences)
+    machine_doubt(before, before->path, "an atomic whose scope is widened");
+  if (new.fences &&new.fences < old.fences && old.fences - new.fences <= old.adjacent_fences)
+    machine_doubt(before, before->path, "fences that are merged");
+}
+
+static const char *contents_of(const Function *function, const char *name) {
+  EACH (fact, function->facts)
+    if (fact->owner == OF_GLOBAL && !strcmp(fact->kind, "contents") && !strcmp(fact->symbol, name))
+      return fact->text;
+  return NULL;
+}
+
+// Where the address of a constant means nothing, any constant with its contents may stand for it.
+static void doubt_merged_constants(Machine *before) {
+  const Function *old = before->function, *new = before->counterpart;
+  EACH (global, old->globals) {
+    const char *contents =
+        global->constant && global->is_internal && !function_global(new, global->name)
+            ? contents_of(old, global->name)
+            : NULL;
+    for (uint32_t i = 0; contents && i < new->globals.count; i++) {
+      const Global *other = &new->globals.items[i];
+      if (other->constant && (global->unnamed_address || !function_global(old, other->name)) &&
+          other->size == global->size && !strcmp(contents, contents_of(new, other->name) ?: ""))
+        machine_doubt(before, before->path, "a constant that is merged with another, or renamed");
+    }
+  }
 }
 
 void facts_rely(Machine *before) {
   Term path = before->path;
   before->path = t_bool(before->g, true);
   before->approximate |= before->setting->loose_floats && has_floats(before);
-  if (before->counterpart && before->counterpart->is_ir &&
-      expands_atomics(before->function, before->counterpart))
-    machine_doubt(before, before->path, "an atomic that is made of others");
+  if (before->counterpart && before->counterpart->is_ir) {
+    doubt_atomics(before);
+    doubt_merged_constants(before);
+  }
+  Caveats misaligned = bases_misaligned(before);
+  EACH (caveat, misaligned)
+    machine_undefined(before, caveat->condition, caveat->cause);
   aliasing_rely(before);
   EACH (fact, before->function->facts)
     if (fact->owner != OF_INSTRUCTION)

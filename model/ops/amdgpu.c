@@ -86,7 +86,8 @@ static uint32_t memory_of(Machine *m, uint32_t space, Term *address) {
 }
 
 static const CallMask masks[] = {
-    {"csr_amdgpu", {{"$sgpr", 30, 105}, {"$vgpr", 40, 255}}, .is_rough = true}, {NULL}};
+    {"csr_amdgpu", {{"$sgpr", 0, 3}, {"$sgpr", 30, 105}, {"$vgpr", 40, 255}}, .is_rough = true},
+    {NULL}};
 
 static uint32_t segment_of(uint32_t space) {
   return space != FLAT && (is_global(space) || space == CONSTANT_32BIT) ? GLOBAL : space;

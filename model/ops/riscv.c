@@ -56,7 +56,8 @@ static const char *call_register(const Machine *m, uint32_t float_bits, uint32_t
 
 // The psABI's integer and floating-point register conventions.
 static const CallMask masks[] = {
-    {"csr_ilp32d_lp64d", {{"$x", 8, 9}, {"$x", 18, 27}, {"$f", 8, 9, 64}, {"$f", 18, 27, 64}}},
+    {"csr_ilp32d_lp64d",
+     {{"$x", 1, 1}, {"$x", 8, 9}, {"$x", 18, 27}, {"$f", 8, 9, 64}, {"$f", 18, 27, 64}}},
     {"csr_ilp32f_lp64f", {{"$x", 8, 9}, {"$x", 18, 27}, {"$f", 8, 9, 32}, {"$f", 18, 27, 32}}},
     {"csr_ilp32_lp64", {{"$x", 8, 9}, {"$x", 18, 27}}},
     {"csr_ilp32e_lp64e", {{"$x", 8, 9}}},

@@ -61,17 +61,21 @@ static const struct {
      "access.amdgpu-last-use access.aarch64-* access.riscv-nontemporal-* "
      "access.amdgpu-thread-private"},
     {{FACT_PROMISE, 0},
-     "base access.dereferenceable access.address-space access.amdgpu-noclobber invariant-resource "
-     "mir.immutable"},
+     "base base-alignment access.dereferenceable access.address-space access.amdgpu-noclobber "
+     "invariant-resource "
+     "mir.immutable mir.spill-slot mir.noconvergent mir.tail-call mir.unconstrained"},
     {{FACT_INTERFACE, TRAIT_CARRIED},
      "mir.convention mir.ieee mir.dx10-clamp mir.reqd_work_group_size "
-     "mir.amdgpu-flat-work-group-size mir.code-object-version mmra"},
+     "mir.amdgpu-flat-work-group-size mir.code-object-version mmra mir.aliased mir.local-offset "
+     "mir.callee-saved mir.returns-twice mir.constrained mir.may-trap"},
+    {{FACT_INTERFACE, TRAIT_CARRIED | TRAIT_AT_LEAST}, "mir.call-frame"},
 
     // Promises that only ever let a compiler leave something out.
     {{FACT_PROMISE, TRAIT_QUIET},
      "nounwind willreturn mustprogress nofree nosync norecurse nocallback"},
     {{FACT_PROMISE, 0},
-     "!llvm.loop.mustprogress !nofree !llvm.access.group constant unnamed_addr local_unnamed_addr "
+     "inline !llvm.loop.mustprogress !nofree !llvm.access.group constant unnamed_addr "
+     "local_unnamed_addr "
      "builtin dso_local noreturn returned tail nocreateundeforpoison \"amdgpu-no-* "
      "!amdgpu.no.fine.grained.memory !amdgpu.no.remote.memory !amdgpu.uniform"},
     {{FACT_PROMISE, TRAIT_SWITCH | TRAIT_OF_BODY}, "\"uniform-work-group-size\""},
@@ -91,6 +95,8 @@ static const struct {
      "allocalign body mismatch buffer-access padding inrange !tbaa.struct !invariant.group "
      "!callees !callback "
      "!llvm.loop.parallel_accesses !llvm.mem.parallel_loop_access"},
+    // The reader finds these two in a whole module, so either side may have one alone.
+    {{FACT_PROMISE, TRAIT_OPTIONAL}, "never-read never-written"},
     {{FACT_PROMISE, TRAIT_INEXACT | TRAIT_AT_MOST}, "!fpmath"},
     {{FACT_PROMISE, TRAIT_INEXACT}, "!amdgpu.ignore.denormal.mode"},
     {{FACT_PROMISE, TRAIT_INEXACT | TRAIT_SWITCH | TRAIT_OF_BODY},
@@ -107,7 +113,8 @@ static const struct {
     {{FACT_INTERFACE, TRAIT_CARRIED},
      "type size dllexport linkage contents section visibility thread_local externally_initialized "
      "byte-order "
-     "non-integral musttail convergent constrained invoke cleanup syncscope personality gc "
+     "non-integral sideeffect musttail convergent constrained invoke cleanup syncscope personality "
+     "gc "
      "module-asm !mmra "
      "flag.target-abi flag.float-abi flag.amdhsa_code_object_version "
      "flag.amdgpu_code_object_version flag.stack-protector-guard* flag.cf-protection-* "

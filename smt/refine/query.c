@@ -311,8 +311,11 @@ static Element all_but_frozen_again(Machine *m, Element x) {
   return (Element){roots[0], roots[1]};
 }
 
-// Without one, a second reading is only the first with other names.
+// Without one, a second reading is only the first with other names. The NaN that an operation on an
+// undef gives may be another at each reading too.
 static bool has_lasting_choice(const Machine *m, Term t) {
+  if (term_op(m->g, t) == T_FNAN)
+    t = term_node(m->g, t).arg[0];
   Terms cone = term_cone(m->g, m->arena, &t, 1);
   EACH (below, cone) {
     Node node = term_node(m->g, *below);

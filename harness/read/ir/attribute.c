@@ -83,7 +83,7 @@ static Bounds bounds_in(IrBuilder *builder, const char *text) {
 }
 
 static void restrict_by(IrBuilder *builder, Fact fact, Attributes *value) {
-  value->noundef |= !strcmp(fact.kind, "noundef");
+  value->noundef |= !strcmp(fact.kind, "noundef") || !strcmp(fact.kind, "dereferenceable");
   value->nonnull |= !strcmp(fact.kind, "nonnull");
   value->inreg |= !strcmp(fact.kind, "inreg");
   if (!strcmp(fact.kind, "align"))

@@ -254,6 +254,18 @@ static const char *contents_digest(IrBuilder *builder, const Global *global, LLV
   return ir_digest(builder, all->str, all->len);
 }
 
+// Whether the module does nothing with a variable but to load from it, or else to store to it.
+static bool is_only_accessed(LLVMValueRef variable, bool stores) {
+  for (LLVMUseRef use = LLVMGetFirstUse(variable); use; use = LLVMGetNextUse(use)) {
+    LLVMValueRef user = LLVMGetUser(use);
+    if (!(stores ? LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != variable
+                 : LLVMIsALoadInst(user) != NULL) ||
+        LLVMGetVolatile(user))
+      return false;
+  }
+  return true;
+}
+
 static void note_variable(IrBuilder *builder, const Global *global, LLVMValueRef value) {
   ir_fact(builder, (Fact){.kind = "size", .number = global->size});
   // A definition gives its alignment, and a declaration only counts on it.
@@ -261,6 +273,10 @@ static void note_variable(IrBuilder *builder, const Global *global, LLVMValueRef
                           .number = global->align});
   if (global->constant)
     ir_fact(builder, (Fact){.kind = "constant"});
+  if (global->is_internal && !global->constant && is_only_accessed(value, false))
+    ir_fact(builder, (Fact){.kind = "never-written"});
+  if (global->is_internal && is_only_accessed(value, true))
+    ir_fact(builder, (Fact){.kind = "never-read"});
   if (LLVMIsExternallyInitialized(value))
     ir_fact(builder, (Fact){.kind = "externally_initialized"});
   if (LLVMGetInitializer(value))

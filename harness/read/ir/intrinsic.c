@@ -246,6 +246,10 @@ static void choose_relative_load(IrBuilder *builder, Instruction *call) {
 
 void ir_intrinsic(IrBuilder *builder, Instruction *call, LLVMValueRef value) {
   const char *name = call->opcode + strlen("llvm."), *constrained = "experimental.constrained.";
+  if (!strcmp(name, "sideeffect"))
+    ir_fact(builder, (Fact){.kind = "sideeffect"});
+  if (starts_with(name, "mem") && strstr(name, ".inline"))
+    ir_fact(builder, (Fact){.kind = "inline"});
   if (starts_with(name, constrained)) {
     choose_constrained(builder, call, value, name + strlen(constrained));
   } else if (starts_with(name, "lifetime.")) {

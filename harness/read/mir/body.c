@@ -9,9 +9,8 @@
                                             (list).count * sizeof(*(list).items))                  \
                                : NULL)
 
-static uint32_t read_flags(MirParser *parser) {
-  static const char *const ignored[] = {"frame-setup",   "frame-destroy", "nofpexcept",
-                                        "unpredictable", "noconvergent",  "nomerge"};
+static uint32_t read_flags(MirParser *parser, bool *may_trap) {
+  static const char *const ignored[] = {"frame-setup", "frame-destroy", "unpredictable", "nomerge"};
   uint32_t flags = 0;
   for (const char *start = NULL; start != parser->at && g_ascii_islower(*parser->at);) {
     start = parser->at;
@@ -20,6 +19,10 @@ static uint32_t read_flags(MirParser *parser) {
         flags |= 1U << bit;
     for (size_t i = 0; i < COUNT_OF(ignored); i++)
       mir_accept_word(parser, ignored[i]);
+    if (mir_accept_word(parser, "nofpexcept"))
+      *may_trap = false;
+    if (mir_accept_word(parser, "noconvergent"))
+      mir_note_once(parser, "mir.noconvergent");
   }
   return flags;
 }
@@ -103,10 +106,13 @@ static void read_instruction(MirParser *parser, Block *block) {
     while (mir_accept(parser, ","));
     mir_expect(parser, "=");
   }
-  instruction.flags = read_flags(parser);
+  bool may_trap = true;
+  instruction.flags = read_flags(parser, &may_trap);
   if (!g_ascii_isalpha(*parser->at))
     mir_fail(parser, "expected an opcode");
   instruction.opcode = mir_word(parser, "an opcode");
+  if (may_trap && starts_with(instruction.opcode, "G_STRICT_"))
+    mir_note_once(parser, "mir.may-trap");
   if (starts_with(instruction.opcode, "DBG_") || !strcmp(instruction.opcode, "CFI_INSTRUCTION"))
     return;
   while (!at_end_of_operands(parser)) {
@@ -260,6 +266,33 @@ static void check_registers(MirParser *parser) {
   }
 }
 
+// What later passes take from the instructions, though the model runs them alike either way.
+static void note_instructions(MirParser *parser) {
+  Function *function = parser->function;
+  bool constrained = false, unconstrained = false;
+  uint64_t call_frame = 0;
+  EACH (block, function->blocks)
+    EACH (instruction, block->instructions) {
+      const char *opcode = instruction->opcode;
+      Operands uses = instruction->uses;
+      constrained |= starts_with(opcode, "G_STRICT_");
+      unconstrained |= starts_with(opcode, "G_F") &&
+                       has_word("ADD SUB MUL DIV REM MA SQRT LDEXP", opcode + strlen("G_F"));
+      if (starts_with(opcode, "ADJCALLSTACKDOWN") && uses.count)
+        call_frame = MAX(call_frame, (uint64_t)uses.items->immediate);
+      if (function->stack.count && (starts_with(opcode, "G_MEM") || !strcmp(opcode, "G_BZERO")) &&
+          uses.count && uses.items[uses.count - 1].immediate)
+        mir_note_once(parser, "mir.tail-call");
+    }
+  if (constrained)
+    mir_note_once(parser, "mir.constrained");
+  if (constrained && unconstrained)
+    mir_note_once(parser, "mir.unconstrained");
+  if (call_frame)
+    function_add_fact(parser->arena, function, NULL,
+                      (Fact){OF_FUNCTION, .kind = "mir.call-frame", .number = call_frame});
+}
+
 void mir_body(MirParser *parser, Line first, const char *end) {
   Function *function = parser->function;
   declare_blocks(parser, first, end);
@@ -268,6 +301,7 @@ void mir_body(MirParser *parser, Line first, const char *end) {
   EACH (block, function->blocks)
     line = read_block(parser, block, next_line(line), end, marks);
   check_registers(parser);
+  note_instructions(parser);
   EACH (kind, parser->noted)
     function_add_fact(parser->arena, function, NULL, (Fact){OF_FUNCTION, .kind = *kind});
   KEEP(parser, function->registers);

@@ -125,15 +125,21 @@ static Type pointer_of(const MirParser *parser, const Instruction *instruction) 
   return parser->function->registers.items[instruction->uses.items[at].index].type;
 }
 
-// Constant memory is invariant and a slot can be read, whatever an access says. The promises of an
-// access to a buffer or an image are not tied to its bytes, so they count for the whole function.
+// Constant memory is invariant and a slot can be read, whatever an access says. To name a constant
+// as the base is to promise that too. The promises of an access to a buffer or an image are not
+// tied to its bytes, so they count for the whole function.
 static void claim_promises(MirParser *parser, const MemoryOperand *memory, Type pointer, Base base,
                            Claims *claims) {
   enum { CONSTANT = 4, CONSTANT_32BIT = 6 };
   bool is_amdgpu = outline_is_amdgpu(parser->outline);
   uint32_t space = pointer.address_space;
-  if (base.is_constant || (is_amdgpu && (space == CONSTANT || space == CONSTANT_32BIT)))
+  if (is_amdgpu && (space == CONSTANT || space == CONSTANT_32BIT))
     return;
+  if (base.is_constant) {
+    if (pointer.pointer)
+      claim(parser, claims, "!invariant.load", NULL, 0);
+    return;
+  }
   if (!pointer.pointer) {
     if (memory->invariant)
       mir_note_once(parser, "invariant-resource");
@@ -181,6 +187,10 @@ void mir_memory_operand(MirParser *parser, Instruction *instruction) {
   Type pointer = pointer_of(parser, instruction);
   if (base.name && (pointer.pointer || offset))
     claim(parser, &claims, "base", base.name, offset);
+  // A piece of the access that starts at the next multiple of its alignment would get a greater
+  // one.
+  if (pointer.pointer && base.slot < 0 && base_align > memory.align && size > memory.align)
+    claim(parser, &claims, "base-alignment", NULL, base_align | offset % base_align);
   claim_promises(parser, &memory, pointer, base, &claims);
   EACH (fact, claims) {
     fact->slot = SLOT_PARAMETER + instruction->memory.count;

@@ -61,6 +61,20 @@ static void read_registers(MirParser *parser, const YamlNode *list) {
   }
 }
 
+// llc may number the fixed objects anew, so those go by their offsets.
+static void note_stack_object(MirParser *parser, const YamlNode *entry, bool fixed) {
+  uint32_t slot = SLOT_PARAMETER + (uint16_t)number(parser, entry, fixed ? "offset" : "id", 0);
+  const char *local = yaml_scalar(entry, "local-offset");
+  if (is_true(yaml_scalar(entry, "isImmutable")))
+    note(parser, slot, "mir.immutable", NULL);
+  if (is_true(yaml_scalar(entry, "isAliased")))
+    note(parser, slot, "mir.aliased", NULL);
+  if (!g_strcmp0(yaml_scalar(entry, "type"), "spill-slot"))
+    note(parser, slot, "mir.spill-slot", NULL);
+  if (local)
+    note(parser, slot, "mir.local-offset", arena_strdup(parser->arena, local));
+}
+
 static void read_stack(MirParser *parser, const YamlNode *list, bool fixed) {
   for (const YamlNode *entry = yaml_first(list); entry && !mir_failed(parser);
        entry = entry->next) {
@@ -73,9 +87,7 @@ static void read_stack(MirParser *parser, const YamlNode *list, bool fixed) {
       parser->function->unsupported = "scalable stack objects";
     else if (id && strcmp(id, "default") != 0)
       parser->function->unsupported = arena_printf(parser->arena, "a stack object in %s", id);
-    if (is_true(yaml_scalar(entry, "isImmutable")))
-      note(parser, SLOT_PARAMETER + (uint16_t)number(parser, entry, "offset", 0), "mir.immutable",
-           NULL);
+    note_stack_object(parser, entry, fixed);
     mir_declare(parser, name, parser->function->stack.count);
     PUSH(parser->arena, parser->function->stack,
          (StackObject){.name = arena_strdup(parser->arena, name),
@@ -168,6 +180,18 @@ static void note_unknown_fields(MirParser *parser, const YamlNode *root) {
            arena_strdup(parser->arena, field->scalar));
 }
 
+// What the function owes to its callers and to setjmp, beyond what its convention says.
+static void note_duties(MirParser *parser, const YamlNode *root) {
+  const YamlNode *saved = yaml_child(root, "calleeSavedRegisters");
+  g_autoptr(GString) names = g_string_new("");
+  for (const YamlNode *name = yaml_first(saved); name; name = name->next)
+    g_string_append_printf(names, "%s%s", names->len ? " " : "", name->scalar ?: "");
+  if (saved)
+    note(parser, SLOT_WHOLE, "mir.callee-saved", arena_strdup(parser->arena, names->str));
+  if (is_true(yaml_scalar(root, "exposesReturnsTwice")))
+    note(parser, SLOT_WHOLE, "mir.returns-twice", NULL);
+}
+
 static void read_nodes(MirParser *parser, const YamlNode *list) {
   for (const YamlNode *entry = yaml_first(list); entry; entry = entry->next) {
     const char *equals = entry->scalar ? strchr(entry->scalar, '=') : NULL;
@@ -189,6 +213,7 @@ static void read_fields(MirParser *parser, const YamlNode *root) {
   outline_add_properties(parser->arena, parser->outline, function);
   note_attributes(parser);
   note_unknown_fields(parser, root);
+  note_duties(parser, root);
   read_nodes(parser, yaml_child(root, "machineMetadataNodes"));
   add_properties(parser, info, "");
   mir_spend(parser, function->properties.count);

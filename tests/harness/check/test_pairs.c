@@ -120,10 +120,10 @@ static void check_file(void **state) {
   { name, check_file, NULL, NULL, name }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {TOPIC("undefined"),  TOPIC("floats"),    TOPIC("memory"),
-                                     TOPIC("observable"), TOPIC("library"),   TOPIC("targets"),
-                                     TOPIC("ir"),         TOPIC("poison"),    TOPIC("amdgpu"),
-                                     TOPIC("accesses"),   TOPIC("registers"), TOPIC("facts"),
-                                     TOPIC("intrinsics")};
+  const struct CMUnitTest tests[] = {TOPIC("undefined"),  TOPIC("floats"),     TOPIC("memory"),
+                                     TOPIC("observable"), TOPIC("library"),    TOPIC("targets"),
+                                     TOPIC("ir"),         TOPIC("poison"),     TOPIC("amdgpu"),
+                                     TOPIC("accesses"),   TOPIC("registers"),  TOPIC("facts"),
+                                     TOPIC("intrinsics"), TOPIC("provenance"), TOPIC("duties")};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
