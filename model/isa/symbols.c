@@ -183,6 +183,15 @@ const Global *symbol_emitted(Processor *p, const char *ir_name) {
   return NULL;
 }
 
+bool symbol_is_used(const Processor *p, const char *name) {
+  EACH (block, p->function->blocks)
+    EACH (instruction, block->instructions)
+      EACH (operand, instruction->uses)
+        if (operand->kind == OPERAND_GLOBAL && !strcmp(operand->text, name))
+          return true;
+  return false;
+}
+
 bool symbol_is_variable(Processor *p, const char *name) {
   const Global *global = p->source ? global_named(p->source->globals, name_in_ir(p, name)) : NULL;
   return global && !global->is_function && !global->alias;

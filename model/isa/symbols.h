@@ -24,6 +24,8 @@ Term data_read(Processor *p, const Global *data, bool from_ir, uint64_t offset, 
 int64_t block_labelled(const Function *function, const char *label);
 // The assembly's own symbol for that name, which may be an alias. NULL if it has none.
 const Global *symbol_emitted(Processor *p, const char *ir_name);
+// Whether an operand of the function names this symbol of the assembly.
+bool symbol_is_used(const Processor *p, const char *name);
 // Demands that a symbol of the assembly is thread-local in the IR, or that it is not.
 void symbol_expect_kind(Processor *p, const char *name, bool thread_local);
 // Whether the IR has a symbol of the assembly as a variable.

@@ -119,6 +119,9 @@ static void expect_same_global(Pairing *pairing, const Global *global) {
     machine_fail(pairing->after, "an alias named %s, which the IR does not have", global->name);
   if (!is_data || !(emitted->defined || emitted->size))
     return;
+  // Code that gives a variable in LDS a constant address has no use for its symbol.
+  if (!p->function->is_mir && emitted->address_space && !symbol_is_used(p, named->name))
+    return;
   if (named->alias)
     expect_apart(pairing, global, emitted, start);
   if (!global->defined && !global->bytes)

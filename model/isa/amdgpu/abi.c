@@ -125,7 +125,7 @@ static bool lacks_implicit_input(const Processor *p) {
 static Cursor argument_cursor(Processor *p, Placement *placement, Kind kind) {
   Cursor c = {p, placement, kind, .scalar_end = 44, .vector_end = 136, .gap = UINT32_MAX};
   if (kind == GRAPHICS_CALLABLE)
-    c = (Cursor){p, placement, kind, false, 4, 30, 8, 32, .gap = UINT32_MAX};
+    c = (Cursor){p, placement, kind, false, 4, 30, 0, 32, .gap = UINT32_MAX};
   // Mesa gives its shaders a pointer to their implicit buffers first.
   if (kind > GRAPHICS_CALLABLE && strstr(p->m->setting->triple, "-mesa3d"))
     c.scalar = 2;

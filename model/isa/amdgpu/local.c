@@ -2,6 +2,7 @@
 // which. Any layout in which they are aligned and apart will do for a kernel that calls nothing, so
 // this guesses llc's: by alignment, then by size, then by name.
 #include "model/isa/amdgpu/amdgpu.h"
+#include "model/isa/symbols.h"
 #include "model/memory/object.h"
 #include "model/ops/amdgpu_values.h"
 
@@ -26,20 +27,11 @@ static int compare_globals(const void *first, const void *second) {
   return a->size != b->size ? (a->size > b->size ? -1 : 1) : strcmp(a->name, b->name);
 }
 
-static bool is_named_in_code(const Processor *p, const Global *global) {
-  EACH (block, p->function->blocks)
-    EACH (instruction, block->instructions)
-      EACH (operand, instruction->uses)
-        if (operand->kind == OPERAND_GLOBAL && !strcmp(operand->text, global->name))
-          return true;
-  return false;
-}
-
 void lay_out_local_memory(Processor *p) {
   Graph *g = p->g;
   Globals locals = {0};
   EACH (global, p->source->globals)
-    if (global->address_space == LOCAL_SPACE && !is_named_in_code(p, global))
+    if (global->address_space == LOCAL_SPACE && !symbol_is_used(p, global->name))
       PUSH(g->arena, locals, *global);
   if (!locals.count)
     return;
