@@ -105,9 +105,13 @@ const char *spot_name(const Processor *p, Spot spot) {
 static void expect_contents(Run *run, const Passage *passage, Spot spot, Value bytes,
                             Output output) {
   Processor *p = run->p;
+  uint32_t seen = p->sightings ? p->sightings->count : 0;
   output.expected = bytes;
   for (uint32_t i = 0; i < bytes.count; i++, spot.offset++)
     output.actual = t_concat(p->g, spot_read(p, passage, spot, 8), output.actual);
+  // This is a copy, so reading it is no sign of where the IR's object lies.
+  if (p->sightings)
+    p->sightings->count = seen;
   if (bytes.count)
     PUSH(p->g->arena, run->outputs, output);
 }

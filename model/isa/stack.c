@@ -15,6 +15,10 @@ static Term was_exposed(Processor *p) {
 
 static void expect_aligned(Processor *p, const Lodging *lodging) {
   Term address = t_add_const(p->g, lodging->root, lodging->extent.low);
+  // The IR then asks for two things that cannot both be had.
+  if (lodging->align > p->stack_align && p->source &&
+      function_property(p->source, "no-realign-stack"))
+    machine_doubt(p->m, t_bool(p->g, true), "an overaligned stack object with no-realign-stack");
   processor_demand(p, t_not(p->g, is_misaligned(p->g, address, lodging->align)),
                    "a misaligned stack object");
 }

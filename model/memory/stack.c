@@ -108,6 +108,8 @@ Term stack_address(Machine *m, uint32_t index, uint32_t width) {
   const StackObject *slot = &m->function->stack.items[index];
   if (slot->fixed)
     return fixed_address(m, slot, width);
+  if (width <= 64 && slot->size >> (width - 1))
+    machine_fail(m, "a stack object that takes half of the address space");
   unsigned side = side_index(m);
   int64_t indexes[2];
   indexes[side] = index;
