@@ -95,6 +95,20 @@ static void set_catalog_timeouts(Loader *loader) {
   }
 }
 
+// The system and the environment choose the ABI. Tools fill in `unknown` for what a triple omits.
+static void compare_platforms(Loader *loader, const Module *before, const Module *after) {
+  if (!before->triple || !after->triple || !after->functions.items->is_ir || loader->batch->only)
+    return;
+  g_autoptr(GString) old = g_string_new(strchrnul(before->triple, '-'));
+  g_autoptr(GString) new = g_string_new(strchrnul(after->triple, '-'));
+  g_string_replace(old, "-unknown", "", 0);
+  g_string_replace(new, "-unknown", "", 0);
+  if (!g_string_equal(old, new))
+    case_settle(loader_add(loader, "", 0), VERDICT_UNSUPPORTED,
+                arena_printf(loader->arena, "before is for %s, and after for %s", before->triple,
+                             after->triple));
+}
+
 static void pair_files(Loader *loader, const Module *before, const Module *after,
                        const char *triple) {
   const Batch *batch = loader->batch;
@@ -118,6 +132,7 @@ static void pair_files(Loader *loader, const Module *before, const Module *after
   }
   pair_with(loader, after, batch->after.path, triple);
   loader_compare_exports(loader, before, after);
+  compare_platforms(loader, before, after);
 }
 
 TargetName loader_assembly_target(const Loader *loader, const char *triple) {

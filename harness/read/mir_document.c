@@ -77,7 +77,7 @@ static bool is_boilerplate(Line line, bool *in_frame_info) {
   const char *key = skip_blanks(line.start);
   if (*in_frame_info)
     return key != line.start && !starts_with(key, "stackSize") &&
-           !starts_with(key, "isCalleeSavedInfoValid");
+           !starts_with(key, "stackProtector") && !starts_with(key, "isCalleeSavedInfoValid");
   if (!g_ascii_isalpha(*line.start) || starts_with(key, "name:") ||
       starts_with(key, "calleeSavedRegisters:"))
     return false;

@@ -180,6 +180,31 @@ static void add_attributes(Arena *arena, const char *text, bool in_group, Functi
   }
 }
 
+// Notes those that machine passes heed, with the number of the argument that each is on.
+static void add_keywords(Arena *arena, const char *text, bool in_group, Function *function) {
+  static const char heeded[] = "internal private weak linkonce available_externally naked noreturn "
+                               "nounwind returns_twice noredzone ssp sspreq sspstrong noalias";
+  const char *end = text + strnlen(text, LONGEST_ATTRIBUTES);
+  uint32_t argument = 0;
+  for (int depth = 0; text < end && *text != ';' && (in_group || depth || *text != '{');) {
+    if (*text == '"') {
+      if (!read_quoted(arena, &text, NULL))
+        return;
+      continue;
+    }
+    size_t length = strcspn(text, " \t\r\n(){}<>[],;\"");
+    char word[32];
+    g_strlcpy(word, text, MIN(length + 1, sizeof word));
+    if (has_word(heeded, word))
+      function_add_fact(arena, function, NULL,
+                        (Fact){OF_FUNCTION, depth ? SLOT_PARAMETER + argument : SLOT_WHOLE,
+                               .kind = arena_printf(arena, "embedded.%s", word)});
+    argument += depth == 1 && *text == ',';
+    depth += (*text == '(') - (*text == ')');
+    text += length ?: 1;
+  }
+}
+
 static const char *calling_convention(Arena *arena, const char *head) {
   for (const char *word = skip_blanks(head); *word;) {
     size_t length = strcspn(word, " \t\r");
@@ -208,10 +233,16 @@ void outline_add_properties(Arena *arena, const Outline *outline, Function *func
     PUSH(arena, function->properties, (Property){"code-object-version", outline->code_object});
   Strings groups = {0};
   add_attributes(arena, entry->tail, false, function, &groups);
+  if (!function->is_ir) {
+    add_keywords(arena, entry->head, false, function);
+    add_keywords(arena, entry->tail, false, function);
+  }
   EACH (name, groups) {
     const OutlineEntry *group = find_entry(outline, *name);
     if (group)
       add_attributes(arena, group->tail, true, function, NULL);
+    if (group && !function->is_ir)
+      add_keywords(arena, group->tail, true, function);
   }
 }
 

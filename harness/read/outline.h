@@ -33,7 +33,8 @@ uint64_t outline_pointer_bits(const Outline *outline, uint32_t address_space);
 // What follows `!0 = ` or `attributes #0 = `, or NULL.
 const char *outline_definition(const Outline *outline, const char *name);
 
-// Gives the function the properties of the IR function of its name.
+// Gives the function the properties of the IR function of its name, and to MIR its keywords as
+// facts.
 void outline_add_properties(Arena *arena, const Outline *outline, Function *function);
 // The mode that those properties ask for. Sets `unsupported` for one that FloatMode cannot hold.
 void set_mode_from_properties(Function *function);

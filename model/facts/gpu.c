@@ -31,21 +31,31 @@ void convergence_compare(const Machine *before, Machine *after) {
   }
 }
 
+static bool is_constant(const Target *target, uint32_t space) {
+  return space < 32 && target->constant_spaces >> space & 1;
+}
+
+// Whether any pointer into the one address space points into the other too.
+static bool lies_within(const Target *target, uint32_t inner, uint32_t outer) {
+  return target->segment_of(inner) == target->segment_of(outer) &&
+         (is_constant(target, inner) || !is_constant(target, outer));
+}
+
 static bool is_kernel(const Function *function) {
   const char *convention = function_property(function, "calling-convention");
   return convention && strstr(convention, "_kernel");
 }
 
-// Whether this address is computed from one that `before` has cast from a pointer into the segment.
+// Whether this address is computed from one that `before` has cast from a pointer into the space.
 // A kernel's arguments come from the host, which has only global memory.
-static bool is_vouched_for(const Machine *before, Term address, uint32_t segment) {
+static bool is_vouched_for(const Machine *before, Term address, uint32_t space) {
   const Target *target = before->setting->target;
   Graph *g = before->g;
   bool *is_part = NEW(before->arena, bool, g->nodes.count);
   Terms cone = term_cone(g, before->arena, &address, 1);
   EACH (t, cone)
     is_part[*t] = true;
-  if (is_kernel(before->function))
+  if (is_kernel(before->function) && !is_constant(target, space))
     EACH (input, before->inputs)
       if (is_part[input->bits])
         return true;
@@ -54,7 +64,7 @@ static bool is_vouched_for(const Machine *before, Term address, uint32_t segment
       continue;
     Value source = executed->in[0];
     for (uint32_t lane = 0; lane < source.count; lane++)
-      if (target->segment_of(source.type.address_space) == segment && is_part[source.at[lane].bits])
+      if (lies_within(target, source.type.address_space, space) && is_part[source.at[lane].bits])
         return true;
   }
   return false;
@@ -81,11 +91,8 @@ static Visits visits_of(const Machine *m) {
   return visits;
 }
 
-static bool is_constant_store(const Target *target, const Visit *visit) {
-  return visit->store && visit->space < 32 && target->constant_spaces >> visit->space & 1;
-}
-
-// Flat and global pointers have the same bits, but only a flat one may point to LDS or scratch.
+// Flat, global and constant pointers have the same bits. But only a flat one may point to LDS or
+// scratch, and what a constant one points to never changes.
 void spaces_compare(const Machine *before, Machine *after) {
   enum { FLAT, MAX_SEARCHES = 256 };
   const Target *target = after->setting->target;
@@ -94,21 +101,20 @@ void spaces_compare(const Machine *before, Machine *after) {
   Visits old = visits_of(before), new = visits_of(after);
   bool stores_constants = false;
   EACH (visit, old)
-    stores_constants |= is_constant_store(target, visit);
+    stores_constants |= visit->store && is_constant(target, visit->space);
   uint32_t searches = 0;
   EACH (visit, new) {
-    if (is_constant_store(target, visit) && !stores_constants)
+    if (visit->store && is_constant(target, visit->space) && !stores_constants)
       PUSH(after->arena, after->unbacked, {visit->guard, "a store to constant memory"});
     if (visit->space == FLAT)
       continue;
-    bool was_flat = false, was_alike = false;
+    bool was_wider = false, was_alike = false;
     EACH (other, old)
       if (other->start == visit->start)
-        *(other->space == FLAT ? &was_flat : &was_alike) = true;
-    if (was_flat && !was_alike &&
-        (searches++ >= MAX_SEARCHES ||
-         !is_vouched_for(before, visit->start, target->segment_of(visit->space))))
+        *(lies_within(target, other->space, visit->space) ? &was_alike : &was_wider) = true;
+    if (was_wider && !was_alike &&
+        (searches++ >= MAX_SEARCHES || !is_vouched_for(before, visit->start, visit->space)))
       PUSH(after->arena, after->unbacked,
-           {visit->guard, "a flat pointer that only after takes for a global one"});
+           {visit->guard, "a pointer that only after takes for a global or constant one"});
   }
 }

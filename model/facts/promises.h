@@ -32,3 +32,5 @@ void provenance_compare(Machine *before, Machine *after);
 // it takes a pointer for one into an address space that `before` does not vouch for.
 void convergence_compare(const Machine *before, Machine *after);
 void spaces_compare(const Machine *before, Machine *after);
+// safeguards.c. Names a restraint on later passes that `after` has lost, or is NULL.
+const char *safeguard_lost(const Machine *before, const Machine *after);

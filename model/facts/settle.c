@@ -57,24 +57,6 @@ static bool branches_astray(const Function *function) {
   return false;
 }
 
-// How many copies and fills may become calls of the library.
-static uint32_t bulk_calls(const Function *function, uint32_t *inlined) {
-  uint32_t count = 0;
-  EACH (block, function->blocks)
-    EACH (instruction, block->instructions)
-      if (starts_with(instruction->opcode, "G_MEM")) {
-        bool is_inline = strstr(instruction->opcode, "INLINE") ||
-                         instruction_fact(function, instruction, SLOT_WHOLE, "inline");
-        ++*(is_inline ? inlined : &count);
-      }
-  return count;
-}
-
-static bool loses_inline(const Function *before, const Function *after) {
-  uint32_t old = 0, new = 0;
-  return bulk_calls(after, &new) > bulk_calls(before, &old) && new < old;
-}
-
 static bool is_quiet(const Machine *m) {
   EACH (event, m->events)
     if (event->stream == STREAM_EFFECTS)
@@ -132,9 +114,9 @@ void facts_settle(Machine *before, Machine *after) {
   refuse_unmodelled(after, false);
   if (branches_astray(after->function) && !branches_astray(before->function))
     machine_fail(after, "a branch to a block that is not listed as a successor");
-  if (!is_lowered(before, after) && loses_inline(before->function, after->function))
-    PUSH(after->arena, after->unbacked,
-         {t_bool(after->g, true), "a copy or fill that need no longer be inline"});
+  const char *loss = is_lowered(before, after) ? NULL : safeguard_lost(before, after);
+  if (loss)
+    PUSH(after->arena, after->unbacked, {t_bool(after->g, true), loss});
   if (before->failure || after->failure)
     return;
   Term path = after->path;

@@ -17,7 +17,7 @@ static const struct {
      "optforfuzzing optnone optsize jumptable immarg noext elementtype uwtable "
      "sanitize_* nosanitize_* disable_sanitizer_instrumentation coro_* comdat \"tune-cpu\" "
      "\"frame-pointer\" \"no-frame-pointer-elim* \"disable-tail-calls\" \"no-jump-tables\" "
-     "\"min-legal-vector-width\" \"prefer-vector-width\" \"no-trapping-math\" "
+     "\"prefer-vector-width\" \"no-trapping-math\" "
      "\"stack-protector-buffer-size\" \"stack-probe-size\" \"no-stack-arg-probe\" "
      "\"no-realign-stack\" \"correctly-rounded-divide-sqrt-fp-math\" \"no-inline-line-tables\" "
      "\"profile-sample-accurate\" \"use-sample-profile\" \"sample-profile-suffix-elision-policy\" "
@@ -28,7 +28,7 @@ static const struct {
      "\"amdgpu-memory-bound\" \"amdgpu-wave-limiter\" \"amdgpu-sched-strategy\" "
      "\"amdgpu-max-memory-cluster-dwords\" \"amdgpu-waves-per-eu\" \"amdgpu-num-sgpr\" "
      "\"amdgpu-num-vgpr\" \"amdgpu-agpr-alloc\" \"amdgpu-unroll-threshold\" \"amdgpu-calls\" "
-     "\"amdgpu-stack-objects\" \"amdgpu-promote-alloca-to-vector-* \"amdgpu-lds-size\""},
+     "\"amdgpu-stack-objects\" \"amdgpu-promote-alloca-to-vector-*"},
     {{FACT_HINT, 0},
      "!dbg !prof !nontemporal !unpredictable !annotation !srcloc !DIAssignID !irr_loop "
      "!make.implicit !nosanitize !func_sanitize !memprof !callsite !heapallocsite !pcsections "
@@ -67,14 +67,16 @@ static const struct {
     {{FACT_INTERFACE, TRAIT_CARRIED},
      "mir.convention mir.ieee mir.dx10-clamp mir.reqd_work_group_size "
      "mir.amdgpu-flat-work-group-size mir.code-object-version mmra mir.aliased mir.local-offset "
-     "mir.callee-saved mir.returns-twice mir.constrained mir.may-trap"},
+     "mir.callee-saved mir.returns-twice mir.constrained mir.may-trap mir.prologue "
+     "mir.stack-protector embedded.*"},
     {{FACT_INTERFACE, TRAIT_CARRIED | TRAIT_AT_LEAST}, "mir.call-frame"},
 
     // Promises that only ever let a compiler leave something out.
     {{FACT_PROMISE, TRAIT_QUIET},
      "nounwind willreturn mustprogress nofree nosync norecurse nocallback"},
     {{FACT_PROMISE, 0},
-     "inline !llvm.loop.mustprogress !nofree !llvm.access.group constant unnamed_addr "
+     "inline scope-declaration !llvm.loop.mustprogress !nofree !llvm.access.group constant "
+     "unnamed_addr "
      "local_unnamed_addr "
      "builtin dso_local noreturn returned tail nocreateundeforpoison \"amdgpu-no-* "
      "!amdgpu.no.fine.grained.memory !amdgpu.no.remote.memory !amdgpu.uniform"},
@@ -113,7 +115,8 @@ static const struct {
     {{FACT_INTERFACE, TRAIT_CARRIED},
      "type size dllexport linkage contents section visibility thread_local externally_initialized "
      "byte-order "
-     "non-integral sideeffect musttail convergent constrained invoke cleanup syncscope personality "
+     "non-integral sideeffect arithmetic.fence musttail convergent constrained invoke cleanup "
+     "syncscope personality "
      "gc "
      "module-asm !mmra "
      "flag.target-abi flag.float-abi flag.amdhsa_code_object_version "
@@ -121,11 +124,11 @@ static const struct {
      "flag.branch-* flag.sign-return-address* flag.guarded-control-stack"},
     {{FACT_INTERFACE, TRAIT_CARRIED | TRAIT_AT_LEAST}, "alignment"},
     {{FACT_INTERFACE, TRAIT_CARRIED | TRAIT_OPTIONAL | TRAIT_OF_BODY},
-     "architecture \"target-cpu\" \"target-features\" \"target-abi\""},
+     "architecture \"amdgpu-lds-size\" \"target-cpu\" \"target-features\" \"target-abi\""},
     // What a compiler may not do.
     {{FACT_INTERFACE, TRAIT_CARRIED}, "nobuiltin notail"},
     {{FACT_INTERFACE, TRAIT_CARRIED | TRAIT_OF_BODY},
-     "noimplicitfloat noredzone \"no-builtin* \"stackrealign\""},
+     "\"min-legal-vector-width\" noimplicitfloat noredzone \"no-builtin* \"stackrealign\""},
     // The function must work with these as it does without.
     {{FACT_INTERFACE, TRAIT_CARRIED | TRAIT_OF_BODY},
      "strictfp null_pointer_is_valid ssp sspreq sspstrong nocf_check speculative_load_hardening "

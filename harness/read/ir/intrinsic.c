@@ -246,8 +246,10 @@ static void choose_relative_load(IrBuilder *builder, Instruction *call) {
 
 void ir_intrinsic(IrBuilder *builder, Instruction *call, LLVMValueRef value) {
   const char *name = call->opcode + strlen("llvm."), *constrained = "experimental.constrained.";
-  if (!strcmp(name, "sideeffect"))
-    ir_fact(builder, (Fact){.kind = "sideeffect"});
+  if (!strcmp(name, "sideeffect") || !strcmp(name, "arithmetic.fence"))
+    ir_fact(builder, (Fact){.kind = name});
+  if (strstr(name, "noalias.scope.decl"))
+    ir_fact(builder, (Fact){.kind = "scope-declaration"});
   if (starts_with(name, "mem") && strstr(name, ".inline"))
     ir_fact(builder, (Fact){.kind = "inline"});
   if (starts_with(name, constrained)) {

@@ -187,6 +187,18 @@ static void infer_successors(MirParser *parser, Block *block, Block **marks) {
 
 static bool is_block_header(Line line) { return starts_with(skip_blanks(line.start), "bb."); }
 
+// Something other than a branch may enter such a block, and the model would never run it.
+static void note_entrances(MirParser *parser) {
+  static const char *const kinds[] = {"landing-pad", "address-taken", "ehfunclet-entry",
+                                      "ehscope-entry", "inlineasm-br-indirect-target"};
+  for (size_t i = 0; i < COUNT_OF(kinds); i++)
+    if (strstr(parser->at, kinds[i]))
+      function_add_fact(
+          parser->arena, parser->function, NULL,
+          (Fact){OF_FUNCTION, .kind = arena_printf(parser->arena, "%s at %%bb.%u", kinds[i],
+                                                   parser->function->blocks.count)});
+}
+
 // A branch may name a block before its header, so the headers are read first.
 static void declare_blocks(MirParser *parser, Line line, const char *end) {
   for (; line.start < end && !mir_failed(parser); line = next_line(line)) {
@@ -196,6 +208,7 @@ static void declare_blocks(MirParser *parser, Line line, const char *end) {
     mir_expect(parser, "bb.");
     const char *name = mir_numbered(parser, "%bb");
     mir_declare(parser, name, parser->function->blocks.count);
+    note_entrances(parser);
     if (*parser->at == '(')
       parser->at =
           strrchr(parser->at, ')') ? skip_blanks(strrchr(parser->at, ')') + 1) : parser->at;

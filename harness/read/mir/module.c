@@ -150,11 +150,12 @@ static void read_mode(MirParser *parser, const YamlNode *mode) {
                   .flush_other_outputs = is_false(yaml_scalar(mode, "fp64-fp16-output-denormals"))};
 }
 
-// Of the IR function's attributes, a machine pass still reads those that allow other floats.
+// Machine passes still read the IR function's attributes.
 static void note_attributes(MirParser *parser) {
   EACH (property, parser->function->properties) {
     const char *kind = arena_printf(parser->arena, "\"%s\"", property->key);
-    if (fact_kind(kind).traits & TRAIT_INEXACT)
+    FactKind stated = fact_kind(kind);
+    if (stated.traits & TRAIT_INEXACT)
       note(parser, SLOT_WHOLE, kind, property->value);
     else if (has_word("reqd_work_group_size amdgpu-flat-work-group-size code-object-version",
                       property->key))
@@ -162,6 +163,8 @@ static void note_attributes(MirParser *parser) {
            property->value);
     else if (!strcmp(property->key, "calling-convention"))
       note(parser, SLOT_WHOLE, "mir.convention", property->value);
+    else if (stated.class >= FACT_PROMISE && !(stated.traits & TRAIT_OPTIONAL))
+      note(parser, SLOT_WHOLE, arena_printf(parser->arena, "embedded.%s", kind), property->value);
   }
 }
 
@@ -230,6 +233,10 @@ static void read_fields(MirParser *parser, const YamlNode *root) {
   const YamlNode *frame = yaml_child(root, "frameInfo");
   function->has_frame = is_true(yaml_scalar(frame, "isCalleeSavedInfoValid")) ||
                         number(parser, frame, "stackSize", 0);
+  if (function->has_frame)
+    note(parser, SLOT_WHOLE, "mir.prologue", NULL);
+  if (*(yaml_scalar(frame, "stackProtector") ?: ""))
+    note(parser, SLOT_WHOLE, "mir.stack-protector", NULL);
   if (outline_is_big_endian(parser->outline))
     function->unsupported = "a big-endian target";
 }

@@ -30,10 +30,21 @@ changed 3 's/global i32 3/global i32 5/'
 changed 3 's/@other = global/@other = constant/'
 changed 3 's/i32, ptr @other/i32, ptr @shown/'
 changed 3 '/^@shown/d'
+changed 0 's/-unknown-linux/-linux/'
+changed 3 's/-unknown-linux-gnu/-apple-darwin/'
 changed 3 '/^@llvm.global_ctors/d'
 
 run 0 lowproof prove --opt opt-22 "$tmp/before.ll" -- -passes=globaldce
 run 3 lowproof prove --opt opt-22 "$tmp/before.ll" -- -passes=internalize -internalize-public-api-list=f
+
+# Machine passes read the attributes of the IR that MIR embeds.
+llc-22 -global-isel -stop-after=irtranslator "$tmp/before.ll" -o "$tmp/generic.mir"
+for edit in '/define/s/ {$/ noreturn {/' '/define/s/ {$/ "frame-pointer"="all" "split-stack" {/' \
+  's/define /define internal /'; do
+  sed "$edit" "$tmp/generic.mir" >"$tmp/wrong.mir"
+  run 3 lowproof prove --json --before "$tmp/generic.mir" --after "$tmp/wrong.mir"
+  json_is '.reason | startswith("only after has embedded.")' true
+done
 
 # Once the prologue is made, nothing will save another register.
 llc-22 -stop-after=prologepilog "$tmp/before.ll" -o "$tmp/after.mir"
