@@ -104,6 +104,34 @@ static void check_object(Machine *m, const Object *object, Term pointer, Term le
     machine_doubt(m, t_not(g, t_below(g, offset, object->size)), "the size of a global");
 }
 
+// Where the pointer is the address of a stack object plus something, as far as its shape shows.
+static Term is_from_stack(Machine *m, Term pointer, unsigned depth) {
+  Graph *g = m->g;
+  Node node = term_node(g, pointer);
+  EACH (object, world_of(m)->objects)
+    if (object->kind == OBJECT_STACK && object->start.base == pointer)
+      return t_bool(g, true);
+  if (!depth || (node.op != T_ITE && node.op != T_ADD))
+    return t_bool(g, false);
+  Term first = is_from_stack(m, node.arg[node.op == T_ITE], depth - 1);
+  Term second = is_from_stack(m, node.arg[1 + (node.op == T_ITE)], depth - 1);
+  return node.op == T_ITE ? t_ite(g, node.arg[0], first, second) : t_or(g, first, second);
+}
+
+// A select or phi hides which object's bounds apply, and beside an object lies the code's frame.
+static void doubt_stray(Machine *m, const Access *access, Term pointer) {
+  enum { DEPTH = 6 };
+  Graph *g = m->g;
+  Term from_stack = is_from_stack(m, pointer, DEPTH);
+  if (term_is_zero(g, from_stack))
+    return;
+  Term last = t_add_const(g, t_add(g, access->address.term, access->length), -1);
+  Term is_inside = t_and(g, in_own_object(m, access->address),
+                         in_own_object(m, address_of(g, access->address.space, last)));
+  machine_doubt(m, t_and(g, from_stack, t_not(g, is_inside)),
+                "an access that may lie outside its stack object");
+}
+
 static Term provenance_of(Machine *m, uint32_t origin, const Object *object) {
   if (!m->function->is_ir || world_of(m)->has_code)
     return 0;
@@ -145,6 +173,8 @@ Address memory_access(Machine *m, Type type, Element pointer, Term length,
     doubt_null(m, type, pointer.bits);
     check_shared(m, &made, pointer.bits, length);
     check_object(m, object, pointer.bits, length);
+    if (origin == ORIGIN_MIXED && m->side == ROLE_BEFORE && world_of(m)->has_code)
+      doubt_stray(m, &made, pointer.bits);
     note_shared(m, type, made, access);
   }
   if (store && object && object->kind == OBJECT_STACK)

@@ -216,7 +216,7 @@ static int64_t fit_of(const Poll *poll, uint32_t guest, Vote place, bool *is_who
       int64_t at = own->spot.offset + i;
       if (own->seen.store && at >= 0 && at < MAX_SAMPLED_BYTES)
         stored[at] = true;
-      if (sampled++ >= 4 * MAX_SAMPLED_BYTES)
+      if ((uint64_t)at >= poll->guests[guest].size || sampled++ >= 4 * MAX_SAMPLED_BYTES)
         continue;
       Term byte = byte_of(poll, &own->seen, i);
       bool is_there = table_find(
