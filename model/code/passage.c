@@ -179,6 +179,8 @@ static void give_away(Processor *p, Term address, uint64_t size, bool is_tail,
       p, t_bool(p->g, fits && (is_tail || !is_lodged(p, area->root, (Extent){low, high}, false))),
       otherwise);
   frame_forget(p->m, &p->state.frame, index, low, high);
+  if (p->sightings && !is_tail)
+    PUSH(p->g->arena, p->given_away, {area->root, {low, high}});
 }
 
 static bool overlap(Processor *p, Term a, uint64_t a_size, Term b, uint64_t b_size) {

@@ -63,7 +63,7 @@ static bool comes_from_outside(const Origins *origins, const Instruction *instru
 // By register.
 static bool *undef_results(Arena *arena, const Function *function) {
   bool *undef = NEW(arena, bool, function->registers.count);
-  Origins origins = origins_of(arena, function);
+  Origins origins = origins_of(arena, function, false);
   EACH (block, function->blocks)
     EACH (instruction, block->instructions) {
       EACH (defined, instruction->defs)

@@ -79,6 +79,7 @@ struct Processor {
   Caveats faults; // where a demand is not met
   Lodgings lodgings;
   Sightings *sightings; // if set, all loads and stores go there
+  Lodgings given_away;  // and the room that callees get for arguments goes here
   Lookups lookups;
   Atomics atomics;
   Operands written; // by the running instruction, for the trace

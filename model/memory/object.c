@@ -24,12 +24,12 @@ MemoryWorld *world_of(const Machine *m) {
   assert(before);
   world->functions[0] = before;
   world->functions[1] = after;
+  world->has_code = before->is_assembly || (after && after->is_assembly);
   bool has_inbounds[2] = {false};
   for (int side = 0; side < 2 && world->functions[side]; side++) {
-    world->origins[side] = origins_of(m->arena, world->functions[side]);
+    world->origins[side] = origins_of(m->arena, world->functions[side], world->has_code);
     has_inbounds[side] = survey(world, world->functions[side]);
   }
-  world->has_code = before->is_assembly || (after && after->is_assembly);
   world->has_bounds = !world->has_code && (has_inbounds[1] || (before->is_ir && has_inbounds[0]));
   world->places = NEW(m->arena, ObjectPlace, before->stack.count);
   for (int side = 0; side < 2; side++)

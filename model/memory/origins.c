@@ -110,6 +110,11 @@ static bool is_plain_access(const Instruction *instruction, uint32_t use) {
          accessed_use(instruction, true) == (int)use;
 }
 
+static bool is_passed_by_contents(const Instruction *call, uint32_t use) {
+  return call->signature && use && use <= call->signature->parameters.count &&
+         call->signature->parameters.items[use - 1].passing & PASS_BYVAL;
+}
+
 static bool is_captured_by(const Function *function, const Instruction *instruction, uint32_t use) {
   enum { PROVENANCE = 0xCC }; // the bits of LLVM's number that let a callee keep it, or return it
   const Signature *signature = instruction->signature;
@@ -118,8 +123,7 @@ static bool is_captured_by(const Function *function, const Instruction *instruct
            accessed_use(instruction, true) != (int)use;
   const Fact *promise =
       instruction_fact(function, instruction, SLOT_PARAMETER + use - 1, "captures");
-  return !(signature->parameters.items[use - 1].passing & PASS_BYVAL) &&
-         (!promise || promise->number & PROVENANCE);
+  return !is_passed_by_contents(instruction, use) && (!promise || promise->number & PROVENANCE);
 }
 
 // Returns whether the use may give the function a pointer to the object that has another origin.
@@ -142,7 +146,8 @@ static bool note_use(const Function *function, const Origins *origins,
     origin->has_lifetime |= is_opcode(instruction, "LIFETIME_START");
   } else if (is_opcode(instruction, "G_ICMP")) {
     origin->is_compared = true;
-  } else if (is_plain_access(instruction, use)) {
+  } else if (is_plain_access(instruction, use) ||
+             (origins->calls_copy && is_passed_by_contents(instruction, use))) {
     origin->is_accessed = true;
   } else {
     origin->escapes = true;
@@ -234,8 +239,9 @@ static void spread_losses(const Function *function, const Origins *origins) {
   }
 }
 
-Origins origins_of(Arena *arena, const Function *function) {
+Origins origins_of(Arena *arena, const Function *function, bool calls_copy) {
   Origins origins = first_origins(arena, function);
+  origins.calls_copy = calls_copy;
   bool *is_constant = NEW(arena, bool, function->registers.count);
   Derivations derivations = {0};
   if (function->is_assembly)

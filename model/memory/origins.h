@@ -33,9 +33,11 @@ typedef struct {
   // By block, sets of the first 32 stack objects: those that may have been captured or merged ahead
   // of it, and then those that are within it by the end of each instruction.
   uint32_t **lost;
+  bool calls_copy;
 } Origins;
 
-Origins origins_of(Arena *arena, const Function *function);
+// With `calls_copy`, passing an object by its contents counts as a plain access.
+Origins origins_of(Arena *arena, const Function *function, bool calls_copy);
 // Of the pointer through which the instruction loads, or stores. ORIGIN_NONE if that is not known.
 uint32_t accessed_origin(const Origins *origins, const Instruction *instruction, bool store);
 // The set of stack objects to which only pointers with their own origin can lead at that point.

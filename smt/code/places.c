@@ -3,6 +3,30 @@
 #include "model/memory/lifetimes.h"
 #include "model/memory/object.h"
 
+static bool uses_origin(const Origins *origins, const Block *block, uint32_t origin) {
+  EACH (instruction, block->instructions)
+    EACH (used, instruction->uses)
+      if (used->kind == OPERAND_VIRTUAL && origins->of[used->index] == origin)
+        return true;
+  return false;
+}
+
+// Whether a loop may be cut between two uses of the object. One that has them all does not count.
+static bool outlives_a_cut(const Pairing *pairing, const Origins *origins, uint32_t origin) {
+  const Flow *flow = &pairing->flow;
+  LIST(const uint32_t *) users = {0};
+  EACH (block, flow->order)
+    if (uses_origin(origins, &pairing->before->function->blocks.items[*block], origin))
+      PUSH(pairing->g->arena, users, block);
+  if (!users.count)
+    return false;
+  for (const uint32_t *block = users.items[0]; block <= users.items[users.count - 1]; block++)
+    EACH (user, users)
+      if (flow->loop_of[*block] && !flow->loop_of[*block]->contains[**user])
+        return true;
+  return false;
+}
+
 // An object that is private to the IR needs no place, unless a loop or an index makes it hard to
 // follow its contents byte by byte.
 static Guests *guests_new(Pairing *pairing) {
@@ -14,8 +38,10 @@ static Guests *guests_new(Pairing *pairing) {
   for (uint32_t i = 0; i < source->stack.count; i++) {
     const StackObject *slot = &source->stack.items[i];
     const Origin *origin = &origins->all.items[origins->first_slot + i];
-    bool is_wanted = !is_confined(origin) || origin->is_compared ||
-                     (origin->is_accessed && (origin->is_indexed || pairing->flow.loops.count));
+    bool is_wanted =
+        !is_confined(origin) || origin->is_compared ||
+        (origin->is_accessed &&
+         (origin->is_indexed || outlives_a_cut(pairing, origins, origins->first_slot + i)));
     PUSH(arena, guests->all, {slot->name, slot->size, slot->align, i, is_wanted, origin->escapes});
     guests->is_settled &= !is_wanted;
   }

@@ -270,6 +270,10 @@ static bool is_plausible(Poll *poll, uint32_t index, Vote place, bool *is_shared
   if (!trial.root || (place.offset - pushed) % align ||
       (is_first && place.offset + (int64_t)trial.size > p->areas.items[0].extent.high))
     return false;
+  EACH (given, p->given_away)
+    if (given->root == place.root && given->extent.low < place.offset + (int64_t)trial.size &&
+        place.offset < given->extent.high)
+      return false;
   for (const Guest *other = poll->guests; other < poll->guests + poll->count; other++)
     if (other != &poll->guests[index] && guests_meet(&trial, other)) {
       *is_shared = true;
@@ -344,10 +348,9 @@ static Poll poll_new(Pairing *pairing) {
   return poll;
 }
 
-static bool lacks_place(const Poll *poll, bool only_escaping) {
+static bool lacks_place(const Poll *poll) {
   for (uint32_t i = 0; i < poll->count; i++)
-    if (!poll->guests[i].root &&
-        (only_escaping ? poll->guests[i].escapes : poll->guests[i].is_wanted))
+    if (!poll->guests[i].root && poll->guests[i].is_wanted)
       return true;
   return false;
 }
@@ -362,7 +365,7 @@ void places_learn(Pairing *pairing) {
     equate_words(&poll, value_whole(poll.g, output->expected).bits, output->actual);
   bool has_news = elect_by_address(&poll);
   guests->rounds++;
-  if (has_news && lacks_place(&poll, true) && guests->rounds < MAX_ROUNDS)
+  if (has_news && lacks_place(&poll) && guests->rounds < MAX_ROUNDS)
     return;
   for (uint32_t i = 0; i < poll.count; i++)
     if (poll.leaves[i] && !poll.roots[i]) {
@@ -374,5 +377,5 @@ void places_learn(Pairing *pairing) {
     has_news |= elect_all(&poll, least);
     has_news |= elect_by_address(&poll);
   }
-  guests->is_settled = !has_news || !lacks_place(&poll, false) || guests->rounds >= MAX_ROUNDS;
+  guests->is_settled = !has_news || !lacks_place(&poll) || guests->rounds >= MAX_ROUNDS;
 }
