@@ -29,20 +29,6 @@ typedef struct {
   const Function *inherited; // in `after`: the promises that this has too are left out
 } Aliasing;
 
-static size_t word_length(const char *text) { return strcspn(text, " "); }
-static const char *next_word(const char *text) {
-  text += word_length(text);
-  return text + (*text == ' ');
-}
-
-// The first word of the list that starts with these bytes, or NULL.
-static const char *find_word(const char *list, const char *start, size_t length) {
-  for (; *list; list = next_word(list))
-    if (!strncmp(list, start, length))
-      return list;
-  return NULL;
-}
-
 // Within an era, model/memory has already kept types apart.
 static Relation by_type(const Fact *a, const Fact *b, bool is_kept_apart) {
   if (!a || !b)
@@ -50,20 +36,6 @@ static Relation by_type(const Fact *a, const Fact *b, bool is_kept_apart) {
   if (!type_is_understood(a) || !type_is_understood(b))
     return strcmp(a->text, b->text) ? PERHAPS_APART : MAY_OVERLAP;
   return !is_kept_apart && types_are_apart(a, b) ? PERHAPS_APART : MAY_OVERLAP;
-}
-
-// Each is a list of words `DOMAIN/SCOPE/`. All the scopes of some domain must be in `outside`.
-static Relation by_scope(const Fact *scopes, const Fact *outside) {
-  for (const char *one = scopes && outside ? scopes->text : ""; *one; one = next_word(one)) {
-    size_t domain = strcspn(one, "/") + 1;
-    bool all = true;
-    for (const char *other = scopes->text; *other; other = next_word(other))
-      all &=
-          strncmp(one, other, domain) != 0 || find_word(outside->text, other, word_length(other));
-    if (all)
-      return APART;
-  }
-  return MAY_OVERLAP;
 }
 
 static Relation by_origin(const Aliasing *aliasing, uint32_t own, uint32_t other) {
@@ -80,12 +52,11 @@ static Relation by_origin(const Aliasing *aliasing, uint32_t own, uint32_t other
 static Relation stronger(Relation a, Relation b) { return a > b ? a : b; }
 
 static Relation relation_of(const Aliasing *aliasing, const Touch *a, const Touch *b) {
-  Relation local =
-      stronger(by_type(a->type, b->type,
-                       !aliasing->m->calls || !aliasing->m->counterpart ||
-                           aliasing->m->counterpart->is_assembly),
-               stronger(by_scope(a->scopes, b->outside), by_scope(b->scopes, a->outside)));
-  if (a->invariant || b->invariant)
+  Relation local = by_type(a->type, b->type,
+                           !aliasing->m->calls || !aliasing->m->counterpart ||
+                               aliasing->m->counterpart->is_assembly);
+  if (a->invariant || b->invariant || scopes_are_apart(a->scopes, b->outside) ||
+      scopes_are_apart(b->scopes, a->outside))
     local = APART;
   if (local == APART && (a->stretch != b->stretch || a->guard != b->guard))
     local = PERHAPS_APART;
@@ -237,10 +208,7 @@ static Aliasing aliasing_of(Machine *m, const Function *inherited) {
     aliasing.origins.of[reg] = ORIGIN_OUTSIDE;
   uint32_t stretch = 0;
   EACH (executed, m->trace) {
-    const Instruction *instruction = executed->instruction;
-    stretch += instruction->signature || instruction->implicit_defs.count ||
-               !strcmp(instruction->opcode, "MARK") || starts_with(instruction->opcode, "G_BR") ||
-               starts_with(instruction->opcode, "LIFETIME");
+    stretch += ends_stretch(executed->instruction);
     add_touches(&aliasing, executed, stretch);
   }
   return aliasing;

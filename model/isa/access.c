@@ -32,7 +32,8 @@ static Term ordinary(Processor *p, Move t) {
     machine_fail(p->m, "an ordered access in machine code");
   if (!t.value) {
     Term loaded = value_whole(g, load_value(p->m, pointer, &access)).bits;
-    return p->same_bytes ? p->same_bytes(p, loaded) : loaded;
+    const World *world = p->m->world;
+    return world->same_bytes ? world->same_bytes(world->context, loaded) : loaded;
   }
   store_value(p->m, pointer, &access, value_of(g, t.value));
   return 0;

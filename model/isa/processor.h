@@ -67,7 +67,6 @@ struct Processor {
   // May be NULL. Each gives a term that is equal on the current path, and more like the IR's.
   Term (*same_address)(Processor *p, Term address);
   Term (*same_value)(Processor *p, Term written);
-  Term (*same_bytes)(Processor *p, Term loaded);
   void (*same_lanes)(Processor *p, Term *enabled, uint32_t count);
   void *context; // for those
 

@@ -1,4 +1,4 @@
-// Which accesses `before` promises not to overlap: by provenance, by type and by address space.
+// Which accesses `before` promises not to overlap: by provenance, type, scope and address space.
 #include "model/memory/alias.h"
 
 #include "model/memory/access.h"
@@ -35,17 +35,45 @@ bool types_are_apart(const Fact *a, const Fact *b) {
          !may_be_within(b, a);
 }
 
+// The first word of the list that starts with these bytes, or NULL.
+static const char *find_word(const char *list, const char *start, size_t length) {
+  for (; *list; list = next_word(list))
+    if (!strncmp(list, start, length))
+      return list;
+  return NULL;
+}
+
+// Each is a list of words `DOMAIN/SCOPE/`. All the scopes of some domain must be in `outside`.
+bool scopes_are_apart(const Fact *scopes, const Fact *outside) {
+  for (const char *one = scopes && outside ? scopes->text : ""; *one; one = next_word(one)) {
+    size_t domain = strcspn(one, "/") + 1;
+    bool all = true;
+    for (const char *other = scopes->text; *other; other = next_word(other))
+      all &=
+          strncmp(one, other, domain) != 0 || find_word(outside->text, other, strcspn(other, " "));
+    if (all)
+      return true;
+  }
+  return false;
+}
+
+bool ends_stretch(const Instruction *instruction) {
+  return instruction->signature || instruction->implicit_defs.count ||
+         !strcmp(instruction->opcode, "MARK") || starts_with(instruction->opcode, "G_BR") ||
+         starts_with(instruction->opcode, "LIFETIME");
+}
+
 uint32_t alias_number(const Machine *m, Alias alias) {
-  if (!alias.origin && !alias.type && !alias.segment && !alias.is_constant && !alias.unknown_slots)
-    return 0;
-  return table_number(
-      m->arena, &world_of(m)->aliases,
-      (Key){{alias.origin, alias.type, alias.segment, alias.unknown_slots, alias.is_constant}});
+  Key key = {{alias.origin, alias.type, 2 * alias.segment + alias.is_constant, alias.unknown_slots,
+              alias.tenancy, alias.scoped}};
+  return memcmp(&key, &(Key){{0}}, sizeof key) ? table_number(m->arena, &world_of(m)->aliases, key)
+                                               : 0;
 }
 
 Alias alias_of(const Machine *m, uint32_t number) {
   Key key = number ? table_key(&world_of(m)->aliases, number) : (Key){{0}};
-  return (Alias){key.at[0], key.at[1], key.at[2], key.at[3], key.at[4]};
+  return (Alias){key.at[0],     key.at[1], key.at[2] / 2, key.at[3],
+                 key.at[2] % 2, key.at[4], key.at[5]};
 }
 
 static const Fact *fact_here(const Machine *m, const char *kind) {
@@ -63,6 +91,20 @@ static uint32_t type_here(const Machine *m) {
       return (uint32_t)(known - world->types.items) + 1;
   PUSH(m->arena, world->types, tag);
   return world->types.count;
+}
+
+// Only a scheduler of machine code makes much of scopes.
+static uint32_t scoped_here(const Machine *m) {
+  MemoryWorld *world = world_of(m);
+  Scoped own = {fact_here(m, "!alias.scope"), fact_here(m, "!noalias"), m->trace.count};
+  if (!world->has_code || (!own.scopes && !own.outside))
+    return 0;
+  for (const Executed *trace = m->trace.items; own.stretch &&
+                                               trace[own.stretch - 1].guard == m->path &&
+                                               !ends_stretch(trace[own.stretch - 1].instruction);)
+    own.stretch--;
+  PUSH(m->arena, world->scoped, own);
+  return world->scoped.count;
 }
 
 static bool shares_space(const MemoryWorld *world, uint32_t origin) {
@@ -93,8 +135,9 @@ uint32_t alias_here(Machine *m, Address address, uint32_t space, const MemoryOpe
     alias.origin = object->origin;
   if (alias.origin && alias.origin < ORIGIN_ARGUMENT && m->function->is_ir)
     alias.unknown_slots = slots_unknown_at(m->function, &world->origins[0], m->instruction);
-  // The next object in the same place may have another type.
-  alias.type = shares_space(world, alias.origin) ? 0 : type_here(m);
+  alias.type = type_here(m);
+  alias.scoped = scoped_here(m);
+  alias.tenancy = world->tenancy;
   alias.segment = target && target->segment_of ? target->segment_of(space) : 0;
   alias.is_constant = !store && !access->is_volatile && !access->ordering &&
                       (access->invariant || is_constant_global(world, alias.origin) ||
@@ -124,24 +167,40 @@ static bool is_local(const Origin *origin) {
   return origin->source == FROM_STACK || origin->source == FROM_ALLOCATION || origin->is_exclusive;
 }
 
-static bool origins_apart(const MemoryWorld *world, uint32_t a, uint32_t b) {
-  const Origin *x = &world->origins[0].all.items[a], *y = &world->origins[0].all.items[b];
-  if (!a || !b || a == b || (shares_space(world, a) && shares_space(world, b)))
+// Between two accesses, the space of this one's object may have gone to another.
+static bool may_change_hands(const MemoryWorld *world, Alias own, Alias other) {
+  return own.tenancy != other.tenancy &&
+         (own.origin < ORIGIN_ARGUMENT || shares_space(world, own.origin));
+}
+
+static bool origins_apart(const MemoryWorld *world, Alias a, Alias b) {
+  const Origin *x = &world->origins[0].all.items[a.origin],
+               *y = &world->origins[0].all.items[b.origin];
+  uint32_t slot = a.origin - world->origins[0].first_slot;
+  if (slot < 32 && b.unknown_slots >> slot & 1)
+    return true;
+  if (!a.origin || !b.origin || a.origin == b.origin ||
+      (shares_space(world, a.origin) && shares_space(world, b.origin)))
     return false;
   if (x->source == FROM_GLOBAL && y->source == FROM_GLOBAL)
     return true;
-  return is_local(x) && (y->source != FROM_ANYWHERE || (is_unique(x) && !shares_space(world, a)));
+  return is_local(x) && (y->source != FROM_ANYWHERE || is_unique(x));
 }
 
-static bool is_unknown_to(const MemoryWorld *world, uint32_t origin, Alias other) {
-  uint32_t slot = origin - world->origins[0].first_slot;
-  return slot < 32 && other.unknown_slots >> slot & 1 && !shares_space(world, origin);
+static bool is_outside_scope(const MemoryWorld *world, Alias a, Alias b) {
+  if (!a.scoped || !b.scoped)
+    return false;
+  Scoped own = world->scoped.items[a.scoped - 1], other = world->scoped.items[b.scoped - 1];
+  return own.stretch == other.stretch && scopes_are_apart(own.scopes, other.outside);
 }
 
 static bool are_apart(const MemoryWorld *world, Alias a, Alias b) {
-  return a.is_constant || b.is_constant || is_unknown_to(world, a.origin, b) ||
-         is_unknown_to(world, b.origin, a) || (a.segment && b.segment && a.segment != b.segment) ||
-         origins_apart(world, a.origin, b.origin) || origins_apart(world, b.origin, a.origin) ||
+  if (a.is_constant || b.is_constant || (a.segment && b.segment && a.segment != b.segment))
+    return true;
+  if (may_change_hands(world, a, b) && may_change_hands(world, b, a))
+    return false;
+  return origins_apart(world, a, b) || origins_apart(world, b, a) ||
+         is_outside_scope(world, a, b) || is_outside_scope(world, b, a) ||
          (a.type && b.type &&
           types_are_apart(world->types.items[a.type - 1], world->types.items[b.type - 1]));
 }

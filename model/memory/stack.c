@@ -169,7 +169,9 @@ void mark_lifetime(Machine *m, bool starts) {
   if (!known || !known->size)
     return;
   Object object = *known;
-  if (world_of(m)->has_code) {
+  MemoryWorld *world = world_of(m);
+  if (world->has_code) {
+    world->tenancy += world->places[object.origin - world->origins[0].first_slot].shares_space;
     if (object.is_private ? starts : !starts && has_stores_to(m, &object))
       memory_discard(m, object.start, object.size);
     return;

@@ -13,7 +13,15 @@ typedef struct {
       segment; // an address space that shares its memory with others that it cannot reach, or 0
   uint32_t unknown_slots; // stack objects that had not been captured, if the origin is not one
   bool is_constant;       // nothing changes the bytes
+  uint32_t tenancy;       // MemoryWorld.tenancy at the access
+  uint32_t scoped;        // an index in MemoryWorld.scoped plus 1, or 0
 } Alias;
+
+// The alias scopes that an access lies in and outside of. They hold within its stretch.
+typedef struct {
+  const Fact *scopes, *outside;
+  uint32_t stretch; // where that begins in the trace
+} Scoped;
 
 // Bytes that lie side by side, the first lowest.
 typedef struct {
@@ -50,7 +58,9 @@ struct MemoryWorld {
   Table aliases, alias_pairs;
   LIST(bool) pairs_apart;
   LIST(const Fact *) types;
-  Table buckets; // the accesses of `before` by address, for `in_bucket`
+  LIST(Scoped) scoped;
+  uint32_t tenancy; // counts the lifetime markers of stack objects that share their space
+  Table buckets;    // the accesses of `before` by address, for `in_bucket`
   LIST(Indexes) in_bucket;
 
   Table nodes, shapes;

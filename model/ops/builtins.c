@@ -20,7 +20,7 @@ static void raise_domain_error(Step *s) {
 // The first byte is the highest if `ordered`.
 static Element compared_bytes(Step *s, uint32_t operand, uint32_t length, bool ordered) {
   MemoryOperand access = {.load = true, .type = {.bits = 8, .lanes = length}, .align = 1};
-  Value bytes = load_value(s->m, s->in[operand], &access);
+  Value bytes = same_bytes(s->m, load_value(s->m, s->in[operand], &access));
   Element all = value_whole(s->g, bytes);
   Term reversed = 0;
   for (uint32_t i = 0; ordered && i < bytes.count; i++)

@@ -39,6 +39,7 @@ void bulk_write(Machine *m, Bulk kind, Value target, Value source, Element lengt
     for (uint64_t i = 0; i < size; i++)
       bytes.at[i] =
           filling.bits ? filling : memory_read(m, m->memory, address_add(g, from, i), m->path);
+    bytes = filling.bits ? bytes : same_bytes(m, bytes);
     memory_store(m, to, bytes.at, bytes.count);
   } else if (filling.bits) {
     memory_fill(m, to, count, filling);

@@ -59,6 +59,24 @@ static Value to_bytes(Machine *m, Value value, Type type) {
                                      (Type){.bits = 8, .lanes = size}));
 }
 
+Value same_bytes(Machine *m, Value bytes) {
+  enum { WORD = 8 };
+  const World *world = m->world;
+  bool big_endian = m->function->big_endian;
+  if (!world->same_bytes || !bytes.count)
+    return bytes;
+  bytes.at = arena_copy(m->arena, bytes.at, bytes.count * sizeof *bytes.at);
+  for (uint32_t at = 0, size; at < bytes.count; at += size) {
+    Term word = 0;
+    for (size = 0; size < WORD && at + size < bytes.count; size++)
+      word = bytes_joined(m->g, big_endian, word, bytes.at[at + size].bits);
+    word = world->same_bytes(world->context, word);
+    for (uint32_t i = 0; i < size; i++)
+      bytes.at[at + i].bits = bytes_within(m->g, big_endian, word, i, 1);
+  }
+  return bytes;
+}
+
 void note_sighting(Machine *m, Term address, Value bytes, Term length, bool store) {
   enum { MAX_BYTES = 64 };
   Term value = 0;

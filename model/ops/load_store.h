@@ -10,6 +10,9 @@ Value lanes_reversed(Graph *g, Value value);
 Value load_value(Machine *m, Value pointer, const MemoryOperand *access);
 void store_value(Machine *m, Value pointer, const MemoryOperand *access, Value value);
 
+// Bytes that were read together, as World.same_bytes gives them.
+Value same_bytes(Machine *m, Value bytes);
+
 // The two halves of a read-modify-write. `stores` says whether it succeeded.
 Value atomic_read(Machine *m, Value pointer, const MemoryOperand *access, Address *address);
 void atomic_write(Machine *m, const MemoryOperand *access, Address address, Value value,

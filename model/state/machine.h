@@ -86,6 +86,9 @@ typedef struct MemoryWorld MemoryWorld;
 // What the two sides of a case have in common, and neither decides.
 typedef struct {
   MemoryWorld *memory; // made when first needed
+  // May be NULL. Gives an equal term for what either side has loaded, which both then share.
+  Term (*same_bytes)(void *context, Term loaded);
+  void *context;
 } World;
 
 typedef struct {

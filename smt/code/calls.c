@@ -146,7 +146,8 @@ static void copy_contents(Machine *m, Parameters parameters, Value *arguments) {
     if (parameter.size > MAX_BYTES)
       machine_fail(m, "a byval argument of more than %d bytes", MAX_BYTES);
     else
-      arguments[i] = parameter.size ? load_value(m, arguments[i], &all) : (Value){.count = 0};
+      arguments[i] =
+          parameter.size ? same_bytes(m, load_value(m, arguments[i], &all)) : (Value){.count = 0};
   }
 }
 

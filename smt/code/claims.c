@@ -192,16 +192,22 @@ static void remove_names(Query *q) {
 }
 
 // One that fails at every reach is likely to be false, and then the others are not worth the time.
-void claims_settle(Pairing *pairing, Query *q) {
+static void drop_those_met(Pairing *pairing, Query *q) {
   enum { MAX_MISSES = 3 };
   uint32_t kept = 0;
-  choose_the_rest(pairing, q);
   EACH (o, q->obligations)
     if (kept >= MAX_MISSES || clock_seconds() > pairing->plan.deadline || !is_met(pairing, q, o))
       q->obligations.items[kept++] = *o;
   q->obligations.count = kept;
-  if (kept)
+}
+
+void claims_settle(Pairing *pairing, Query *q) {
+  choose_the_rest(pairing, q);
+  drop_those_met(pairing, q);
+  if (q->obligations.count) {
     remove_names(q);
+    drop_those_met(pairing, q);
+  }
   q->doubts.count = q->hints.count = q->branches.count = 0;
   pairing->guide->method = pairing->borders.count ? "induction" : "lockstep";
 }

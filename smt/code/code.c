@@ -39,9 +39,9 @@ static bool prepare_code(Pairing *pairing) {
   if (is_proof(pairing)) {
     pairing->run.p->same_address = familiar_address;
     pairing->run.p->same_value = familiar_value;
-    pairing->run.p->same_bytes = familiar_load;
+    m->world->same_bytes = familiar_load;
     pairing->run.p->same_lanes = familiar_lanes;
-    pairing->run.p->context = pairing;
+    pairing->run.p->context = m->world->context = pairing;
   }
   return !m->failure && passage_open(&pairing->run, &source->signature);
 }

@@ -1,6 +1,7 @@
 // Keeps the terms of the two sides alike. A small difference would grow with each term made from
 // it, so what the code computes is replaced at once by an equal value of the IR.
 #include "model/memory/access.h"
+#include "model/term/fold.h"
 #include "smt/code/pairing.h"
 #include "smt/local/names.h"
 
@@ -208,7 +209,7 @@ Term familiar_bytes(Pairing *pairing, Term loaded) {
   return g->fault ? loaded : all;
 }
 
-Term familiar_load(Processor *p, Term loaded) { return familiar_bytes(p->context, loaded); }
+Term familiar_load(void *pairing, Term loaded) { return familiar_bytes(pairing, loaded); }
 
 // The rewriter would make a narrower product for each part of it that is used. A small factor is
 // more likely the size of an element, and addresses must stay sums.
@@ -220,4 +221,19 @@ Term familiar_product(Pairing *pairing, Term product) {
       term_is_ones(g, t_below(g, t_add_const(g, node.arg[1], SMALL_FACTOR), 2 * SMALL_FACTOR)))
     return product;
   return term_named(g, product);
+}
+
+// Where a constant divides without a remainder, the quotient is a product with the inverse of the
+// constant's odd part. Returns 0 for any other divisor.
+Term familiar_quotient(Graph *g, bool is_signed, Term dividend, Term divisor) {
+  if (!term_is_const(g, divisor) || term_is_zero(g, divisor))
+    return 0;
+  uint32_t width = term_width(g, divisor);
+  CoreOp shift = is_signed ? T_ASHR : T_LSHR;
+  Term zeros = t_const(g, width, trailing_run(term_bits(g, divisor), false));
+  Term odd = t_binary(g, shift, divisor, zeros), inverse = odd;
+  // An odd number is its own inverse in three bits, and each of Newton's steps doubles those.
+  for (uint32_t right = 3; right < width; right *= 2)
+    inverse = t_mul(g, inverse, t_sub(g, t_const(g, width, 2), t_mul(g, odd, inverse)));
+  return t_mul(g, t_binary(g, shift, dividend, zeros), inverse);
 }

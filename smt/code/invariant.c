@@ -91,10 +91,10 @@ Value supposed_value(const Cut *cut, const Variable *variable) {
   if (form.kind == FORM_COPIES)
     first = supposed_value(cut, &cut->invariant->variables.items[form.variable]);
   for (uint32_t i = 0, low = 0; form.kind != FORM_FREE && i < value.count; i++) {
-    uint32_t width = term_width(g, first.at[i].bits);
+    uint32_t width = term_width(g, value.at[i].bits);
     value.at[i].bits = form.kind == FORM_STEPS
                            ? stepped(cut, first.at[i].bits, t_extract(g, form.amount, low, width))
-                           : first.at[i].bits;
+                           : t_zext(g, first.at[i].bits, width);
     low += width;
   }
   return value;

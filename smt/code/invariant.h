@@ -32,7 +32,7 @@ typedef LIST(Form) Forms;
 // excuse the code.
 typedef struct {
   uint32_t index; // in the strand's live registers
-  Form form;      // it steps element by element; it copies only an earlier one, and all of it
+  Form form;      // it steps element by element; it copies only an earlier one, cut or widened
   Term stride;    // what a survey found, or 0
 } Variable;
 

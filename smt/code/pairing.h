@@ -178,8 +178,9 @@ Term familiar_address(Processor *p, Term address);
 void familiar_note(Pairing *pairing, Value value);
 Term familiar_value(Processor *p, Term written);
 void familiar_lanes(Processor *p, Term *enabled, uint32_t count);
-Term familiar_load(Processor *p, Term loaded);
+Term familiar_load(void *pairing, Term loaded);
 Term familiar_product(Pairing *pairing, Term product);
+Term familiar_quotient(Graph *g, bool is_signed, Term dividend, Term divisor);
 Term familiar_bytes(Pairing *pairing, Term loaded);
 
 // claims.c

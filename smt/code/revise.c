@@ -52,7 +52,7 @@ static Term bits_of(Graph *g, Value value) { return value_whole(g, value).bits; 
 static Term next_bits(Revision *r, const Variable *variable, Form form, const Moment *moment) {
   Value first = value_at(&r->cut->entry, variable), now = value_at(r->now, variable);
   if (form.kind == FORM_COPIES)
-    return moment->bits[form.variable];
+    return t_zext(r->g, moment->bits[form.variable], value_width(r->g, now));
   if (form.kind == FORM_FREE)
     return bits_of(r->g, value_at(moment->strand, variable));
   if (form.kind == FORM_KEPT || moment == r->moments)
@@ -78,7 +78,9 @@ static bool variable_holds(Revision *r, uint32_t index, Form form, bool is_guess
     uint32_t width = term_width(r->g, bits);
     moment->settled[index] = form.kind == FORM_FREE ? t_zero(r->g, width) : t_ones(r->g, width);
     if (form.kind == FORM_COPIES)
-      moment->settled[form.variable] = moment->settled[index];
+      moment->settled[form.variable] = t_or(
+          r->g, moment->settled[form.variable],
+          t_zext(r->g, moment->settled[index], term_width(r->g, moment->settled[form.variable])));
   }
   return true;
 }
@@ -92,7 +94,8 @@ static Form weaker_form(Revision *r, uint32_t index) {
     return (Form){FORM_STEPS, .amount = own->stride};
   for (uint32_t i = own->form.kind == FORM_COPIES ? own->form.variable + 1 : 0; i < index; i++)
     if (variables[i].form.kind == FORM_FREE &&
-        type_equal(type, value_at(r->now, &variables[i]).type) &&
+        (type_equal(type, value_at(r->now, &variables[i]).type) ||
+         (!type.lanes && !value_at(r->now, &variables[i]).type.lanes)) &&
         variable_holds(r, index, (Form){FORM_COPIES, .variable = i}, true))
       return (Form){FORM_COPIES, .variable = i};
   return (Form){.kind = FORM_FREE};

@@ -102,6 +102,16 @@ static void name_masked(Pairing *pairing, const Instruction *load) {
   }
 }
 
+static void multiply_instead(Pairing *pairing, const Instruction *division) {
+  const Value *in = source_values(pairing, division->uses.items, 2);
+  Value *result = &pairing->e->slots[division->defs.items[0].index].latest;
+  result->at = arena_copy(pairing->g->arena, result->at, result->count * sizeof *result->at);
+  for (uint32_t i = 0; i < result->count; i++)
+    result->at[i].bits = familiar_quotient(pairing->g, is_opcode(division, "G_SDIV"),
+                                           in[0].at[i].bits, in[1].at[i].bits)
+                             ?: result->at[i].bits;
+}
+
 static void run_plainly(Pairing *pairing, const Instruction *instruction) {
   Machine *m = pairing->before;
   uint32_t first_event = m->events.count;
@@ -123,6 +133,8 @@ static void run_plainly(Pairing *pairing, const Instruction *instruction) {
   else if (is_opcode(instruction, "llvm.masked.load") ||
            is_opcode(instruction, "llvm.masked.gather"))
     name_masked(pairing, instruction);
+  else if (instruction->flags & FLAG_EXACT && has_word("G_SDIV G_UDIV", instruction->opcode))
+    multiply_instead(pairing, instruction);
   else if (is_opcode(instruction, "G_MUL") &&
            pairing->e->slots[instruction->defs.items[0].index].latest.count == 1)
     name_result(pairing, instruction, familiar_product);

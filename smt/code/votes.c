@@ -277,7 +277,7 @@ static bool is_plausible(Poll *poll, uint32_t index, Vote place, bool *is_shared
   for (const Guest *other = poll->guests; other < poll->guests + poll->count; other++)
     if (other != &poll->guests[index] && guests_meet(&trial, other)) {
       *is_shared = true;
-      if (guests_collide(poll->pairing, &trial, other))
+      if (other->offset != trial.offset || guests_collide(poll->pairing, &trial, other))
         return false;
     }
   return true;
