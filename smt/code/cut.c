@@ -159,12 +159,56 @@ static void fix_registers(Pairing *pairing, Strand *strand) {
   run_suspend(&pairing->run, strand->code.items);
 }
 
+// The bits of the register that hold this value, if the two sides have made it in different ways.
+static Term holder_of(Pairing *pairing, const Strand *strand, Element value) {
+  Graph *g = pairing->g;
+  const Term *units = strand->code.items->state.units;
+  uint32_t width = term_width(g, value.bits);
+  Terms likely = {0};
+  for (uint32_t unit = 0; unit < pairing->run.p->units.count; unit++) {
+    if (units[unit] == CLOBBERED || units[unit] == AS_ON_ENTRY ||
+        term_width(g, units[unit]) < width)
+      continue;
+    Term held = t_zext(g, units[unit], width);
+    if (held == value.bits)
+      return 0;
+    if (samples_agree(pairing->samples, held, value.bits))
+      PUSH(g->arena, likely, held);
+  }
+  EACH (held, likely)
+    if (!is_open(pairing, *held) &&
+        are_equal(pairing, ground_of(pairing, strand), t_not(g, value.poison), value.bits, *held,
+                  REACH_MIDDLE))
+      return *held;
+  return 0;
+}
+
+// The first trip stays in step only if both sides begin it with the same terms. The bits of poison
+// do not matter, so the IR can take over those of the code.
+static void share_first_values(Pairing *pairing, const Loop *loop, Strand *entry) {
+  Graph *g = pairing->g;
+  Registers registers = pairing->live.at[entry->block];
+  RegisterSlot *live = arena_copy(g->arena, entry->live, registers.count * sizeof *live);
+  for (uint32_t i = 0; i < registers.count; i++) {
+    Value value = live[i].latest;
+    if (!loop->contains[pairing->live.home[registers.items[i]]] || value.count != 1 ||
+        term_width(g, value.at->bits) == 1 || term_is_const(g, value.at->bits) ||
+        is_open(pairing, value.at->bits))
+      continue;
+    Element shared = {holder_of(pairing, entry, *value.at), value.at->poison};
+    if (shared.bits)
+      live[i].latest.at = live[i].merged.at = arena_copy(g->arena, &shared, sizeof shared);
+  }
+  entry->live = live;
+}
+
 const char *cut_here(Pairing *pairing, const Loop *loop, Strand entry) {
   Graph *g = pairing->g;
   frontier_prune(pairing, &entry, REACH_FAR);
   if (entry.code.count != 1)
     return entry.code.count ? "the code branches where the IR begins a loop" : NULL;
   fix_registers(pairing, &entry);
+  share_first_values(pairing, loop, &entry);
   const Invariant *known = pairing->invariants[loop->header];
   if (known && (known->block != entry.block || !arrivals_coincide(&known->place, entry.code.items)))
     known = NULL;

@@ -10,38 +10,48 @@ enum { RECENT_ACCESSES = 96, MAX_TRIES = 3, MAX_DISTANCE = 1 << 12, WORD_BYTES =
 enum { BUCKETS = 1024, WAYS = 3, NARROWEST = 8 };
 
 // The youngest comes first.
-static Term *bucket_of(Pairing *pairing, Term t) {
-  if (!pairing->values.items)
-    pairing->values.items = NEW(pairing->g->arena, Term, BUCKETS * WAYS);
-  return pairing->values.items + WAYS * (samples_hash(pairing->samples, t) % BUCKETS);
+static Element *bucket_of(Pairing *pairing, Term t) {
+  if (!pairing->values)
+    pairing->values = NEW(pairing->g->arena, Element, BUCKETS * WAYS);
+  return pairing->values + WAYS * (samples_hash(pairing->samples, t) % BUCKETS);
 }
 
 void familiar_note(Pairing *pairing, Value value) {
-  Term bits = value.count ? value_whole(pairing->g, value).bits : 0;
+  Element whole = value.count ? value_whole(pairing->g, value) : (Element){0};
+  Term bits = whole.bits;
   if (!pairing->is_survey && value.count > 1 && value.type.bits == 1 && !is_open(pairing, bits))
     PUSH(pairing->g->arena, pairing->masks, value);
   if (pairing->is_survey || term_width(pairing->g, bits) < NARROWEST ||
       term_is_const(pairing->g, bits) || is_open(pairing, bits))
     return;
-  Term *bucket = bucket_of(pairing, bits);
+  Element *bucket = bucket_of(pairing, bits);
   uint32_t at = 0;
-  while (at + 1 < WAYS && bucket[at] != bits)
+  while (at + 1 < WAYS && bucket[at].bits != bits)
     at++;
   memmove(bucket + 1, bucket, at * sizeof *bucket);
-  *bucket = bits;
+  *bucket = whole;
+}
+
+// The back end widens a sum that cannot wrap. That counts once the IR has relied on it.
+static bool is_same_value(Pairing *pairing, Element like, Term own) {
+  Ground ground = {pairing->after->path, pairing->before->undefined};
+  if (!samples_always_agree(pairing->samples, own, like.bits))
+    return false;
+  return are_equal(pairing, ground, 0, like.bits, own, REACH_NEAR) ||
+         (!term_is_zero(pairing->g, like.poison) &&
+          is_excluded(pairing, ground, 0, like.poison, REACH_NEAR) &&
+          are_equal(pairing, ground, t_not(pairing->g, like.poison), like.bits, own, REACH_MIDDLE));
 }
 
 // 0 if there is none.
 static Term equal_value(Pairing *pairing, Term own) {
-  const Term *bucket = bucket_of(pairing, own);
-  Ground ground = {pairing->after->path, pairing->before->undefined};
+  const Element *bucket = bucket_of(pairing, own);
   for (uint32_t i = 0; i < WAYS; i++)
-    if (bucket[i] == own)
+    if (bucket[i].bits == own)
       return own;
-  for (uint32_t i = 0; i < WAYS && bucket[i]; i++)
-    if (samples_always_agree(pairing->samples, own, bucket[i]) &&
-        are_equal(pairing, ground, 0, bucket[i], own, REACH_NEAR))
-      return bucket[i];
+  for (uint32_t i = 0; i < WAYS && bucket[i].bits; i++)
+    if (is_same_value(pairing, bucket[i], own))
+      return bucket[i].bits;
   return 0;
 }
 

@@ -84,6 +84,10 @@ Term stepped(const Cut *cut, Term first, Term amount) {
   return t_add(g, first, t_mul(g, trips, amount));
 }
 
+Term copied_bits(Graph *g, Form form, Term other, uint32_t width) {
+  return form.amount ? t_add(g, other, form.amount) : t_zext(g, other, width);
+}
+
 Value supposed_value(const Cut *cut, const Variable *variable) {
   Graph *g = cut->pairing->g;
   Form form = variable->form;
@@ -94,7 +98,8 @@ Value supposed_value(const Cut *cut, const Variable *variable) {
     uint32_t width = term_width(g, value.at[i].bits);
     value.at[i].bits = form.kind == FORM_STEPS
                            ? stepped(cut, first.at[i].bits, t_extract(g, form.amount, low, width))
-                           : t_zext(g, first.at[i].bits, width);
+                       : form.kind == FORM_COPIES ? copied_bits(g, form, first.at[i].bits, width)
+                                                  : first.at[i].bits;
     low += width;
   }
   return value;

@@ -32,7 +32,7 @@ typedef LIST(Form) Forms;
 // excuse the code.
 typedef struct {
   uint32_t index; // in the strand's live registers
-  Form form;      // it steps element by element; it copies only an earlier one, cut or widened
+  Form form;      // it steps element by element; it copies only an earlier one
   Term stride;    // what a survey found, or 0
 } Variable;
 
@@ -74,6 +74,8 @@ void invariant_begin(Cut *cut, const Invariant *known);
 Term stepped(const Cut *cut, Term first, Term amount);
 // The leaves of a variable on some trip.
 Value free_value(const Cut *cut, const Variable *variable);
+// Of a variable that copies another: those bits cut, widened, or with `amount` added.
+Term copied_bits(Graph *g, Form form, Term other, uint32_t width);
 Value supposed_value(const Cut *cut, const Variable *variable);
 // The state at the start of some trip.
 Strand invariant_suppose(Cut *cut, bool with_code);

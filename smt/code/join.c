@@ -18,11 +18,13 @@ static bool are_abreast(const Strand *a, const Strand *b) {
   return !a->code.count || a->code.count == b->code.count;
 }
 
-// Runs whichever code is behind. If the two do not meet, nothing has happened.
-static bool bring_abreast(Pairing *pairing, Strand *first, Strand *second) {
+// Runs whichever code is behind. If the two do not meet, nothing has happened. Code that forks on
+// the way may have a copy of the block that the IR has yet to run.
+static bool bring_abreast(Pairing *pairing, Strand *first, Strand *second, bool may_fork) {
   Checkpoint checkpoint = checkpoint_of(pairing);
   Strand both[] = {*first, *second};
-  uint32_t widest = first->code.count + second->code.count + 1;
+  uint32_t counts[] = {first->code.count, second->code.count};
+  uint32_t widest = may_fork ? counts[0] + counts[1] + 1 : counts[counts[1] > counts[0]];
   for (uint32_t steps = 0; steps < MAX_STEPS && !has_failed(pairing); steps++) {
     if (are_abreast(&both[0], &both[1])) {
       *first = both[0];
@@ -33,9 +35,11 @@ static bool bring_abreast(Pairing *pairing, Strand *first, Strand *second) {
     int side = next[0] < 0 ||
                (next[1] >= 0 && arrival_precedes(&pairing->run, &both[1].code.items[next[1]],
                                                  &both[0].code.items[next[0]]));
-    if (next[side] < 0 || both[side].code.count > widest)
+    if (next[side] < 0)
       break;
     frontier_try_step(pairing, &both[side], (uint32_t)next[side], REACH_NEAR);
+    if (both[side].code.count > widest)
+      break;
   }
   checkpoint_restore(pairing, &checkpoint);
   return false;
@@ -139,6 +143,9 @@ static bool find_pair(Strands strands, Aparts aparts, uint32_t pair[2]) {
   return deepest >= 0;
 }
 
+// How strands are joined, each way only while there are too many for the one before.
+typedef enum { WITHOUT_FORKS, WITH_FORKS, AS_THEY_STAND } Urgency;
+
 Strands strands_take(Pairing *pairing, uint32_t block, uint32_t limit) {
   Arena *arena = pairing->g->arena;
   Strands strands = {0};
@@ -146,16 +153,25 @@ Strands strands_take(Pairing *pairing, uint32_t block, uint32_t limit) {
   EACH (strand, pairing->waiting[block])
     PUSH(arena, strands, *strand);
   pairing->waiting[block] = (Strands){0};
+  Urgency urgency = is_proof(pairing) ? WITHOUT_FORKS : WITH_FORKS;
   for (uint32_t pair[2]; strands.count > 1 && limit != UINT32_MAX && !has_failed(pairing);) {
-    bool is_forced = !find_pair(strands, aparts, pair);
-    if (is_forced && (strands.count <= limit || !find_pair(strands, (Aparts){0}, pair)))
+    if (!find_pair(strands, aparts, pair)) {
+      if (strands.count <= limit)
+        break;
+      urgency++;
+      aparts = (Aparts){0};
+      continue;
+    }
+    if (urgency > WITHOUT_FORKS && is_proof(pairing) && strands.count <= limit)
       break;
     Strand *first = &strands.items[pair[0]], *second = &strands.items[pair[1]];
-    bool code_joins_too = !is_forced && !are_abreast(first, second);
-    if (!is_forced && !bring_abreast(pairing, first, second)) {
+    bool code_joins_too = urgency < AS_THEY_STAND && !are_abreast(first, second);
+    if (urgency < AS_THEY_STAND && !bring_abreast(pairing, first, second, urgency == WITH_FORKS)) {
       PUSH(arena, aparts, {first->trail, second->trail});
       continue;
     }
+    if (urgency == AS_THEY_STAND)
+      urgency--;
     *first = joined(pairing, *first, *second);
     if (code_joins_too && strands.count == 2)
       shorten_memory(pairing, first);

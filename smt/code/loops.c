@@ -11,6 +11,7 @@ typedef enum {
                  // end
   CUT_AT_HEADERS,
   CUT_ROTATED, // the IR's loop begins with a test that the code has before the loop and at its end
+  CUT_ROTATED_PAST_TEST, // and the code has split that test, and left a part at the beginning
   CUT_AS_IT_STANDS,
   CUT_SECOND_HEADER,
   CUT_COUNT
@@ -80,9 +81,10 @@ static bool go_to_cut(Pairing *pairing, const Loop *loop, Attempt attempt, Stran
   }
   if (attempt == CUT_WITHIN)
     return (*passed = loop_entered(pairing, strand));
-  if (attempt == CUT_ROTATED ? rotated == NO_BLOCK : known && known->block == rotated)
+  bool rotates = attempt == CUT_ROTATED || attempt == CUT_ROTATED_PAST_TEST;
+  if (rotates ? rotated == NO_BLOCK : known && known->block == rotated)
     return false;
-  if (attempt == CUT_ROTATED) {
+  if (rotates) {
     PUSH(pairing->g->arena, pairing->waiting[loop->header], *strand);
     run_up_to(pairing, loop, rotated);
     Strands onward = strands_take(pairing, rotated, 1);
@@ -94,7 +96,7 @@ static bool go_to_cut(Pairing *pairing, const Loop *loop, Attempt attempt, Stran
     frontier_release(pairing, strand);
     frontier_approach(pairing, strand);
   }
-  if (attempt != CUT_PAST_TEST)
+  if (attempt != CUT_PAST_TEST && attempt != CUT_ROTATED_PAST_TEST)
     return true;
   *passed = strand->code.count == 1 && is_held(pairing, strand->code.items)
                 ? strand->code.items->block

@@ -82,7 +82,7 @@ typedef struct {
   Invariant **invariants; // by header: the last that was found, or NULL
   Instance instance;      // the choices of the IR that a loop's proof has fixed
   Terms borders;          // the first term of each loop's proof, in order
-  Terms values;           // of the IR, by a hash of their samples
+  Element *values;        // of the IR, by a hash of their samples
   LIST(Value) masks;      // the IR's vectors of truth values
   LIST(Equal) equals;
   Terms names;        // by a byte that was loaded: what stands for it

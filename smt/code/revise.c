@@ -52,7 +52,7 @@ static Term bits_of(Graph *g, Value value) { return value_whole(g, value).bits; 
 static Term next_bits(Revision *r, const Variable *variable, Form form, const Moment *moment) {
   Value first = value_at(&r->cut->entry, variable), now = value_at(r->now, variable);
   if (form.kind == FORM_COPIES)
-    return t_zext(r->g, moment->bits[form.variable], value_width(r->g, now));
+    return copied_bits(r->g, form, moment->bits[form.variable], value_width(r->g, now));
   if (form.kind == FORM_FREE)
     return bits_of(r->g, value_at(moment->strand, variable));
   if (form.kind == FORM_KEPT || moment == r->moments)
@@ -89,15 +89,22 @@ static bool variable_holds(Revision *r, uint32_t index, Form form, bool is_guess
 // register holds which.
 static Form weaker_form(Revision *r, uint32_t index) {
   const Variable *variables = r->cut->invariant->variables.items, *own = &variables[index];
-  Type type = value_at(r->now, own).type;
+  const Strand *last = r->moments[r->count - 1].strand;
+  Value value = value_at(last, own);
   if (own->form.kind == FORM_KEPT && own->stride)
     return (Form){FORM_STEPS, .amount = own->stride};
-  for (uint32_t i = own->form.kind == FORM_COPIES ? own->form.variable + 1 : 0; i < index; i++)
-    if (variables[i].form.kind == FORM_FREE &&
-        (type_equal(type, value_at(r->now, &variables[i]).type) ||
-         (!type.lanes && !value_at(r->now, &variables[i]).type.lanes)) &&
-        variable_holds(r, index, (Form){FORM_COPIES, .variable = i}, true))
-      return (Form){FORM_COPIES, .variable = i};
+  for (uint32_t i = own->form.kind == FORM_COPIES ? own->form.variable + 1 : 0; i < index; i++) {
+    Value other = value_at(last, &variables[i]);
+    Form form = {FORM_COPIES, .variable = i};
+    if (variables[i].form.kind != FORM_FREE ||
+        ((value.type.lanes || other.type.lanes) && !type_equal(value.type, other.type)))
+      continue;
+    if (value.type.pointer && !value.type.lanes && type_equal(value.type, other.type))
+      form.amount =
+          samples_constant(r->pairing->samples, t_sub(r->g, value.at->bits, other.at->bits));
+    if (variable_holds(r, index, form, true))
+      return form;
+  }
   return (Form){.kind = FORM_FREE};
 }
 

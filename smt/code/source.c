@@ -2,7 +2,7 @@
 #include "model/code/inlined.h"
 #include "smt/code/pairing.h"
 
-enum { MAX_STEPS = 1 << 20, MAX_GROUPS = 4, SHORT_BLOCK = 8 };
+enum { MAX_STEPS = 1 << 20, MAX_GROUPS = 8, SHORT_BLOCK = 8 };
 
 static bool is_opcode(const Instruction *instruction, const char *opcode) {
   return !strcmp(instruction->opcode, opcode);
