@@ -3,7 +3,7 @@
 #include "model/base/clock.h"
 #include "smt/code/code.h"
 
-enum { FEW_BLOCKS = 8, FEW_INSTRUCTIONS = 400, FEW_CALLS = 6 };
+enum { FEW_BLOCKS = 8, FEW_INSTRUCTIONS = 400, FEW_CALLS = 6, FEW_LOADS = 6 };
 
 static uint32_t count_instructions(const Function *function, const char *opcode) {
   uint32_t count = 0;
@@ -28,11 +28,23 @@ static bool names_earlier_label(const Function *code) {
   return false;
 }
 
+// Each address that is made of loaded values would be the solver's to take apart.
+static bool chases_pointers(const Function *function) {
+  uint32_t loads = 0, pointers = 0;
+  EACH (block, function->blocks)
+    EACH (instruction, block->instructions)
+      if (!strcmp(instruction->opcode, "G_LOAD")) {
+        loads++;
+        pointers += function->registers.items[instruction->defs.items[0].index].type.pointer;
+      }
+  return pointers && loads >= FEW_LOADS;
+}
+
 bool prefers_steps(const Question *question) {
   const Function *source = question->before;
   return !source->malformed.message && !question->after->malformed.message &&
-         (is_large(source) || flow_of(question->arena, source).loops.count ||
-          names_earlier_label(question->after));
+         (is_large(source) || chases_pointers(source) ||
+          flow_of(question->arena, source).loops.count || names_earlier_label(question->after));
 }
 
 static const char *first_unmet(const Subject *subject) {
@@ -40,16 +52,19 @@ static const char *first_unmet(const Subject *subject) {
                       subject->query->obligations.items[0].name);
 }
 
-// Returns what stands in the way, or NULL. Half of the time is kept for what follows.
+// Returns what stands in the way, or NULL. Some time is kept for what follows, though a large
+// function has little to hope for from that.
 static const char *try_plan(const Question *question, Plan plan, Result *result) {
   plan.solver = question->solver;
-  plan.deadline = (clock_seconds() + question->deadline) / 2;
+  bool large = is_large(question->before);
+  plan.deadline = question->deadline - (question->deadline - clock_seconds()) / (large ? 4 : 2);
   Subject *subject = attempt_prepare(question, plan, result);
   if (!subject)
     return result->reason;
   Refinement refinement = {.finding = REFINES};
   if (subject->query->obligations.count)
-    refinement = refine(question->solver, subject->query, plan.deadline);
+    refinement = refine(question->solver, subject->query,
+                        large ? (clock_seconds() + plan.deadline) / 2 : plan.deadline);
   if (refinement.finding != REFINES && refinement.finding != VACUOUS)
     return first_unmet(subject);
   strings_add(question->arena, &refinement.methods, guide_method(plan.guide));

@@ -180,6 +180,14 @@ static bool takes_pointers(const Function *function, const Instruction *instruct
          (!is_opcode(instruction, "COPY") || holds_pointer(function, instruction->uses.items));
 }
 
+// As far as the offsets of a getelementptr go.
+static bool gives_constant(const Instruction *instruction, const bool *is_constant) {
+  bool all = has_word("G_MUL G_ADD G_SUB G_SEXT G_TRUNC", instruction->opcode);
+  EACH (used, instruction->uses)
+    all = all && used->kind == OPERAND_VIRTUAL && is_constant[used->index];
+  return all || is_opcode(instruction, "G_CONSTANT");
+}
+
 static Origins first_origins(Arena *arena, const Function *function) {
   Origins origins = {NEW(arena, uint32_t, function->registers.count)};
   origins.first_slot = ORIGIN_ARGUMENT + function->arguments.count;
@@ -250,7 +258,7 @@ Origins origins_of(Arena *arena, const Function *function, bool calls_copy) {
     EACH (instruction, block->instructions)
       EACH (defined, instruction->defs) {
         if (defined->kind == OPERAND_VIRTUAL)
-          is_constant[defined->index] = is_opcode(instruction, "G_CONSTANT");
+          is_constant[defined->index] = gives_constant(instruction, is_constant);
         if (holds_pointer(function, defined) && takes_pointers(function, instruction))
           PUSH(arena, derivations, instruction);
         else if (holds_pointer(function, defined))

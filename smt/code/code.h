@@ -16,7 +16,7 @@ typedef struct {
   // If set, what can be proved on the way is left out of the query. That query can give a proof,
   // but no counterexample.
   Solver *solver;
-  double deadline;
+  double deadline; // 0 for none
   bool cuts_loops; // in place of unrolling them; it needs the solver
 } CodePlan;
 

@@ -74,6 +74,7 @@ typedef struct {
   Query owed;       // what the memories must have in common
 
   Prover *prover;
+  bool has_solver; // for the prover, which a run that only looks for places may have too
   Samples *samples;
   bool is_survey;  // the IR runs alone, and each of its loops once
   bool is_astray;  // within a loop, the code may come to a call or return that the IR does not
@@ -98,7 +99,7 @@ static inline Term path_of(const Pairing *pairing, const Strand *strand) {
 }
 
 // code.c
-// Fails a proof whose time is up.
+// Fails a run whose time is up.
 void keep_time(Pairing *pairing);
 // All but the strands; terms and the names of choices are never taken back.
 typedef struct {

@@ -99,7 +99,7 @@ static Form weaker_form(Revision *r, uint32_t index) {
     if (variables[i].form.kind != FORM_FREE ||
         ((value.type.lanes || other.type.lanes) && !type_equal(value.type, other.type)))
       continue;
-    if (value.type.pointer && !value.type.lanes && type_equal(value.type, other.type))
+    if (!value.type.lanes && value.type.bits == other.type.bits)
       form.amount =
           samples_constant(r->pairing->samples, t_sub(r->g, value.at->bits, other.at->bits));
     if (variable_holds(r, index, form, true))
@@ -267,8 +267,7 @@ static bool try_steps(Revision *r, Location *location) {
   int64_t constant;
   Term now = location_read(r->cut, r->now, location);
   Term then = location_read(r->cut, r->moments[r->count - 1].strand, location);
-  for (uint32_t width = term_width(g, now) < 64 ? term_width(g, now) : 64; width >= 32;
-       width /= 2) {
+  for (uint32_t width = term_width(g, now) < 64 ? term_width(g, now) : 64; width >= 8; width /= 2) {
     Term gain = t_sub(g, t_zext(g, then, width), t_zext(g, now, width)), zero = t_zero(g, 64);
     Term amount = samples_constant(r->pairing->samples, gain);
     if (!amount &&
