@@ -11,6 +11,8 @@ Term site_is_next(Processor *p, const AtomicSite *site);
 
 // A plain load, or with a value a plain store, which may be all that an atomic needs.
 Term plain_access(Act *a, Term address, uint32_t size, Term value, Manner manner);
+// Whether that takes an access for something else, even if it happens to have the site's address.
+bool is_apart_from_site(Act *a, const AtomicSite *site, Term address, bool store);
 
 // On the current path, on all of which one of the deferred commits has happened.
 void take_deferred_effect(Processor *p);

@@ -198,6 +198,11 @@ static bool is_plain_in_ir(Act *a, Term address, bool store) {
   return count > 0;
 }
 
+bool is_apart_from_site(Act *a, const AtomicSite *site, Term address, bool store) {
+  return site->address != address &&
+         (is_plain_in_ir(a, address, store) || area_is_private(a->p, address));
+}
+
 // The first load is taken for the atomic one, but the code may ignore it and load again.
 static void doubt_repetition(Act *a, Term address) {
   Graph *g = a->g;
@@ -219,7 +224,7 @@ Term plain_access(Act *a, Term address, uint32_t size, Term value, Manner manner
     doubt_repetition(a, address);
   EACH (c, all) {
     bool is_there = c->site->address == address;
-    if (size > a->p->mapping.widest || (!is_there && (is_plain || area_is_private(a->p, address))))
+    if (size > a->p->mapping.widest || is_apart_from_site(a, c->site, address, value != 0))
       continue;
     if (is_plain || (!is_there && a->m->reference->accesses.count > a->p->atomics.sites.count))
       machine_doubt(a->m, c->condition, "an access that may or may not be the atomic one");

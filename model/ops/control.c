@@ -187,6 +187,9 @@ static void unknown_call(Step *s, const char *callee) {
   }
   for (int bit = 0; bit < MODE_COUNT; bit++)
     data[count + (uint32_t)bit] = value_of(s->g, m->mode[bit]);
+  // LLVM takes that for undefined behaviour, though LangRef does not say so.
+  if (!callee && s->in[0].count && term_is_zero(s->g, s->in[0].at[0].bits))
+    machine_doubt(m, t_bool(s->g, true), "a call of null");
   Term position = event_effect(m, tag, 0, value_join(s->g, data, count + MODE_COUNT), true);
   memory_forget(m, position);
   m->calls++;

@@ -134,7 +134,8 @@ void demand_order(Act *a, Term address, bool loads, bool stores) {
   Graph *g = a->g;
   EACH (site, a->p->atomics.sites) {
     if (!site->access || term_width(g, site->address) != term_width(g, address) ||
-        (loads != stores && site->kind != (loads ? SITE_LOAD : SITE_STORE)))
+        (loads != stores && (site->kind != (loads ? SITE_LOAD : SITE_STORE) ||
+                             is_apart_from_site(a, site, address, stores))))
       continue;
     // An access to part of a word goes to the whole word.
     Term apart = t_xor(g, site->address, address);
