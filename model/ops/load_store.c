@@ -139,6 +139,13 @@ static void synchronise(Machine *m, uint32_t strength, Term position) {
     memory_release(m);
 }
 
+// Each thread of a GPU has its own scratch memory.
+static bool is_in_own_memory(const Machine *m, const MemoryOperand *access) {
+  enum { SCRATCH = 5 };
+  const Target *target = m->setting->target;
+  return target && target->segment_of && access->address_space == SCRATCH;
+}
+
 // `bytes` is what it stores, if anything, and `data` what others can see of it.
 static void be_atomic(Machine *m, const char *kind, const MemoryOperand *access, Address address,
                       Value bytes, Value data) {
@@ -154,6 +161,8 @@ static void be_atomic(Machine *m, const char *kind, const MemoryOperand *access,
                                                           << ON_FAILURE;
   if (access->ordering && !strength)
     machine_doubt(m, t_bool(m->g, true), "an unordered atomic, which may be merged or dropped");
+  if (is_in_own_memory(m, access))
+    machine_doubt(m, t_bool(m->g, true), "an atomic on memory that no other thread can reach");
   Term position = event_ordered(
       m, (Event){.tag = tag, .name = name, .address = address.term, .data = data}, &strength);
   memory_store(m, address, bytes.at, bytes.count);
