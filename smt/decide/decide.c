@@ -8,6 +8,7 @@
 #include "smt/decide/knowledge.h"
 #include "smt/decide/strategies.h"
 #include "smt/strategy/profile.h"
+#include "smt/transform/softfloat.h"
 
 #include <glib.h>
 
@@ -123,6 +124,9 @@ Answer decide_for_all(Solver *solver, Graph *g, Term goal, Terms bound, double d
   if (!solver->options.baseline &&
       (profile.plain_cells > MAX_CELLS_FOR_Z3 || profile.has_estimates))
     return (Answer){.outcome = UNDECIDED, .method = "z3"};
+  // Nor while its core takes in floats below a quantifier, which can fill all memory.
+  if (!solver->options.baseline && bound.count)
+    goal = lower_floats(g, goal);
   Answer answer = z3_decide(solver->z3, g, goal, bound, deadline);
   answer.method = "z3";
   return answer;
