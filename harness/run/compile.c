@@ -33,6 +33,7 @@ typedef struct {
   Compiled empty;     // ...with this outcome
   bool opaque_pointers, reports_coverage;
   Strings respelled; // the features that were tried under their other name
+  Strings drafts;    // those of them that were made experimental, as they are now spelt
   double patience;   // multiplies the time limit of a run of several functions
 } Job;
 
@@ -100,22 +101,41 @@ static bool respell_features(Job *job, const char *log) {
     const char *bare = *name + (**name == '+' || **name == '-');
     bool experimental = starts_with(bare, "experimental-");
     bare = arena_strdup(arena, bare + (experimental ? strlen("experimental-") : 0));
-    if (diagnose_ignored_target(arena, log, *name)) {
+    bool ignored = diagnose_ignored_target(arena, log, *name);
+    const char *spelt = arena_printf(arena, "%c%s%s", **name == '-' ? '-' : '+',
+                                     experimental != ignored ? "experimental-" : "", bare);
+    if (ignored)
       strings_add(arena, &job->respelled, bare);
-      experimental = !experimental;
-    }
-    PUSH(arena, features,
-         arena_printf(arena, "%c%s%s", **name == '-' ? '-' : '+',
-                      experimental ? "experimental-" : "", bare));
+    if (ignored && !experimental)
+      PUSH(arena, job->drafts, spelt);
+    PUSH(arena, features, spelt);
   }
   if (job->respelled.count > respelled)
     job->words = flags_with(arena, job->words, "mattr", words_join(arena, features, ","));
   return job->respelled.count > respelled;
 }
 
+// A release that has only the draft of an extension compiles the RUN line without it, and that is
+// the code to check. The other spelling has only shown that the name is no mistake.
+static bool drop_drafts(Job *job, const char *log) {
+  Arena *arena = job->arena;
+  const char *given = job->drafts.count ? flags_target(arena, job->words).features : NULL;
+  if (!given || diagnose_ignored_target(arena, log, given))
+    return false;
+  g_auto(GStrv) names = g_strsplit(given, ",", -1);
+  const char *drafts = words_join(arena, job->drafts, " ");
+  Strings features = {0};
+  for (char **name = names; *name; name++)
+    if (!has_word(drafts, *name))
+      PUSH(arena, features, arena_strdup(arena, *name));
+  job->drafts.count = 0;
+  job->words = flags_with(arena, job->words, "mattr", words_join(arena, features, ","));
+  return true;
+}
+
 static ProcessResult run_compiler(Job *job, uint32_t count, const char *text) {
   ProcessResult result = run_words(job, job->words, time_limit(job, count, text), text);
-  if (respell_features(job, result.errors))
+  if (respell_features(job, result.errors) || drop_drafts(job, result.errors))
     return run_compiler(job, count, text);
   if (process_succeeded(result) || job->opaque_pointers ||
       !strstr(result.errors, "only supported in -opaque-pointers mode"))

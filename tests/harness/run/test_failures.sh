@@ -81,3 +81,21 @@ run 3 lowproof prove --llc llc-22 tests/inputs/floor.mir -- -run-pass=legalizer 
 out_has "Unknown command line argument '-unheard-of'"
 run 3 lowproof prove --llc llc-22 tests/inputs/floor.mir --target amdgcn:unheard-of
 out_has "'unheard-of' is not a recognized processor"
+
+# An extension that the release has under its other spelling is no mistake. LLVM 22 has ratified
+# Zbb, and has only a draft of Zibi.
+cat >"$tmp/bits.ll" <<'IR'
+define i64 @f(i64 %x, i64 %y) {
+  %n = xor i64 %y, -1
+  %r = and i64 %x, %n
+  ret i64 %r
+}
+IR
+# shellcheck disable=SC2016 # for that script
+printf '#!/bin/sh\necho "$@" >"%s/last"\nexec llc-22 "$@"\n' "$tmp" >"$tmp/llc"
+for features in +experimental-zbb=+zbb +m,+zibi=+m; do
+  run 0 lowproof prove --llc "$tmp/llc" "$tmp/bits.ll" -- -mtriple=riscv64 "-mattr=${features%=*}"
+  [[ $(<"$tmp/last") == *" -mattr=${features#*=}" ]] || fail "llc ran as: $(<"$tmp/last")"
+done
+run 3 lowproof prove --llc llc-22 "$tmp/bits.ll" -- -mtriple=riscv64 -mattr=+zibi,+unheard-of
+out_has "unheard-of' is not a recognized feature"
