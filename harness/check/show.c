@@ -1,5 +1,6 @@
 #include "harness/check/show.h"
 
+#include "model/ops/bfloat.h"
 #include "model/ops/floats.h"
 
 #include <math.h>
@@ -51,10 +52,12 @@ static bool is_float(const Machine *m, uint32_t reg) {
 const char *float_note(const Machine *m, uint32_t reg, Bits bits) {
   if (!is_float(m, reg))
     return NULL;
-  uint32_t width = m->function->registers.items[reg].type.bits;
+  Type type = m->function->registers.items[reg].type;
+  uint32_t width = type.bits;
   const char *note = NULL;
   for (uint32_t low = 0; bits.width % width == 0 && low < bits.width; low += width) {
-    const char *one = show_float(m->g, t_extract(m->g, term_constant(m->g, bits), low, width));
+    Term x = t_extract(m->g, term_constant(m->g, bits), low, width);
+    const char *one = show_float(m->g, type.brain ? bfloat_widen(m->g, x) : x);
     note = note ? arena_printf(m->arena, "%s, %s", note, one) : one;
   }
   return note;
