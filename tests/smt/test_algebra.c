@@ -175,15 +175,28 @@ static void a_remainder_from_its_quotient_is_proved(void **state) {
   expect_refuted(w, t_ne(g, t_binary(g, T_UREM, a, b), remainder));
 }
 
+static void only_an_odd_factor_cancels(void **state) {
+  Workbench *w = *state;
+  Graph *g = w->g;
+  Term a = input(g, "a", 64), b = input(g, "b", 64);
+  Term same = t_eq(g, a, t_add_const(g, b, 1));
+  for (uint32_t shift = 0; shift < 2; shift++) {
+    Term start = t_add(g, shifted(g, T_SHL, a, shift), shifted(g, T_SHL, a, shift + 2));
+    Term end = t_add_const(g, t_mul(g, b, t_const(g, 64, 5 << shift)), 5 << shift);
+    Term goal = t_ne(g, t_eq(g, start, end), same);
+    if (shift)
+      expect_refuted(w, goal);
+    else
+      expect_proved(w, goal, "algebra");
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
-      GOAL_TEST(polynomials_equal_their_terms),
-      GOAL_TEST(integer_arithmetic_keeps_every_solution),
-      GOAL_TEST(limb_products_are_proved),
-      GOAL_TEST(signed_high_product_is_proved),
-      GOAL_TEST(overflow_by_halves_is_proved),
-      GOAL_TEST(division_by_a_constant_is_proved),
-      GOAL_TEST(a_remainder_from_its_quotient_is_proved),
+      GOAL_TEST(polynomials_equal_their_terms), GOAL_TEST(integer_arithmetic_keeps_every_solution),
+      GOAL_TEST(limb_products_are_proved),      GOAL_TEST(signed_high_product_is_proved),
+      GOAL_TEST(overflow_by_halves_is_proved),  GOAL_TEST(division_by_a_constant_is_proved),
+      GOAL_TEST(only_an_odd_factor_cancels),    GOAL_TEST(a_remainder_from_its_quotient_is_proved),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
