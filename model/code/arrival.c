@@ -50,6 +50,18 @@ void run_resume(Run *run, Term path, const Arrival *arrival) {
                      t_and(p->g, path, trail_all(p->g, arrival->trail)));
 }
 
+// What a join has made of a register was never written, and by now the IR has made its like.
+void run_resume_merged(Run *run, Term path, Arrival *arrival) {
+  Processor *p = run->p;
+  run_resume(run, path, arrival);
+  for (uint32_t unit = 0; arrival->merged_from && p->same_value && unit < p->units.count; unit++) {
+    Term value = p->state.units[unit];
+    if (value >= arrival->merged_from && value != CLOBBERED)
+      p->state.units[unit] = p->same_value(p, value);
+  }
+  arrival->merged_from = 0;
+}
+
 void run_suspend(Run *run, Arrival *arrival) {
   arrival->state = run->p->state;
   arrival->state.frame = frame_copy(&arrival->state.frame);
@@ -80,6 +92,9 @@ bool arrival_at_header(const Run *run, const Arrival *arrival) {
 Arrival arrival_join(Run *run, Term condition, Arrival chosen, Arrival other) {
   Processor *p = run->p;
   Arrival both = chosen;
+  both.merged_from = chosen.merged_from ?: p->g->nodes.count;
+  if (other.merged_from && other.merged_from < both.merged_from)
+    both.merged_from = other.merged_from;
   // A merge may choose what was left open, which the two must not share with their other copies.
   both.state = state_merge(p, condition, state_copy(p, &chosen.state), state_copy(p, &other.state));
   both.state.frame = frame_copy(&both.state.frame);

@@ -232,7 +232,7 @@ void run_advance(Run *run, Term path, Arrival arrival, Arrivals *onward) {
   Walk w = {run, path, arrival, onward};
   Instructions body = run->shape->bodies[arrival.block];
   w.here.is_released = false;
-  run_resume(run, path, &arrival);
+  run_resume_merged(run, path, &w.here);
   while (w.here.index < body.count && is_alive(&w))
     step(&w, body.items[w.here.index]);
   if (!is_alive(&w))

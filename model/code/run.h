@@ -36,6 +36,7 @@ typedef struct {
   uint32_t laps;     // backward jumps since it last got further than before
   uint32_t furthest; // the highest rank of a header that it has passed
   bool is_released;  // it stands at a loop's header, and the IR has begun the same trip
+  Term merged_from;  // the first term that a join may have made since it last ran, or 0
 } Arrival;
 typedef LIST(Arrival) Arrivals;
 
@@ -80,6 +81,8 @@ void run_advance(Run *run, Term path, Arrival arrival, Arrivals *onward);
 // Makes the arrival's state the current one, within `path`.
 void run_resume(Run *run, Term path, const Arrival *arrival);
 // Gives the arrival the current state, which must not be changed after this.
+// The same, and Processor.same_value gets a say in what joins have left in the registers.
+void run_resume_merged(Run *run, Term path, Arrival *arrival);
 void run_suspend(Run *run, Arrival *arrival);
 // The same for one whose call or trap has been answered, so that it can go on.
 void run_answered(Run *run, Arrival *arrival);

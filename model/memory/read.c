@@ -138,10 +138,9 @@ static Term range_is_hit(const Reading *r, const Layer *layer) {
 }
 
 // Beside machine code, what was there before will do for undefined contents, as the code has it
-// too.
+// too. An observer may see anything.
 static bool shows_through(const Reading *r, const Layer *layer) {
-  return layer->kind == LAYER_UNDEFINED && r->world->has_code && !r->observes &&
-         r->at.space < PRIVATE_SPACE;
+  return layer->kind == LAYER_UNDEFINED && r->world->has_code && r->at.space < PRIVATE_SPACE;
 }
 
 static Element range_byte(Reading r, const Layer *layer, Element older) {
@@ -151,7 +150,7 @@ static Element range_byte(Reading r, const Layer *layer, Element older) {
   if (layer->kind == LAYER_FILL)
     return layer->byte;
   if (shows_through(&r, layer))
-    return element_of(g, older.bits);
+    return (Element){older.bits, t_bool(g, r.observes)};
   if (layer->kind == LAYER_UNDEFINED)
     return r.observes && r.world->has_code ? (Element){t_zero(g, 8), t_bool(g, true)}
                                            : undefined_byte(r.m);

@@ -86,8 +86,8 @@ static void enter(Pairing *pairing) {
 
 void keep_time(Pairing *pairing) {
   if (pairing->plan.deadline > 0 && clock_seconds() > pairing->plan.deadline)
-    machine_fail(pairing->before, pairing->has_solver ? "the solver ran out of time"
-                                                      : "too large to check within the timeout");
+    machine_fail(pairing->before, is_proof(pairing) ? "the solver ran out of time"
+                                                    : "too large to check within the timeout");
 }
 
 Checkpoint checkpoint_of(const Pairing *pairing) {
@@ -156,7 +156,10 @@ static void expect_none_waiting(Pairing *pairing) {
 
 // One trip of each loop shows where the code keeps things.
 static void glance_only(Pairing *pairing) {
-  pairing->plan = (CodePlan){.trips = 1, .only_trips = true, .deadline = pairing->plan.deadline};
+  pairing->plan = (CodePlan){.trips = 1,
+                             .only_trips = !pairing->guide->guests->needs_trips,
+                             .deadline = pairing->plan.deadline};
+  pairing->prover = prover_new(pairing->g, NULL, pairing->plan.deadline);
   pairing->before->sightings = NEW(pairing->g->arena, Sightings, 1);
 }
 
@@ -171,7 +174,7 @@ Query *code_query(Guide *guide, CodePlan plan, Machine *before, Machine *after, 
                        before,
                        after,
                        .owed = {g},
-                       .has_solver = plan.solver,
+
                        .prover = prover_new(g, plan.solver, plan.deadline),
                        .samples = samples_new(g)};
   *again = false;

@@ -152,7 +152,7 @@ static const char *find_invariant(Cut *cut) {
 static void fix_registers(Pairing *pairing, Strand *strand) {
   Processor *p = pairing->run.p;
   frontier_release(pairing, strand);
-  run_resume(&pairing->run, path_of(pairing, strand), strand->code.items);
+  run_resume_merged(&pairing->run, path_of(pairing, strand), strand->code.items);
   for (uint32_t unit = 0; unit < p->units.count; unit++)
     if (p->state.units[unit] == CLOBBERED)
       processor_read(p, unit_field(p, unit));

@@ -64,7 +64,7 @@ static Arrivals possible_ones(Pairing *pairing, Term path, Arrivals code, Reach 
 }
 
 static Reach usual_reach(const Pairing *pairing) {
-  return pairing->has_solver ? REACH_MIDDLE : REACH_NEAR;
+  return is_proof(pairing) ? REACH_MIDDLE : REACH_NEAR;
 }
 
 void frontier_prune(Pairing *pairing, Strand *strand, Reach reach) {

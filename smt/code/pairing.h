@@ -74,7 +74,6 @@ typedef struct {
   Query owed;       // what the memories must have in common
 
   Prover *prover;
-  bool has_solver; // for the prover, which a run that only looks for places may have too
   Samples *samples;
   bool is_survey;  // the IR runs alone, and each of its loops once
   bool is_astray;  // within a loop, the code may come to a call or return that the IR does not

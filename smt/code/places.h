@@ -20,6 +20,7 @@ struct Guests {
   LIST(Guest) all;
   uint32_t rounds;
   bool is_settled;
+  bool needs_trips; // a loop that cannot end on its first trip may hide an object
 };
 
 // places.c

@@ -138,6 +138,12 @@ static bool low_bits_hold(Revision *r, const Location *location, Form form, cons
   return agrees(r, moment, value_cut(g, value, form.low, form.width), low, reach);
 }
 
+static bool has_just_lost_its_zeros(const Location *location, Form form) {
+  form.upper = UPPER_KEPT;
+  return location->form.kind == FORM_FREE && location->refuted.count &&
+         !memcmp(&location->refuted.items[location->refuted.count - 1], &form, sizeof form);
+}
+
 static bool holds_at(Revision *r, const Location *location, Form form, const Moment *moment,
                      Reach reach) {
   Graph *g = r->g;
@@ -151,6 +157,9 @@ static bool holds_at(Revision *r, const Location *location, Form form, const Mom
   if (!low_bits_hold(r, location, form, moment, low, reach))
     return false;
   if (!above || form.upper == UPPER_FREE)
+    return true;
+  // This trip began with other upper bits, so only the next can tell.
+  if (moment != r->moments && form.upper == UPPER_SIGN && has_just_lost_its_zeros(location, form))
     return true;
   Term whole = form.upper == UPPER_SIGN ? t_sext(g, low, width) : first;
   return is_equal(r, moment, t_extract(g, whole, form.width, above),

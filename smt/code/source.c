@@ -270,18 +270,29 @@ static uint32_t group_limit(const Pairing *pairing, uint32_t index) {
   return !block->successors.count && length <= SHORT_BLOCK ? UINT32_MAX : MAX_GROUPS;
 }
 
+static uint32_t count_waiting(const Pairing *pairing) {
+  uint32_t count = 0;
+  EACH (block, pairing->flow.order)
+    count += pairing->waiting[*block].count;
+  return count;
+}
+
 // Trips that are certain, given the one before, are free while the graph is small.
 static void unroll(Pairing *pairing, const Loop *loop) {
   enum { MAX_CERTAIN_TRIPS = 64, MAX_UNCERTAIN_TRIPS = 8, SMALL_GRAPH = 1 << 16 };
   Graph *g = pairing->g;
   Strands *waiting = &pairing->waiting[loop->header];
   Term previous = 0;
+  uint32_t outside = count_waiting(pairing) - waiting->count;
   for (uint32_t trips = 0, certain = 0; waiting->count && !has_failed(pairing);) {
     EACH (strand, *waiting)
       frontier_approach(pairing, strand);
     Strand strand = strands_take(pairing, loop->header, 1).items[0];
     Term path = path_of(pairing, &strand);
-    bool is_free = !pairing->plan.only_trips && path == previous && certain++ < MAX_CERTAIN_TRIPS &&
+    // A run that looks for places wants to get past the loop, whatever its calls may do.
+    bool is_certain =
+        pairing->before->sightings ? count_waiting(pairing) == outside : path == previous;
+    bool is_free = !pairing->plan.only_trips && is_certain && certain++ < MAX_CERTAIN_TRIPS &&
                    g->nodes.count < SMALL_GRAPH;
     if (!is_free && (trips++ >= pairing->plan.trips ||
                      (trips > MAX_UNCERTAIN_TRIPS && !term_is_const(g, path)))) {

@@ -355,6 +355,14 @@ static bool lacks_place(const Poll *poll) {
   return false;
 }
 
+// Whether an object that escapes has not even been passed on.
+static bool is_unseen(const Poll *poll) {
+  for (uint32_t i = 0; i < poll->count; i++)
+    if (!poll->guests[i].root && poll->guests[i].escapes)
+      return true;
+  return false;
+}
+
 // While the two sides see different contents they may part, so a run can miss the addresses that
 // come later. The weaker signs wait until those have stopped coming.
 void places_learn(Pairing *pairing) {
@@ -367,6 +375,12 @@ void places_learn(Pairing *pairing) {
   guests->rounds++;
   if (has_news && lacks_place(&poll) && guests->rounds < MAX_ROUNDS)
     return;
+  if (!guests->needs_trips && !term_is_zero(poll.g, pairing->before->unfinished) &&
+      is_unseen(&poll)) {
+    guests->needs_trips = true;
+    guests->rounds--;
+    return;
+  }
   for (uint32_t i = 0; i < poll.count; i++)
     if (poll.leaves[i] && !poll.roots[i]) {
       poll_indexes(&poll, i);

@@ -137,7 +137,7 @@ static bool is_impossible(Prover *prover, Graph *g, Term goal, Radius radius) {
     return !g->fault && term_is_zero(g, goal);
   if (!prover->solver)
     return !g->raw && term_is_zero(g, goal_simplify(g, goal)) && !g->fault;
-  double deadline = fmin(prover->deadline, clock_seconds() + radius.seconds);
+  double now = clock_seconds(), deadline = now + fmin(radius.seconds, (prover->deadline - now) / 3);
   bool proved = decide(prover->solver, g, goal, radius.effort, deadline).outcome == IMPOSSIBLE;
   return proved;
 }
