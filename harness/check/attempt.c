@@ -1,6 +1,6 @@
 #include "harness/check/attempt.h"
 
-#include "harness/check/loops.h"
+#include "harness/check/code.h"
 #include "model/base/clock.h"
 #include "model/facts/settle.h"
 
@@ -20,15 +20,15 @@ static bool has_no_purpose(const Subject *subject) {
   return observes_nothing(subject) && term_is_zero(subject->g, subject->before->unfinished);
 }
 
-// The allowance keeps some seconds for explaining an answer. Loops of machine code that are still
-// being unrolled by then will give none.
+// The allowance keeps some seconds for explaining an answer. Long machine code that is still being
+// run by then will give none.
 static Subject *planned_in_time(const Question *question, Plan plan, Result *failure) {
   const double LEAST_SECONDS = 0.5;
   const CheckOptions *options = question->options;
   Allowance unlimited = {0}, *allowance = options->allowance ? options->allowance : &unlimited;
   double deadline = allowance->deadline;
   if (options->timeout > 0 && !plan.guide && question->after && question->after->is_assembly &&
-      has_loops(question))
+      prefers_steps(question))
     allowance->deadline = fmin(deadline, fmax(question->deadline, clock_seconds()) +
                                              fmax(LEAST_SECONDS, options->timeout / 4));
   Subject *subject =

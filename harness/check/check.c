@@ -34,12 +34,8 @@ static Result decide_code(const Question *question, Plan plan) {
       steps_first &&
       (prove_in_step(question, plan, &result, &obstacle) ||
        (obstacle && has_loops(question) && refutes_with_pointers_apart(question, plan, &result)));
-  if (!is_settled) {
-    Plan whole = plan;
-    if (obstacle && question->options->timeout > 0)
-      whole.deadline = fmax(question->deadline, clock_seconds() + question->options->timeout / 4);
-    result = decide_whole(question, whole);
-  }
+  if (!is_settled)
+    result = decide_whole(question, plan);
   if (!steps_first && (result.verdict == VERDICT_TESTED || result.verdict == VERDICT_BOUNDED) &&
       prove_in_step(question, plan, &stepwise, &obstacle))
     result = stepwise;

@@ -177,27 +177,10 @@ void area_expect_aligned(Processor *p, Term address, uint64_t align, const char 
                    otherwise);
 }
 
-bool split_choice(Graph *g, Term t, Term *condition, Term arms[2]) {
+// With a processor, only a choice between areas counts, however deep in a sum it lies.
+static bool split(Graph *g, Processor *p, Term t, Term *condition, Term arms[2]) {
   Node node = term_node(g, t);
-  if (node.op == T_ITE) {
-    *condition = node.arg[0];
-    arms[0] = node.arg[1];
-    arms[1] = node.arg[2];
-    return true;
-  }
-  for (int side = 0; node.op == T_ADD && side < 2; side++)
-    if (term_op(g, node.arg[side]) == T_ITE && split_choice(g, node.arg[side], condition, arms)) {
-      arms[0] = t_add(g, arms[0], node.arg[!side]);
-      arms[1] = t_add(g, arms[1], node.arg[!side]);
-      return true;
-    }
-  return false;
-}
-
-bool area_choice(Processor *p, Term address, Term *condition, Term arms[2]) {
-  Graph *g = p->g;
-  Node node = term_node(g, address);
-  if (root_of(p, address) != SEVERAL_ROOTS)
+  if (p && root_of(p, t) != SEVERAL_ROOTS)
     return false;
   if (node.op == T_ITE) {
     *condition = node.arg[0];
@@ -206,12 +189,21 @@ bool area_choice(Processor *p, Term address, Term *condition, Term arms[2]) {
     return true;
   }
   for (int side = 0; node.op == T_ADD && side < 2; side++)
-    if (area_choice(p, node.arg[side], condition, arms)) {
+    if ((p || term_op(g, node.arg[side]) == T_ITE) &&
+        split(g, p, node.arg[side], condition, arms)) {
       arms[0] = t_add(g, arms[0], node.arg[!side]);
       arms[1] = t_add(g, arms[1], node.arg[!side]);
       return true;
     }
   return false;
+}
+
+bool split_choice(Graph *g, Term t, Term *condition, Term arms[2]) {
+  return split(g, NULL, t, condition, arms);
+}
+
+bool area_choice(Processor *p, Term address, Term *condition, Term arms[2]) {
+  return split(p->g, p, address, condition, arms);
 }
 
 bool area_is_obscure(Processor *p, Term address) {

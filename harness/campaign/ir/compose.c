@@ -50,9 +50,9 @@ Statement statement_without_flags(Arena *arena, const Statement *s) {
   const char *at = s->text + start;
   for (const char *end; *at == ' '; at = end) {
     end = ir_token_end(at + 1);
-    if (!ir_is_among(arena_strndup(arena, at + 1, end - at - 1),
-                     "nuw nsw exact disjoint nneg samesign inbounds nusw nnan ninf nsz arcp "
-                     "contract afn reassoc fast"))
+    if (!has_word("nuw nsw exact disjoint nneg samesign inbounds nusw nnan ninf nsz arcp "
+                  "contract afn reassoc fast",
+                  arena_strndup(arena, at + 1, end - at - 1)))
       break;
   }
   return at == s->text + start ? *s : statement_edit(arena, s, start, at - s->text - start, "");
@@ -61,7 +61,7 @@ Statement statement_without_flags(Arena *arena, const Statement *s) {
 static bool takes_float_flags(const Statement *s) {
   if (starts_with(s->opcode, "llvm."))
     return s->type.floating && !statement_is_targeted(s) && !strstr(s->opcode, "masked");
-  return ir_is_among(s->opcode, "fadd fsub fmul fdiv fneg fcmp") ||
+  return has_word("fadd fsub fmul fdiv fneg fcmp", s->opcode) ||
          (statement_is(s, "select") && s->type.floating);
 }
 
@@ -69,7 +69,7 @@ Statement compose_flags(Composer *c, const Statement *s) {
   Arena *arena = c->g->arena;
   const char *chosen = "";
   for (size_t i = 0; i < COUNT_OF(flags); i++)
-    if (flags[i].since <= c->repertoire->release && ir_is_among(s->opcode, flags[i].opcodes) &&
+    if (flags[i].since <= c->repertoire->release && has_word(flags[i].opcodes, s->opcode) &&
         one_in(c->g, FLAG_ONE_IN))
       chosen = arena_printf(arena, "%s %s", chosen, flags[i].flag);
   if (takes_float_flags(s) && one_in(c->g, 4))

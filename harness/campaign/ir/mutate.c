@@ -52,7 +52,7 @@ static bool change_constant(Composer *c) {
   if (!pick_operand(c, &spot) || spot.operand.type.pointer ||
       (*spot.operand.text == '%' && !one_in(c->g, 6)))
     return false;
-  bool is_amount = ir_is_among(spot.line->opcode, "shl lshr ashr") &&
+  bool is_amount = has_word("shl lshr ashr", spot.line->opcode) &&
                    spot.operand.start > spot.line->operands.items->start;
   bool is_lane = g_str_has_suffix(spot.line->opcode, "element") &&
                  !spot.line->text[spot.operand.start + spot.operand.length];
@@ -118,7 +118,7 @@ static bool change_word(Composer *c) {
   Arena *arena = c->g->arena;
   Statement *line = &PICK_ITEM(c->g, c->sketch->lines);
   Statement bare = statement_without_flags(arena, line);
-  if (statement_is_targeted(line) || ir_is_among(line->opcode, "call atomicrmw"))
+  if (statement_is_targeted(line) || has_word("call atomicrmw", line->opcode))
     return false;
   for (const char *at = bare.text; *at;) {
     size_t length = strspn(at, "abcdefghijklmnopqrstuvwxyz");
@@ -127,7 +127,7 @@ static bool change_word(Composer *c) {
       other = compose_predicate(c->g, true);
     for (size_t i = 0; i < COUNT_OF(families) && length && !other; i++) {
       Strings family =
-          ir_is_among(word, families[i]) ? words_between_spaces(arena, families[i]) : (Strings){0};
+          has_word(families[i], word) ? words_between_spaces(arena, families[i]) : (Strings){0};
       other = family.count ? PICK_ITEM(c->g, family) : NULL;
       other = other && !strcmp(other, word) ? NULL : other;
     }
@@ -152,7 +152,7 @@ static bool add_effect(Composer *c) {
   Sketch *sketch = c->sketch;
   uint32_t at = pick(c->g, sketch->lines.count);
   Statement line = sketch->lines.items[at];
-  if (ir_is_among(line.opcode, "label phi alloca") || !c->repertoire->has_pointers)
+  if (has_word("label phi alloca", line.opcode) || !c->repertoire->has_pointers)
     return false;
   IrOperand used = line.operands.count ? PICK_ITEM(c->g, line.operands) : (IrOperand){.text = ""};
   bool done = false;
@@ -198,7 +198,7 @@ static bool depends_on_width(const Statement *line, uint32_t bits) {
   EACH (operand, line->operands)
     if (operand->type.bits == bits && (operand->is_fixed || statement_is_targeted(line)))
       return true;
-  return ir_is_among(line->opcode, "bitcast switch") || strstr(line->text, "atomic") ||
+  return has_word("bitcast switch", line->opcode) || strstr(line->text, "atomic") ||
          strstr(line->text, "cmpxchg") || strstr(line->text, "@llvm.mem") ||
          strstr(line->text, "@llvm.masked");
 }
@@ -217,7 +217,7 @@ static bool change_width(Composer *c) {
     bool crosses = other == width || (other < type.bits) != (other < width);
     if (depends_on_width(line, type.bits) ||
         (statement_is(line, "llvm.bswap") && to == type.bits && width % 16) ||
-        (ir_is_among(line->opcode, "zext sext trunc") && (from == type.bits || to == type.bits) &&
+        (has_word("zext sext trunc", line->opcode) && (from == type.bits || to == type.bits) &&
          crosses))
       return false;
   }

@@ -136,11 +136,11 @@ static const char *spell_next(Instance *in, GString *line, const char *at) {
 }
 
 static bool is_possible(const Statement *s) {
-  if (ir_is_among(s->opcode, "zext sext") && s->operands.count)
+  if (has_word("zext sext", s->opcode) && s->operands.count)
     return s->operands.items->type.bits < s->type.bits;
   if (statement_is(s, "llvm.bswap"))
     return s->type.bits % 16 == 0;
-  return !ir_is_among(s->opcode, "llvm.scmp llvm.ucmp") || s->type.bits > 1;
+  return !has_word("llvm.scmp llvm.ucmp", s->opcode) || s->type.bits > 1;
 }
 
 static Statement spell_line(Instance *in, const char *pattern, bool is_result) {

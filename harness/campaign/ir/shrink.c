@@ -105,7 +105,7 @@ Sketches sketch_shrinks(Arena *arena, const Sketch *sketch) {
     is_first_block &= !statement_is(line, "label");
     if (!sketch_tests(line) || statement_is(line, "unreachable"))
       continue;
-    if (ir_is_among(line->opcode, "br switch")) {
+    if (has_word("br switch", line->opcode)) {
       offer_jumps(&s, at);
       continue;
     }

@@ -222,5 +222,5 @@ bool sketch_is_targeted(const Sketch *sketch) {
 }
 
 bool sketch_tests(const Statement *line) {
-  return !ir_is_among(line->opcode, "label ret") && !starts_with(line->text, "br label");
+  return !has_word("label ret", line->opcode) && !starts_with(line->text, "br label");
 }

@@ -14,7 +14,7 @@ typedef struct {
 } Printer;
 
 static bool is_shared(const char *name) {
-  return starts_with(name, "@llvm.") || ir_is_among(name, "@memcmp @bcmp");
+  return starts_with(name, "@llvm.") || has_word("@memcmp @bcmp", name);
 }
 
 static const char *new_name(void *context, const char *name) {
@@ -43,9 +43,9 @@ static const char *parameter_of(Arena *arena, const char *argument, bool with_at
   for (const char *end; with_attributes && *at; at = end) {
     end = ir_token_end(at);
     const char *word = arena_strndup(arena, at, end - at);
-    if (ir_is_among(word, "byval sret align"))
+    if (has_word("byval sret align", word))
       end = ir_token_end(end + (*end == ' '));
-    if (ir_is_among(word, "signext zeroext inreg byval sret align nest swiftself"))
+    if (has_word("signext zeroext inreg byval sret align nest swiftself", word))
       text = arena_printf(arena, "%s %.*s", text, (int)(end - at), at);
   }
   return text;
@@ -59,7 +59,7 @@ static const char *declaration_from(Printer *p, const char *call, const char *ca
   for (; at < callee && !(end = ir_read_type(at, &type)); at = ir_token_end(at)) {
     const char *word = arena_strndup(arena, at, ir_token_end(at) - at);
     if (!is_shared(name) &&
-        (ir_is_among(word, "signext zeroext inreg amdgpu_gfx") || g_str_has_suffix(word, "cc")))
+        (has_word("signext zeroext inreg amdgpu_gfx", word) || g_str_has_suffix(word, "cc")))
       head = arena_printf(arena, "%s%s ", head, word);
   }
   if (!end)

@@ -110,7 +110,7 @@ static bool read_header(Arena *arena, Sketch *sketch, const char *line, uint32_t
   Type type;
   for (; name && at < name && !(end = ir_read_type(at, &type)); at = ir_token_end(at)) {
     const char *word = arena_strndup(arena, at, ir_token_end(at) - at);
-    if (ir_is_among(word, "signext zeroext noundef") || g_str_has_suffix(word, "cc") ||
+    if (has_word("signext zeroext noundef", word) || g_str_has_suffix(word, "cc") ||
         starts_with(word, "amdgpu_"))
       sketch->head = arena_printf(arena, "%s%s ", sketch->head, word);
   }
@@ -121,7 +121,7 @@ static bool read_header(Arena *arena, Sketch *sketch, const char *line, uint32_t
   *number = read_arguments(arena, sketch, ir_split(arena, open + 1, close - 1));
   for (at = close; *at; at = ir_token_end(at)) {
     const char *word = arena_strndup(arena, at, ir_token_end(at) - at);
-    if (ir_is_among(word, "nounwind optsize minsize") || starts_with(word, "\"frame-pointer"))
+    if (has_word("nounwind optsize minsize", word) || starts_with(word, "\"frame-pointer"))
       sketch->tail =
           arena_printf(arena, "%s %s%s", sketch->tail, word, *word == '"' ? "=\"all\"" : "");
   }

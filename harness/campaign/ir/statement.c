@@ -29,10 +29,6 @@ static bool is_among(const char *word, size_t length, const char *words) {
   return false;
 }
 
-bool ir_is_among(const char *word, const char *words) {
-  return is_among(word, strlen(word), words);
-}
-
 const char *ir_token_end(const char *at) {
   if (!*at)
     return at;
@@ -169,7 +165,7 @@ static void scan_phi(Arena *arena, Statement *s, const char *at) {
 // An operand follows its type and its attributes, but the second of a pair has no type of its own.
 // The statement's type becomes the first one that it names, or the one after `to`.
 static void scan_operands(Arena *arena, Statement *s, const char *at) {
-  bool is_pair = ir_is_among(s->opcode, pairs), is_due = false, names_result = true;
+  bool is_pair = has_word(pairs, s->opcode), is_due = false, names_result = true;
   Type type = {0};
   for (const char *end; *(at = skip_spaces(at)) && *at != '!'; at = end) {
     Type named;
@@ -224,11 +220,11 @@ static Type operand_type(const Statement *s, uint32_t index) {
 
 static Type result_type(Arena *arena, const Statement *s) {
   Type type = s->type;
-  if (!s->name || ir_is_among(s->opcode, "cmpxchg insertvalue va_arg"))
+  if (!s->name || has_word("cmpxchg insertvalue va_arg", s->opcode))
     return (Type){0};
-  if (ir_is_among(s->opcode, "icmp fcmp"))
+  if (has_word("icmp fcmp", s->opcode))
     return (Type){type.bits != 0, type.lanes};
-  if (ir_is_among(s->opcode, "select atomicrmw"))
+  if (has_word("select atomicrmw", s->opcode))
     return operand_type(s, 1);
   if (statement_is(s, "getelementptr"))
     return operand_type(s, 0);
@@ -284,11 +280,11 @@ Statement statement_edit(Arena *arena, const Statement *s, uint32_t start, uint3
 }
 
 Type statement_main_type(const Statement *s) {
-  return s->type.bits && !ir_is_among(s->opcode, "icmp fcmp") ? s->type : operand_type(s, 0);
+  return s->type.bits && !has_word("icmp fcmp", s->opcode) ? s->type : operand_type(s, 0);
 }
 
 bool statement_has_effect(const Statement *s) {
-  return !s->name || ir_is_among(s->opcode, "label call invoke atomicrmw cmpxchg va_arg") ||
+  return !s->name || has_word("label call invoke atomicrmw cmpxchg va_arg", s->opcode) ||
          starts_with(s->text, "load volatile") || starts_with(s->text, "load atomic");
 }
 

@@ -40,8 +40,6 @@ bool statement_has_effect(const Statement *s);
 // Whether it calls an intrinsic of one target.
 bool statement_is_targeted(const Statement *s);
 
-// Whether the word is one of those that spaces separate.
-bool ir_is_among(const char *word, const char *words);
 // The end of the word, name, string or group in brackets that starts here.
 const char *ir_token_end(const char *at);
 // The parts of a list that commas separate, between `start` and `end`.
