@@ -92,12 +92,13 @@ typedef struct {
   Program *program;
 } Comparison;
 
-static void compare(Arena *arena, const Comparison *pair) {
+static void compare(Arena *arena, const Comparison *pair, bool with_flags) {
   Group *group = pair->group;
   const char *const *row = pair->bug.row;
   Cause cause = cause_of(arena, &pair->program->item);
   EACH (example, group->examples)
-    if (!group->corpus && same_cause(&example->cause, &cause)) {
+    if (!group->corpus && same_cause(&example->cause, &cause) &&
+        (!with_flags || example->cause.flags == cause.flags)) {
       unsigned major = pair->program->setup->compiler->major;
       group->corpus = pair->bug.file->path;
       group->public_report = strcmp(row[REPORT], "-") ? row[REPORT] : NULL;
@@ -126,6 +127,8 @@ void groups_mark_corpus(Judge *judge, Groups groups) {
   }
   judge_run(judge);
   judge_blame_all(judge, programs);
-  EACH (pair, pairs)
-    compare(arena, pair);
+  // One lowering may have a fault with a flag, and another without it.
+  for (int with_flags = 1; with_flags >= 0; with_flags--)
+    EACH (pair, pairs)
+      compare(arena, pair, with_flags);
 }

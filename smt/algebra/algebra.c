@@ -33,14 +33,15 @@ static gboolean same_class(gconstpointer a, gconstpointer b) {
   return x->width == y->width && polynomial_equal(x->residue, y->residue);
 }
 
-// The odd part of the greatest divisor of all coefficients but the constant. It is 1 unless each
-// other summand is some bits of a term.
+// The odd part of the smallest coefficient but the constant. It is 1 unless each other summand is
+// some bits of a term.
 static void odd_factor(mpz_t out, const Ring *ring, Polynomial sum) {
   bool is_linear = true;
   EACH (summand, sum)
     if (summand->monomial.atom[0]) {
       is_linear &= !summand->monomial.atom[1] && ring->atoms.items[summand->monomial.atom[0]].width;
-      mpz_gcd(out, out, summand->coefficient);
+      if (!mpz_sgn(out) || mpz_cmpabs(summand->coefficient, out) < 0)
+        mpz_abs(out, summand->coefficient);
     }
   if (is_linear && mpz_sgn(out))
     mpz_fdiv_q_2exp(out, out, mpz_scan1(out, 0));
@@ -49,7 +50,7 @@ static void odd_factor(mpz_t out, const Ring *ring, Polynomial sum) {
 }
 
 // An odd factor has an inverse, so it can be taken off both sides of an equation. That is how the
-// end of an array of records comes to be a count again. Returns 0 if there is none.
+// end of an array of records comes to be a count again. Returns 0 unless only shifts are left.
 static Term without_odd_factor(Graph *g, const Translation *translation, Node equation) {
   Ring *ring = translation->ring;
   uint32_t width = term_width(g, equation.arg[0]);
@@ -70,8 +71,10 @@ static Term without_odd_factor(Graph *g, const Translation *translation, Node eq
     Term part = term_constant(g, bits_from_mpz(ring->arena, width, size));
     bool is_negative = term_is_ones(g, t_sign(g, part));
     part = is_negative ? t_neg(g, part) : part;
-    if (summand->monomial.atom[0])
+    if (summand->monomial.atom[0]) {
+      cancels = term_is_zero(g, t_and(g, part, t_add_const(g, part, -1)));
       part = t_mul(g, t_zext(g, t_extract(g, atom.term, atom.low, atom.width), width), part);
+    }
     sides[is_negative] = t_add(g, sides[is_negative], part);
   }
   mpz_clears(factor, size, NULL);
