@@ -43,7 +43,7 @@ static Input find_input(Subject *subject, const char *name) {
       if (input->poison && !strcmp(arena_printf(g->arena, "poison(%s)", input->name), name))
         return (Input){.bits = input->poison};
     }
-  if (name[0] == '$' && !strchr(name, '[') && !subject->after->lanes) {
+  if (name[0] == '$' && !strchr(name, '[') && !subject->after->function->is_assembly) {
     uint32_t leaves = g->leaves.count;
     Input whole = register_input(subject->before, name, 0);
     subject->before->failure = NULL;
