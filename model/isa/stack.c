@@ -138,12 +138,17 @@ void stack_expect_no_stale(Processor *p, Term address, uint32_t space) {
   EACH (lodging, p->lodgings) {
     if (!lodging->is_local || !lodging->escapes || space != p->stack_space)
       continue;
-    if (term_is_zero(g, was_exposed(p)) ||
-        !may_reach_stack(p->m, shared_address(p->m, space, address)))
+    if (term_is_zero(g, was_exposed(p)))
       return;
+    if (!may_reach_slot(p->m, shared_address(p->m, space, address), lodging->slot))
+      continue;
     Term offset = t_sub(g, address, t_add_const(g, lodging->root, lodging->extent.low));
-    inside =
-        t_or(g, inside, t_below(g, offset, (uint64_t)(lodging->extent.high - lodging->extent.low)));
+    Term here = t_below(g, offset, (uint64_t)(lodging->extent.high - lodging->extent.low));
+    const Origins *origins = origins_in(p->m->reference);
+    if (lodging->slot >= 0 && origins->all.items[origins->first_slot + lodging->slot].has_lifetime)
+      machine_doubt(p->m, t_and(g, was_exposed(p), here),
+                    "whether a stack object is still alive when the frame is gone");
+    inside = t_or(g, inside, here);
   }
   if (!term_is_zero(g, inside))
     processor_demand(p, t_not(g, t_and(g, was_exposed(p), inside)),

@@ -13,6 +13,7 @@ typedef struct {
   uint64_t align;
   bool is_local; // it lasts until the return, so the stack pointer must protect it at each call
   bool escapes;
+  int64_t slot; // of a local: its index among the stack objects of the IR, or -1
 } Lodging;
 typedef LIST(Lodging) Lodgings;
 

@@ -34,8 +34,8 @@ typedef LIST(const Access *) Accesses;
 Accesses footprint_at(const Machine *m, Address byte);
 // If `before` accesses that byte as part of a stack object, gives the start of that.
 bool accessed_object(const Machine *m, Address byte, Address *start);
-// Whether an access to that byte may be one to a stack object.
-bool may_reach_stack(const Machine *m, Address byte);
+// Whether an access to that byte may be one to the stack object with that index, which may be -1.
+bool may_reach_slot(const Machine *m, Address byte, int64_t slot);
 // Whether it is plain, without terms, that `before` allows all of this access of `after`.
 bool access_plainly_allowed(const Machine *after, const Access *access);
 // Whether `before` allows this byte of it, or for a length of more than 1 all of it at once.

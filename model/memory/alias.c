@@ -157,9 +157,22 @@ bool accessed_object(const Machine *m, Address byte, Address *start) {
   return object && object->kind == OBJECT_STACK;
 }
 
-bool may_reach_stack(const Machine *m, Address byte) {
-  Source source = world_of(m)->origins[0].all.items[origin_at(m, byte)].source;
-  return source != FROM_ARGUMENT && source != FROM_GLOBAL;
+// Of an access of `before` that begins there, whatever its length.
+static Alias alias_from(const Machine *m, Address byte) {
+  uint32_t number = footprint_alias(m, m->memory, byte, m->path, false);
+  Term era = memory_era(m->g, m->memory);
+  EACH (access, footprint_of(m)->accesses)
+    if (!number && access->address.term == byte.term && access->era == era &&
+        path_implies(m->g, m->path, t_or(m->g, access->guard, t_is_zero(m->g, access->length))))
+      number = access->alias;
+  return alias_of(m, number);
+}
+
+bool may_reach_slot(const Machine *m, Address byte, int64_t slot) {
+  Alias alias = alias_from(m, byte);
+  Source source = world_of(m)->origins[0].all.items[alias.origin].source;
+  return source != FROM_ARGUMENT && source != FROM_GLOBAL &&
+         !(slot >= 0 && slot < 32 && alias.unknown_slots >> slot & 1);
 }
 
 // It was not there before the function began, or no other pointer may be used for it meanwhile.

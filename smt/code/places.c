@@ -92,7 +92,8 @@ static Term lodge(Pairing *pairing, const Guest *guest, bool *shares_space) {
   }
   if (!guest->is_sure)
     machine_doubt(p->m, t_bool(g, true), "the place of a stack object");
-  stack_lodge(p, (Lodging){root, extent_of_guest(guest), guest->align, true, guest->escapes});
+  stack_lodge(
+      p, (Lodging){root, extent_of_guest(guest), guest->align, true, guest->escapes, guest->slot});
   return address;
 }
 

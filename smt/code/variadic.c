@@ -61,7 +61,7 @@ void variadic_enter(Pairing *pairing) {
     if (area->is_fixed && is_lodged(p, stack->root, extent, false))
       machine_fail(m, "a stack object in the place of an argument");
     if (area->is_fixed)
-      stack_lodge(p, (Lodging){stack->root, extent, area->align, true, true});
+      stack_lodge(p, (Lodging){stack->root, extent, area->align, true, true, -1});
     add_own_object(m, area->name, area_address(pairing, area), area->size, 0);
   }
   EACH (saved, variadic->saved) {
