@@ -45,12 +45,30 @@ static Result decide_code(const Question *question, Plan plan) {
   return result;
 }
 
+// Poison that is kept bit by bit makes each load differ from that of `before`, and with it each
+// later one that reads through a store. What holds for poison as a whole holds for that too.
+static bool proves_strictly(Question question, Plan plan, Result *result) {
+  enum { MANY = 4 };
+  CheckOptions options = *question.options;
+  if (question.after->is_ir || options.strict_poison || options.smt2 ||
+      count_instructions(question.before, "G_LOAD") < MANY ||
+      count_instructions(question.before, "G_STORE") < MANY)
+    return false;
+  options.strict_poison = plan.likens_poison = true;
+  question.options = &options;
+  question.deadline = soon(question.deadline, options.timeout / 4);
+  *result = decide_whole(&question, plan);
+  return result->verdict == VERDICT_PROVED;
+}
+
 static Result decide_as_written(const Question *question) {
   Plan plan = simplest_plan(question);
   if (question->after->is_assembly)
     return decide_code(question, plan);
-  return plan.wave_width || has_loops(question) ? decide_loops(question, plan)
-                                                : decide_whole(question, plan);
+  if (plan.wave_width || has_loops(question))
+    return decide_loops(question, plan);
+  Result result;
+  return proves_strictly(*question, plan, &result) ? result : decide_whole(question, plan);
 }
 
 static bool has_undef(const Function *function) {

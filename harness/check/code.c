@@ -5,7 +5,7 @@
 
 enum { FEW_BLOCKS = 8, FEW_INSTRUCTIONS = 400, FEW_CALLS = 6, FEW_LOADS = 6 };
 
-static uint32_t count_instructions(const Function *function, const char *opcode) {
+uint32_t count_instructions(const Function *function, const char *opcode) {
   uint32_t count = 0;
   EACH (block, function->blocks)
     EACH (instruction, block->instructions)

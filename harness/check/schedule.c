@@ -1,6 +1,7 @@
 #include "harness/check/schedule.h"
 
 #include "model/exec/banks.h"
+#include "model/memory/memory.h"
 #include "model/state/wave.h"
 
 static uint32_t stated_width(const Function *before, const Function *after,
@@ -38,6 +39,8 @@ Plan plan_with_lanes(Arena *arena, Plan plan, uint64_t exec) {
 
 void plan_run(const Plan *plan, Machine *m) {
   m->pins = plan->pins;
+  if (plan->likens_poison)
+    memory_liken_poison(m);
   if (plan->wave_width)
     wave_begin(m, plan->wave_width, has_gpu_banks(m->function, m->setting->target),
                plan->few_lanes);

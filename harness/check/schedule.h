@@ -11,6 +11,7 @@ typedef struct {
   uint32_t trips;
   bool only_trips;      // stop there even if further trips are certain
   bool samples;         // only values are wanted, with every choice zero
+  bool likens_poison;   // see memory_liken_poison()
   uint32_t wave_width;  // 0 for a single lane
   uint32_t few_lanes;   // if not 0, no more lanes are active
   Pins pins;            // the inputs that are fixed

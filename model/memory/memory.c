@@ -174,10 +174,48 @@ static uint32_t alias_at(Machine *m, Address address, uint32_t distance) {
   return footprint_alias(m, m->memory, address_beyond(m->g, address, distance), m->path, true);
 }
 
+void memory_liken_poison(Machine *m) { world_of(m)->likens_poison = true; }
+
+// Whether it is plain from their disjunctions that the one holds only if the other does.
+static bool is_part_of(const Graph *g, Term part, Term whole, uint32_t *steps) {
+  if (part >= whole || !*steps)
+    return part == whole;
+  Node node = term_node(g, whole);
+  --*steps;
+  return node.op == T_OR &&
+         (is_part_of(g, part, node.arg[0], steps) || is_part_of(g, part, node.arg[1], steps));
+}
+
+static bool implies(const Graph *g, Term part, Term whole, uint32_t *steps) {
+  Node node = term_node(g, part);
+  return term_is_zero(g, part) || is_part_of(g, part, whole, steps) ||
+         (node.op == T_OR && *steps && implies(g, node.arg[0], whole, steps) &&
+          implies(g, node.arg[1], whole, steps));
+}
+
+static const Element *likened(Machine *m, const Element *bytes, uint32_t count) {
+  enum { MAX_STEPS = 4096 };
+  Terms *known = &world_of(m)->poison_of;
+  Element *like = arena_copy(m->arena, bytes, count * sizeof *bytes);
+  for (Element *byte = like; byte < like + count; byte++) {
+    while (known->count <= byte->bits)
+      PUSH(m->arena, *known, 0);
+    Term *poison = &known->items[byte->bits];
+    uint32_t steps = MAX_STEPS;
+    if (m->side == ROLE_BEFORE)
+      *poison = byte->poison;
+    else if (*poison && implies(m->g, byte->poison, *poison, &steps))
+      *byte = (Element){byte->bits, *poison};
+  }
+  return like;
+}
+
 void memory_store(Machine *m, Address address, const Element *bytes, uint32_t count) {
   Graph *g = m->g;
   if (!count || term_is_zero(g, m->path) || g->fault)
     return;
+  if (world_of(m)->likens_poison)
+    bytes = likened(m, bytes, count);
   const Layer *top = layers_of(m->memory, address.space);
   while (count) {
     Store s = {{address.space, address.base, guard_here(m), alias_at(m, address, 0)},

@@ -14,6 +14,10 @@ typedef enum {
 // A byte, on a path where `known` holds.
 Element memory_read(Machine *m, const Memory *memory, Address address, Term known);
 
+// From now on, a byte that `after` stores takes the poison of the same byte of `before`, if that is
+// more. Their memories then stay alike. It can lose a proof, and gives no counterexample.
+void memory_liken_poison(Machine *m);
+
 // These change the machine's memory, on its current path.
 void memory_store(Machine *m, Address address, const Element *bytes, uint32_t count);
 void memory_fill(Machine *m, Address target, Term length, Element byte);

@@ -63,6 +63,9 @@ struct MemoryWorld {
   Table buckets;    // the accesses of `before` by address, for `in_bucket`
   LIST(Indexes) in_bucket;
 
+  bool likens_poison;
+  Terms poison_of; // if so, by the bits of a byte that `before` has stored
+
   Table nodes, shapes;
   Table parcels, joined; // for `runs` and `joined_bytes`
   LIST(Runs) runs;
