@@ -197,12 +197,21 @@ static void judge_pass(Test *test, Arena *arena, int language, const Seed *seed,
            seed - test->seeds[language].items, mutant.change);
 }
 
-static void check_mutant(Test *test, Arena *arena, int language) {
+// A second change may hide the first, so no rule can say that the two together are wrong.
+static void check_mutant(Test *test, Arena *arena, int language, bool twice) {
   enum { RUN_EVERY = 10 };
   assert(test->seeds[language].items && test->rules[language].items);
   const Seed *seed = &test->seeds[language].items[below(test, test->seeds[language].count)];
   const Rule *rule = &test->rules[language].items[below(test, test->rules[language].count)];
   Mutant mutant = mutate(test, arena, rule, seed->text);
+  Rule second = test->rules[language].items[twice ? below(test, test->rules[language].count) : 0];
+  if (twice && mutant.text) {
+    const char *first = mutant.change;
+    second.is_wrong = false;
+    rule = &second;
+    mutant = mutate(test, arena, rule, mutant.text);
+    mutant.change = mutant.text ? arena_printf(arena, "%s, and %s", first, mutant.change) : NULL;
+  }
   if (!mutant.text || !strcmp(mutant.text, seed->text) ||
       !g_hash_table_add(test->seen,
                         g_compute_checksum_for_string(G_CHECKSUM_SHA1, mutant.text, -1)))
@@ -243,12 +252,13 @@ static bool has_tools(Arena *arena) {
 }
 
 static int run_test(Test *test, unsigned wanted) {
+  enum { SINGLE_TRIES = 200000 }; // by then, few single changes are left
   read_rules(test);
   read_seeds(test);
   for (unsigned tries = 0; test->differ[IR] + test->differ[MIR] < wanted && tries < 100 * wanted;
        tries++) {
     Arena *arena = arena_new();
-    check_mutant(test, arena, (int)(tries % LANGUAGES));
+    check_mutant(test, arena, (int)(tries % LANGUAGES), tries >= SINGLE_TRIES);
     arena_free(arena);
   }
   printf("%u mutants of IR and %u of MIR differ: %u are refuted, and %u more are wrong by their "
