@@ -8,11 +8,34 @@ static bool triple_has(const Processor *p, const char *word) {
   return p->m->setting->triple && strstr(p->m->setting->triple, word);
 }
 
+static bool has_apx(const Processor *p) {
+  static const char *const parts[] = {"apxf", "egpr", "ndd",       "nf", "ccmp",
+                                      "cf",   "zu",   "push2pop2", "ppx"};
+  const char *cpu = p->source ? function_property(p->source, "target-cpu") : NULL;
+  bool any = has_word("diamondrapids novalake", cpu ?: p->m->setting->cpu ?: "");
+  for (size_t i = 0; i < COUNT_OF(parts); i++)
+    any |= processor_has_feature(p, parts[i]);
+  return any;
+}
+
+// The assembler takes these for any processor, and one of them can look like a legacy instruction.
+static void perform(Act *a) {
+  static const char *const marks[] = {"_ND",  "_NF",   "_EVEX", "ZU",
+                                      "CCMP", "CTEST", "PUSH2", "POP2"};
+  for (size_t i = 0; !x86(a->p)->apx && i < COUNT_OF(marks); i++)
+    if (strstr(a->instruction->opcode, marks[i])) {
+      act_refuse(a, "a processor without APX");
+      return;
+    }
+  x86_perform(a);
+}
+
 static void describe(Processor *p) {
   static const char *const flags[] = {"cf", "pf", "zf", "sf", "of"};
   X86 *facts = p->facts = NEW(p->m->arena, X86, 1);
   facts->windows = triple_has(p, "windows") || triple_has(p, "win32") || triple_has(p, "mingw") ||
                    triple_has(p, "cygwin") || triple_has(p, "uefi");
+  facts->apx = has_apx(p);
   facts->darwin = triple_has(p, "darwin") || triple_has(p, "macos") || triple_has(p, "ios");
   if (triple_has(p, "x32") || triple_has(p, "nacl"))
     machine_fail(p->m, "x86-64 with pointers of 32 bits");
@@ -64,7 +87,7 @@ const Isa x86_isa = {.name = "x86",
                      .locate = locate,
                      .dialect = &x86_dialect,
                      .place = x86_place,
-                     .perform = x86_perform,
+                     .perform = perform,
                      .enter = x86_enter,
                      .hand_over = x86_hand_over,
                      .resume = x86_resume};

@@ -19,7 +19,7 @@ typedef struct {
 } X86Flags;
 
 typedef struct {
-  bool windows, darwin;
+  bool windows, darwin, apx;
   LIST(X86Flags) flags; // all that have been set
   const Block *block;   // in which an instruction was last looked for
   uint32_t x87_results; // how many the function returns
