@@ -100,7 +100,8 @@ static void check_object(Machine *m, const Object *object, Term pointer, Term le
   Term offset = t_sub(g, pointer, object->pointer);
   if (object->kind == OBJECT_STACK)
     check_within(m, offset, length, object->size);
-  else if (!world_of(m)->has_code && object->size && !term_is_const(g, offset))
+  else if ((!world_of(m)->has_code || (object->data[0] && object->data[0]->constant)) &&
+           object->size && !term_is_const(g, offset))
     machine_doubt(m, t_not(g, t_below(g, offset, object->size)), "the size of a global");
 }
 
