@@ -80,9 +80,9 @@ void run_advance(Run *run, Term path, Arrival arrival, Arrivals *onward);
 
 // Makes the arrival's state the current one, within `path`.
 void run_resume(Run *run, Term path, const Arrival *arrival);
-// Gives the arrival the current state, which must not be changed after this.
 // The same, and Processor.same_value gets a say in what joins have left in the registers.
 void run_resume_merged(Run *run, Term path, Arrival *arrival);
+// Gives the arrival the current state, which must not be changed after this.
 void run_suspend(Run *run, Arrival *arrival);
 // The same for one whose call or trap has been answered, so that it can go on.
 void run_answered(Run *run, Arrival *arrival);
