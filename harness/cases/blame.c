@@ -15,12 +15,18 @@
 enum { STAGE_SECONDS = 3, HANG_SECONDS = 2 };
 
 typedef struct {
+  const char *identity;
+  Verdict verdict;
+} Judged;
+
+typedef struct {
   Arena *arena;
   Solver *solver;
   const Request *request;
   const Case *item;
   const char *text; // the input, with that one function
   Dumps dumps;
+  LIST(Judged) judged; // final code, which most limits on the passes leave as it is
 } Inquiry;
 
 typedef struct {
@@ -158,16 +164,40 @@ static Blame blame_death(Inquiry *inquiry) {
   return (Blame){.pass = item->running};
 }
 
-static Verdict judge_limit(const Inquiry *inquiry, uint32_t limit) {
+static Verdict judge_limit(Inquiry *inquiry, uint32_t limit) {
   Arena *arena = inquiry->arena;
   Case run = load_with(inquiry, flags_with(arena, inquiry->item->flags, "opt-bisect-limit",
                                            arena_printf(arena, "%u", limit)));
-  return judge(inquiry, &run);
+  EACH (earlier, inquiry->judged)
+    if (run.identity && !g_strcmp0(earlier->identity, run.identity))
+      return earlier->verdict;
+  Verdict verdict = judge(inquiry, &run);
+  PUSH(arena, inquiry->judged, {run.identity, verdict});
+  return verdict;
+}
+
+// Selection is not left out, but done in a plainer way.
+static bool can_be_left_out(const Step *step) {
+  return step->suspect && step->dump->optional && !pass_is_selection(step->dump->pass);
+}
+
+// Most faults need no optional pass after selection, which one run shows for all of them.
+static void clear_late_passes(Inquiry *inquiry, Steps steps) {
+  Step *first = NULL;
+  EACH (step, steps)
+    if (pass_is_selection(step->dump->pass))
+      first = NULL;
+    else if (!first && can_be_left_out(step))
+      first = step;
+  if (first && judge_limit(inquiry, first->dump->optional - 1) == inquiry->item->result.verdict)
+    for (Step *step = first; step < steps.items + steps.count; step++)
+      step->suspect &= !can_be_left_out(step);
 }
 
 // Clears the suspects that the fault can do without, or all but the one that it needs.
-static void bisect_optional(const Inquiry *inquiry, Steps steps) {
+static void bisect_optional(Inquiry *inquiry, Steps steps) {
   Verdict fault = inquiry->item->result.verdict;
+  clear_late_passes(inquiry, steps);
   for (uint32_t i = steps.count; i--;) {
     Step *step = &steps.items[i];
     if (!step->suspect || !step->dump->optional)
@@ -178,8 +208,7 @@ static void bisect_optional(const Inquiry *inquiry, Steps steps) {
         other->suspect = other == step;
       return;
     }
-    // Selection is not left out, but done in a plainer way.
-    step->suspect = without != fault || pass_is_selection(step->dump->pass);
+    step->suspect = without != fault || !can_be_left_out(step);
   }
 }
 
@@ -192,17 +221,39 @@ static bool is_stage(Dumps dumps, const Dump *dump) {
          !strcmp(dump->pass, second_half);
 }
 
+static Case load_stage(const Inquiry *inquiry, const Dump *dump) {
+  Strings flags = flags_without(inquiry->arena, inquiry->item->flags, "stop-before");
+  return load_with(inquiry, flags_with(inquiry->arena, flags, "stop-after", dump->pass));
+}
+
+static bool selects_instructions(const char *pass) {
+  return pass_is_selection(pass) && strcmp(pass, "irtranslator") != 0;
+}
+
+// If neither the first nor the last selected code has a meaning, that in between is not tried.
+static bool last_stage_is_unsupported(const Inquiry *inquiry) {
+  const Dump *last = inquiry->dumps.items + inquiry->dumps.count - 1;
+  while (!is_stage(inquiry->dumps, last))
+    last--;
+  Case run = load_stage(inquiry, last);
+  return judge(inquiry, &run) == VERDICT_UNSUPPORTED;
+}
+
 static Steps follow_pipeline(const Inquiry *inquiry) {
   Arena *arena = inquiry->arena;
   Verdict fault = inquiry->item->result.verdict;
   Case start = load_with(inquiry, recipe_first_stop(arena, inquiry->item->flags));
   const Function *previous = start.after && start.after->is_ir ? start.after : NULL;
-  Strings flags = flags_without(arena, inquiry->item->flags, "stop-before");
   Steps steps = {0};
+  bool is_selected = false, is_dark = false;
   EACH (dump, inquiry->dumps) {
     if (!is_stage(inquiry->dumps, dump))
       continue;
-    Case run = load_with(inquiry, flags_with(arena, flags, "stop-after", dump->pass));
+    if (is_dark) {
+      PUSH(arena, steps, {dump, true});
+      continue;
+    }
+    Case run = load_stage(inquiry, dump);
     // llc cannot stop after a pass that only runs because another needs it. The next answers for
     // it.
     bool stopped = run.after && !run.after->malformed.message;
@@ -219,6 +270,8 @@ static Steps follow_pipeline(const Inquiry *inquiry) {
     if (whole == fault || own == fault)
       break;
     previous = run.after;
+    if (!is_selected && (is_selected = selects_instructions(dump->pass)))
+      is_dark = whole == VERDICT_UNSUPPORTED && last_stage_is_unsupported(inquiry);
   }
   return steps;
 }

@@ -224,9 +224,9 @@ const char *flags_triple(Arena *arena, Strings flags, const char *stated) {
 
 Strings flags_of_meaning(Arena *arena, Strings flags) {
   static const char *const neutral[] = {
-      "global-isel*",        "fast-isel*", "verify-*",    "O[0-3]",
-      "pass-remarks*",       "*misched*",  "asm-verbose", "show-mc-encoding",
-      "aarch64-neon-syntax", NULL};
+      "global-isel*",        "fast-isel*",       "verify-*",    "O[0-3]",
+      "pass-remarks*",       "*misched*",        "asm-verbose", "show-mc-encoding",
+      "aarch64-neon-syntax", "opt-bisect-limit", NULL};
   Strings kept = {0};
   EACH (flag, flags)
     if (!matches_any(neutral, flag_name(arena, *flag)))

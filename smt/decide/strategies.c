@@ -32,6 +32,7 @@ enum {
   QUICK_PROBE_RUNS = 32,
   SECOND_PROBE_STEPS = 1 << 19, // terms evaluated
   SHORT_TEST_STEPS = 1 << 22,
+  FEW_CONFLICTS = 200,
   SHORT_CONFLICTS = 2000,
   ABSTRACT_CONFLICTS = 20000,
   DIVISION_CONFLICTS = 200000,
@@ -239,6 +240,13 @@ static Answer cheap_sat(Attempt *a) {
   return is_cheap ? short_sat(a) : PASS;
 }
 
+// A diagram of floats may be long in giving up, and never finds a witness.
+static Answer sat_ahead_of_diagram(Attempt *a) {
+  return a->profile.has_floats && a->profile.array_cells <= DIAGRAM_CELLS
+             ? run_sat(a, FEW_CONFLICTS, after_share(a, 0.25))
+             : PASS;
+}
+
 static Answer solve_in_integers(void *context, Term goal) {
   const Attempt *a = context;
   return z3_decide_integers(a->z3, a->g, goal, a->deadline);
@@ -392,6 +400,7 @@ Answer run_strategies(const SolverOptions *options, Z3Session *z3, const SideSol
                                     rounding_and_denormals,
                                     pruning,
                                     merging,
+                                    sat_ahead_of_diagram,
                                     small_diagram,
                                     case_split,
                                     short_integers,

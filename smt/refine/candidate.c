@@ -50,13 +50,13 @@ static const char *opaque_function(Graph *g, Term t) {
 }
 
 // Moves to a counterexample on which `wish` holds too, if one turns up in time.
-static bool prefer(const Mismatch *mismatch, Term *goal, Term wish, double seconds,
+static bool prefer(const Mismatch *mismatch, Term *goal, Term wish, Effort effort, double seconds,
                    Witness **witness) {
   Graph *g = mismatch->q->g;
   Term narrower = t_and(g, *goal, wish);
   if (!holds(g, wish, *witness)) {
-    Answer answer = decide(mismatch->solver, g, narrower, EFFORT_QUICK,
-                           soon(grace(mismatch->deadline), seconds));
+    Answer answer =
+        decide(mismatch->solver, g, narrower, effort, soon(grace(mismatch->deadline), seconds));
     if (answer.outcome != POSSIBLE || find_repair(mismatch, answer.witness).outcome != IMPOSSIBLE)
       return false;
     *witness = answer.witness;
@@ -210,8 +210,8 @@ static const char *cause_of_doubt(const Mismatch *mismatch, Witness *witness) {
     return errors;
   Term goal = mismatch->goal;
   EACH (doubt, mismatch->q->doubts)
-    if (!prefer(mismatch, &goal, t_not(g, instance_of(g, mismatch->closest, doubt->condition)), 0.2,
-                &witness))
+    if (!prefer(mismatch, &goal, t_not(g, instance_of(g, mismatch->closest, doubt->condition)),
+                EFFORT_QUICK, 0.2, &witness))
       return doubt->cause;
   return "an input that the model does not cover";
 }
@@ -244,16 +244,18 @@ Refinement judge_counterexample(const Mismatch *mismatch, Witness *witness) {
   Term goal = mismatch->goal, wrong = plainly_wrong(mismatch);
   Term trusted = t_not(g, instance_of(g, mismatch->closest, caveats_any(g, q->doubts)));
   double patience = fmax(3, (mismatch->deadline - clock_seconds()) / 4);
-  if (!prefer(mismatch, &goal, t_not(g, doubts_met(mismatch, witness)), patience, &witness) ||
-      !prefer(mismatch, &goal, trusted, patience, &witness))
+  if (!prefer(mismatch, &goal, t_not(g, doubts_met(mismatch, witness)), EFFORT_QUICK, patience,
+              &witness) ||
+      !prefer(mismatch, &goal, trusted, EFFORT_QUICK, patience, &witness))
     return (Refinement){.finding = DOUBTFUL, .reason = cause_of_doubt(mismatch, witness)};
 
+  // What follows only makes the counterexample easier to read.
   const double moment = 0.2;
-  if (!prefer(mismatch, &goal, plain_inputs(g, false), moment, &witness))
-    prefer(mismatch, &goal, plain_inputs(g, true), moment, &witness);
+  if (!prefer(mismatch, &goal, plain_inputs(g, false), EFFORT_GLANCE, moment, &witness))
+    prefer(mismatch, &goal, plain_inputs(g, true), EFFORT_GLANCE, moment, &witness);
   Term always = t_and(g, instance_of(g, instance_of_luck(g, false), wrong),
                       instance_of(g, instance_of_luck(g, true), wrong));
-  prefer(mismatch, &goal, t_and(g, wrong, always), moment, &witness);
+  prefer(mismatch, &goal, t_and(g, wrong, always), EFFORT_GLANCE, moment, &witness);
   witness = plainest(mismatch, goal, witness);
 
   Refinement found = {.finding = DIFFERS, .witness = with_closest_choices(mismatch, witness)};
