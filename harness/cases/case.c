@@ -47,13 +47,6 @@ bool case_clears(const Case *item, Verdict earlier) {
          verdict_exit_code(verdict) != 1;
 }
 
-uint32_t function_size(const Function *function) {
-  uint32_t count = 0;
-  for (uint32_t i = 0; function && i < function->blocks.count; i++)
-    count += function->blocks.items[i].instructions.count;
-  return count;
-}
-
 static void copy_text(Arena *arena, const char **text) {
   if (*text)
     *text = arena_strdup(arena, *text);

@@ -96,9 +96,6 @@ void case_take_output(Case *item, const Compiled *compiled);
 // Whether the verdict shows that the case no longer has the failure `earlier`.
 bool case_clears(const Case *item, Verdict earlier);
 
-// In instructions; 0 for NULL.
-uint32_t function_size(const Function *function);
-
 Result result_copy(Arena *arena, Result result);
 // A copy without the two functions, which outlives the arenas that held them and the result.
 Case case_copy(Arena *arena, const Case *item);

@@ -51,8 +51,8 @@ static bool proves_strictly(Question question, Plan plan, Result *result) {
   enum { MANY = 4 };
   CheckOptions options = *question.options;
   if (question.after->is_ir || options.strict_poison || options.smt2 ||
-      count_instructions(question.before, "G_LOAD") < MANY ||
-      count_instructions(question.before, "G_STORE") < MANY)
+      function_count(question.before, "G_LOAD") < MANY ||
+      function_count(question.before, "G_STORE") < MANY)
     return false;
   options.strict_poison = plan.likens_poison = true;
   question.options = &options;

@@ -5,18 +5,9 @@
 
 enum { FEW_BLOCKS = 8, FEW_INSTRUCTIONS = 400, FEW_CALLS = 6, FEW_LOADS = 6 };
 
-uint32_t count_instructions(const Function *function, const char *opcode) {
-  uint32_t count = 0;
-  EACH (block, function->blocks)
-    EACH (instruction, block->instructions)
-      count += !opcode || !strcmp(instruction->opcode, opcode);
-  return count;
-}
-
 static bool is_large(const Function *function) {
-  return function->blocks.count > FEW_BLOCKS ||
-         count_instructions(function, NULL) > FEW_INSTRUCTIONS ||
-         count_instructions(function, "CALL") > FEW_CALLS;
+  return function->blocks.count > FEW_BLOCKS || function_size(function) > FEW_INSTRUCTIONS ||
+         function_count(function, "CALL") > FEW_CALLS;
 }
 
 static bool names_earlier_label(const Function *code) {

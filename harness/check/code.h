@@ -8,5 +8,3 @@ bool prefers_steps(const Question *question);
 // Returns true if `*result` is the verdict: `proved`, or `bounded` if loops had to be unrolled.
 // Otherwise `*obstacle` says what stood in the way of a proof.
 bool prove_in_step(const Question *question, Plan plan, Result *result, const char **obstacle);
-// Those with this opcode, or all if that is NULL.
-uint32_t count_instructions(const Function *function, const char *opcode);

@@ -22,3 +22,10 @@ void give_back_result_pointer(Placement *placement, Bitfield field) {
       placement->given_back.to = field;
     }
 }
+
+void give_plain_frame_pointer(Processor *p, Parameters parameters, uint32_t unit) {
+  Bitfield mark = {.unit = unit, .low = 60, .width = 1};
+  EACH (parameter, parameters)
+    if (parameter->passing & PASS_SWIFT_ASYNC)
+      processor_given(p, t_not(p->g, processor_read(p, mark)));
+}

@@ -92,5 +92,7 @@ struct Placement {
   uint32_t vector_registers; // how many carry arguments, for an ABI that has the caller say so
 };
 
+// Swift marks an asynchronous frame by bit 60 of the saved frame pointer, so no live one has it.
+void give_plain_frame_pointer(Processor *p, Parameters parameters, uint32_t unit);
 // Has the callee leave its sret argument in this register, once the arguments are placed.
 void give_back_result_pointer(Placement *placement, Bitfield field);

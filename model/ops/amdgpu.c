@@ -72,18 +72,8 @@ static bool is_global(uint32_t space) {
 
 // A flat pointer reaches LDS and scratch through their apertures. They are memories of their own
 // only in a function that has no flat access.
-// No other thread sees private memory, so an atomic there may become a plain access.
-static void doubt_private_atomic(Machine *m) {
-  if (m->instruction && m->function->is_ir)
-    EACH (access, m->instruction->memory)
-      if (access->ordering && access->address_space == PRIVATE)
-        machine_doubt(m, t_bool(m->g, true), "an atomic in private memory");
-}
-
 static uint32_t memory_of(Machine *m, uint32_t space, Term *address) {
   Graph *g = m->g;
-  if (space == PRIVATE)
-    doubt_private_atomic(m);
   if (term_width(g, *address) == 32 && space == CONSTANT_32BIT)
     *address = widen_constant_pointer(m, *address);
   if (term_width(g, *address) == 32 && (space == LOCAL || space == PRIVATE) &&

@@ -43,10 +43,15 @@ static Term would_not_converge(Graph *g, Term x, Term upward) {
   return t_or(g, t_is_zero(g, below_top), t_and(g, upward, t_eq(g, below_top, t_const(g, 23, 2))));
 }
 
+// MIR that is run as machine code has a prefix on its opcodes.
+static bool has_last_step(const Function *function) {
+  return function_count(function, "llvm.amdgcn.div.fmas") ||
+         function_count(function, "MIR.llvm.amdgcn.div.fmas");
+}
+
 // Nothing else needs that fact, and errors that depend on the operand cannot be run one by one.
 static bool divides(const Machine *m) {
-  static const char last_step[] = "llvm.amdgcn.div.fmas";
-  return has_opcode_ending(m->function, last_step) || has_opcode_ending(m->counterpart, last_step);
+  return has_last_step(m->function) || has_last_step(m->counterpart);
 }
 
 // LLVM's integer division is wrong with a reciprocal that is one place too high.

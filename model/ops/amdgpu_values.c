@@ -5,16 +5,6 @@
 #include "model/ops/integer.h"
 #include "model/state/lanes.h"
 
-bool has_opcode_ending(const Function *function, const char *ending) {
-  for (uint32_t i = 0; function && i < function->blocks.count; i++)
-    EACH (instruction, function->blocks.items[i].instructions) {
-      const char *found = strstr(instruction->opcode, ending);
-      if (found && !found[strlen(ending)])
-        return true;
-    }
-  return false;
-}
-
 static Term byte_of(Graph *g, Term x, uint32_t index) { return t_extract(g, x, 8 * index, 8); }
 
 static Term permute(Step *s) {

@@ -21,9 +21,6 @@ Term fixed_function(Machine *m, const char *name, uint32_t width, Term operands)
 Term small_float_from(Machine *m, bool is_bf8, Term x, Term seed);
 Term small_float_value(Machine *m, bool is_bf8, Term byte);
 
-// Whether the function, which may be NULL, has an opcode that ends so.
-bool has_opcode_ending(const Function *function, const char *ending);
-
 // What a wave is started with. It is the same input on both sides.
 typedef enum {
   ITEM_X,

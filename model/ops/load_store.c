@@ -162,7 +162,7 @@ static void be_atomic(Machine *m, const char *kind, const MemoryOperand *access,
   if (access->ordering && !strength)
     machine_doubt(m, t_bool(m->g, true), "an unordered atomic, which may be merged or dropped");
   if (is_in_own_memory(m, access))
-    machine_doubt(m, t_bool(m->g, true), "an atomic on memory that no other thread can reach");
+    machine_doubt(m, t_bool(m->g, true), "an atomic in private memory");
   Term position = event_ordered(
       m, (Event){.tag = tag, .name = name, .address = address.term, .data = data}, &strength);
   memory_store(m, address, bytes.at, bytes.count);
@@ -220,6 +220,11 @@ void store_value(Machine *m, Value pointer, const MemoryOperand *access, Value v
     machine_doubt(m,
                   t_bool(m->g, depends_on_role(m->g, value.at[value.count - 1].bits, ROLE_BEFORE)),
                   "the padding of an undefined value, whose store may be dropped");
+  for (uint32_t i = 0; access->type.lanes && access->type.bits % 8 && m->side == ROLE_BEFORE &&
+                       m->function->is_ir && i < value.count;
+       i++)
+    machine_doubt(m, t_not(m->g, t_is_zero(m->g, value.at[i].poison)),
+                  "a stored vector whose poison shares bytes with other elements");
   if (access->ordering) {
     be_atomic(m, "store", access, address, bytes, value);
     return;

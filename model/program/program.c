@@ -54,6 +54,21 @@ const char *function_property(const Function *function, const char *key) {
   return NULL;
 }
 
+uint32_t function_size(const Function *function) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; function && i < function->blocks.count; i++)
+    count += function->blocks.items[i].instructions.count;
+  return count;
+}
+
+uint32_t function_count(const Function *function, const char *opcode) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; function && i < function->blocks.count; i++)
+    EACH (instruction, function->blocks.items[i].instructions)
+      count += !strcmp(instruction->opcode, opcode);
+  return count;
+}
+
 const Function *module_function(const Module *module, const char *name) {
   EACH (function, module->functions)
     if (!strcmp(function->name, name))

@@ -311,6 +311,10 @@ const char *stack_object_label(Arena *arena, const Function *function, uint32_t 
 const Global *function_global(const Function *function, const char *name);
 // NULL if the function has no such property.
 const char *function_property(const Function *function, const char *key);
+// In instructions; 0 for NULL.
+uint32_t function_size(const Function *function);
+// How many of its instructions have the opcode; 0 for NULL.
+uint32_t function_count(const Function *function, const char *opcode);
 // Whether the two are the same program, apart from the names of registers and blocks.
 bool function_equal(const Function *a, const Function *b);
 

@@ -34,7 +34,7 @@ static Guests *guests_new(Pairing *pairing) {
   const Function *source = pairing->before->function;
   const Origins *origins = origins_in(pairing->before);
   Guests *guests = NEW(arena, Guests, 1);
-  guests->is_settled = !starts_variadic(source);
+  guests->is_settled = !function_count(source, "G_VASTART");
   for (uint32_t i = 0; i < source->stack.count; i++) {
     const StackObject *slot = &source->stack.items[i];
     const Origin *origin = &origins->all.items[origins->first_slot + i];

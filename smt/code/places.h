@@ -38,6 +38,5 @@ bool guests_collide(Pairing *pairing, const Guest *a, const Guest *b);
 void places_learn(Pairing *pairing);
 
 // variadic.c
-bool starts_variadic(const Function *function);
 // Gives the IR the unnamed arguments, if it uses them. It comes after places_apply().
 void variadic_enter(Pairing *pairing);

@@ -38,23 +38,18 @@ static Term area_address(Pairing *pairing, const RegisterArea *area) {
   return guest_address(pairing, area->name, area->size, area->align);
 }
 
-bool starts_variadic(const Function *function) {
-  EACH (block, function->blocks)
-    EACH (instruction, block->instructions)
-      if (!strcmp(instruction->opcode, "G_VASTART"))
-        return true;
-  return false;
-}
-
 void variadic_enter(Pairing *pairing) {
   Machine *m = pairing->before;
   Processor *p = pairing->run.p;
   Graph *g = pairing->g;
-  if (!starts_variadic(m->function))
+  if (!function_count(m->function, "G_VASTART"))
     return;
   const Variadic *variadic = variadic_of(pairing);
   Area *stack = &p->areas.items[0];
-  stack_lodge(p, (Lodging){stack->root, {stack->extent.high, INT64_MAX / 2}});
+  Extent unnamed = {stack->extent.high, INT64_MAX / 2};
+  if (is_lodged(p, stack->root, unnamed, true))
+    machine_fail(m, "a stack object in the place of an argument");
+  stack_lodge(p, (Lodging){stack->root, unnamed});
   stack->extent.high = INT64_MAX / 2;
   EACH (area, variadic->areas) {
     Extent extent = {area->offset, area->offset + (int64_t)area->size};

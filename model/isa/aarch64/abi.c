@@ -6,7 +6,7 @@
 #define RANGE(first, last) ((UINT32_C(2) << (last)) - (UINT32_C(1) << (first)))
 #define CALLEE_SAVED RANGE(19, 29)
 
-enum { ARGUMENT_REGISTERS = 8, RESULT_ADDRESS = 8, PLATFORM_REGISTER = 18 };
+enum { ARGUMENT_REGISTERS = 8, RESULT_ADDRESS = 8, PLATFORM_REGISTER = 18, FRAME_POINTER = 29 };
 enum { SWIFT_SELF = 20, SWIFT_ASYNC = 22 };
 
 typedef struct {
@@ -268,15 +268,6 @@ static void describe_variadic(const Placer *named, bool windows, Variadic *varia
   }
 }
 
-// Swift marks an asynchronous frame by a bit of the saved frame pointer, so no live one has it.
-static void give_plain_frame_pointer(Processor *p, Parameters parameters) {
-  enum { FRAME_POINTER = 29, MARK = 60 };
-  Bitfield mark = {.unit = A64_X0 + FRAME_POINTER, .low = MARK, .width = 1};
-  EACH (parameter, parameters)
-    if (parameter->passing & PASS_SWIFT_ASYNC)
-      processor_given(p, t_not(p->g, processor_read(p, mark)));
-}
-
 void a64_place(Processor *p, const Signature *signature, bool is_call, Placement *placement) {
   const A64Facts *facts = a64_facts(p);
   const Convention *c = conventions;
@@ -299,7 +290,7 @@ void a64_place(Processor *p, const Signature *signature, bool is_call, Placement
       give_back_result_pointer(placement, unit_field(p, A64_X0));
   if (!is_call) {
     describe_variadic(&arguments, windows, &placement->variadic);
-    give_plain_frame_pointer(p, signature->parameters);
+    give_plain_frame_pointer(p, signature->parameters, A64_X0 + FRAME_POINTER);
   }
   placement->stack_size = round_up(arguments.stack, c->callee_pops ? 16 : 1);
   placement->callee_pops = c->callee_pops ? placement->stack_size : 0;

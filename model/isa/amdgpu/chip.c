@@ -66,7 +66,7 @@ bool source_accesses(const Processor *p, uint32_t space) {
 }
 
 bool source_calls(const Processor *p, const char *intrinsic) {
-  return has_opcode_ending(p->source, arena_printf(p->g->arena, "llvm.amdgcn.%s", intrinsic));
+  return function_count(p->source, arena_printf(p->g->arena, "llvm.amdgcn.%s", intrinsic));
 }
 
 static bool attribute_or(const Processor *p, const char *name, bool otherwise) {

@@ -35,7 +35,7 @@ void lay_out_local_memory(Processor *p) {
       PUSH(g->arena, locals, *global);
   if (!locals.count)
     return;
-  if (is_callable(p) || has_opcode_ending(p->source, "CALL"))
+  if (is_callable(p) || function_count(p->source, "CALL"))
     machine_fail(p->m, "a variable in LDS that several functions may share");
   qsort(locals.items, locals.count, sizeof *locals.items, compare_globals);
   uint64_t end = 0;

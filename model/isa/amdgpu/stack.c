@@ -36,7 +36,7 @@ void enter_stack(Processor *p) {
   Chip *chip = chip_of(p);
   Term stack = processor_read(p, p->stack_pointer);
   processor_given(p, t_below(p->g, stack, is_callable(p) ? LARGEST_STACK : 1));
-  if (has_opcode_ending(p->source, "G_DYN_STACKALLOC"))
+  if (function_count(p->source, "G_DYN_STACKALLOC"))
     machine_doubt(p->m, t_bool(p->g, true), "a dynamic alloca on AMDGPU");
   if (!is_callable(p))
     return;

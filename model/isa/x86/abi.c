@@ -325,11 +325,7 @@ void x86_enter(Processor *p, const Placement *own) {
     machine_fail(p->m, "hardening that keeps its state in the stack pointer");
   x86(p)->x87_results = x87_results(own);
   processor_given(p, vector_count_holds(p, own));
-  // Swift marks an asynchronous frame by bit 60 of the saved frame pointer, so no live one has it.
-  EACH (parameter, own->signature->parameters)
-    if (parameter->passing & PASS_SWIFT_ASYNC)
-      processor_given(
-          p, t_not(p->g, processor_read(p, (Bitfield){.unit = RBP, .low = 60, .width = 1})));
+  give_plain_frame_pointer(p, own->signature->parameters, RBP);
   processor_write(p, unit_field(p, X87_DEPTH), t_zero(p->g, 4));
   processor_write(p, unit_field(p, X87_CONTROL), t_const(p->g, 16, X87_DEFAULT_CONTROL));
 }
