@@ -55,7 +55,8 @@ const char *float_note(const Machine *m, uint32_t reg, Bits bits) {
   Type type = m->function->registers.items[reg].type;
   uint32_t width = type.bits;
   const char *note = NULL;
-  for (uint32_t low = 0; bits.width % width == 0 && low < bits.width; low += width) {
+  uint32_t end = type_size(type) < bits.width ? type_size(type) : bits.width;
+  for (uint32_t low = 0; bits.width % width == 0 && low < end; low += width) {
     Term x = t_extract(m->g, term_constant(m->g, bits), low, width);
     const char *one = show_float(m->g, type.brain ? bfloat_widen(m->g, x) : x);
     note = note ? arena_printf(m->arena, "%s, %s", note, one) : one;

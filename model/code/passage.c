@@ -13,12 +13,23 @@ static void doubt_odd_vectors(Processor *p, Parameters parameters) {
       machine_doubt(p->m, t_bool(p->g, true), "a vector whose place no document gives");
 }
 
+// A result in memory is stored as its type is, with zeros up to a whole byte.
+static void pad_stored_results(Placement *placement) {
+  EACH (piece, placement->results)
+    if (piece->spot.medium == BEHIND_POINTER && piece->width % 8 && !piece->extension &&
+        !placement->signature->results.items[piece->parameter].type.lanes) {
+      piece->extension = EXTEND_ZERO;
+      piece->extended = (piece->width + 7) / 8 * 8;
+    }
+}
+
 static const Placement *placement_of(Processor *p, const Signature *signature, bool is_call) {
   doubt_odd_vectors(p, signature->parameters);
   doubt_odd_vectors(p, signature->results);
   Placement *placement = NEW(p->g->arena, Placement, 1);
   placement->signature = signature;
   p->isa->place(p, signature, is_call, placement);
+  pad_stored_results(placement);
   return placement;
 }
 
@@ -203,6 +214,20 @@ static void expect_own_room(Processor *p, const Passage *call, uint32_t index) {
   area_expect_aligned(p, address, all[index].align, "a misaligned hidden pointer");
 }
 
+// Only x86-64's ABI says who aligns a copy beyond what the stack has.
+static void expect_aligned_copies(Processor *p, const Passage *call) {
+  EACH (piece, call->placement->arguments) {
+    uint64_t align = call->placement->signature->parameters.items[piece->parameter].align;
+    if (!piece->is_contents || piece->spot.medium != ON_STACK || align <= p->stack_align)
+      continue;
+    if (!pushed(p) || call->is_tail)
+      machine_doubt(p->m, t_bool(p->g, true),
+                    "a byval argument with more alignment than the stack");
+    area_expect_aligned(p, spot_address(p, call, piece->spot), align,
+                        "a misaligned byval argument");
+  }
+}
+
 Passage passage_call(Run *run, const Signature *signature, bool is_tail) {
   Processor *p = run->p;
   Graph *g = p->g;
@@ -222,6 +247,7 @@ Passage passage_call(Run *run, const Signature *signature, bool is_tail) {
     call.pointers[i] = spot_read(p, &call, hidden->spot, pointer_width(p, hidden));
     expect_own_room(p, &call, i);
   }
+  expect_aligned_copies(p, &call);
   if (placement->given_back.from.width)
     call.given_back = processor_read(p, placement->given_back.from);
   if (!is_tail)

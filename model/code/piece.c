@@ -131,7 +131,7 @@ void passage_expect(Run *run, const Passage *passage, Pieces pieces, const Value
     if (p->m->failure)
       return;
     output.actual = passage_piece(run, passage, piece);
-    if (registers && term_width(p->g, output.actual) == value_width(p->g, value))
+    if (registers)
       output.reg = registers[piece->parameter];
     PUSH(p->g->arena, run->outputs, output);
   }

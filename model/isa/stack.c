@@ -194,11 +194,26 @@ static Term extension(Processor *p, Area area) {
   return area.root;
 }
 
-// The lowest offset in the first area that is in use.
+// Small code makes room by pushing registers that need not be kept.
+static bool is_filler(Processor *p, Slot slot) {
+  for (uint32_t unit = 0; p->own && unit < p->units.count; unit++) {
+    bool is_kept = p->link.width && p->link.unit == unit;
+    EACH (field, p->own->preserved)
+      is_kept |= field->unit == unit;
+    if (!is_kept && p->state.units[unit] == slot.value)
+      return true;
+  }
+  return false;
+}
+
+// The lowest offset in the first area that is in use. What lies below it is forgotten.
 static int64_t stack_floor(Processor *p, int64_t pointer) {
-  const Frame *frame = &p->state.frame;
-  bool any = frame->slots.count && !frame->slots.items[0].area;
-  int64_t floor = any && frame->slots.items[0].offset < 0 ? frame->slots.items[0].offset : 0;
+  int64_t floor = 0, filled = pointer;
+  EACH (slot, p->state.frame.slots)
+    if (!slot->area && slot->offset == filled && is_filler(p, *slot))
+      filled += slot->size;
+    else if (!slot->area && slot->offset < floor)
+      floor = slot->offset;
   EACH (lodging, p->lodgings)
     if (lodging->root == p->areas.items[0].root && lodging->extent.low < floor)
       floor = lodging->extent.low;
@@ -310,6 +325,13 @@ Term stack_moved(Processor *p, Term pointer) {
     return pointer;
   if (!root && !is_beneath(p, to.area, from.area))
     machine_fail(p->m, "a stack pointer that goes back into a part of the stack that it has left");
+  // A signal handler or a callee would write there.
+  int64_t pushed = p->link.width ? 0 : p->address_width / 8;
+  if (p->own && !to.area)
+    processor_demand(p,
+                     t_bool(p->g, to.offset - pushed <= (int64_t)p->own->stack_size ||
+                                      to.offset - pushed <= (int64_t)p->own->callee_pops),
+                     "a stack pointer in the caller's frame");
   note_exposure(p, from, to);
   forget_beyond(p, to, p->red_zone);
   if (to.area != from.area)

@@ -103,6 +103,8 @@ static void check_object(Machine *m, const Object *object, Term pointer, Term le
   else if ((!world_of(m)->has_code || (object->data[0] && object->data[0]->constant)) &&
            object->size && !term_is_const(g, offset))
     machine_doubt(m, t_not(g, t_below(g, offset, object->size)), "the size of a global");
+  else if (world_of(m)->has_code)
+    machine_doubt(m, t_sign(g, offset), "an access ahead of the start of a global");
 }
 
 // Where the pointer is the address of a stack object plus something, as far as its shape shows.

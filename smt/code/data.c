@@ -101,8 +101,9 @@ static bool names_section(Pairing *pairing, const Global *global) {
 static void expect_section(Pairing *pairing, const Global *global, const Global *emitted) {
   const char *wrong = emitted->thread_local != global->thread_local
                           ? (global->thread_local ? "all threads share" : "is thread-local")
-                      : emitted->constant && !global->constant ? "cannot be written"
-                                                               : NULL;
+                      : emitted->constant && !global->constant               ? "cannot be written"
+                      : emitted->unnamed_address && !global->unnamed_address ? "a linker may merge"
+                                                                             : NULL;
   if (wrong && !names_section(pairing, global))
     add_fault(pairing,
               arena_printf(pairing->g->arena, "@%s in a section that %s", global->name, wrong));

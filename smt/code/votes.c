@@ -267,7 +267,12 @@ static bool is_plausible(Poll *poll, uint32_t index, Vote place, bool *is_shared
   trial.root = name_of_root(poll, place.root);
   trial.offset = place.offset;
   *is_shared = false;
+  bool is_realigned = false;
+  EACH (area, p->areas)
+    is_realigned |=
+        area->is_stack && !area->depth && area->align >= trial.align && area != p->areas.items;
   if (!trial.root || (place.offset - pushed) % align ||
+      (is_first && is_realigned && trial.align > p->stack_align) ||
       (is_first && place.offset + (int64_t)trial.size > p->areas.items[0].extent.high))
     return false;
   EACH (given, p->given_away)

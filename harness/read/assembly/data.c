@@ -12,12 +12,27 @@ static void start_data(Reader *reader) {
     Global *global = reader_global(reader, *label);
     global->constant = reader->section.constant;
     global->thread_local = reader->section.thread_local;
+    global->unnamed_address = reader->section.entry;
     global->align = MAX(reader->alignment, 1);
     global->defined = *label == reader->data;
     global->alias = *label == reader->data ? NULL : reader->data->name;
   }
   reader->labels.count = 0;
   reader->alignment = 0;
+}
+
+static bool is_one_piece(const Section *section, const Global *global) {
+  uint64_t end = 0;
+  for (bool is_last = false; !is_last && end + section->entry <= global->size;
+       end += section->entry) {
+    bool is_zero = true;
+    for (uint32_t i = 0; global->bytes && i < section->entry; i++)
+      is_zero &= !global->bytes[end + i];
+    is_last = is_zero || !section->of_strings;
+    if (is_last && end + section->entry == global->size)
+      return !global->fixups.count;
+  }
+  return false;
 }
 
 void reader_end_data(Reader *reader) {
@@ -29,6 +44,10 @@ void reader_end_data(Reader *reader) {
   else if (global && reader->bytes->len)
     global->bytes =
         memcpy(arena_alloc(reader->arena, global->size), reader->bytes->data, reader->bytes->len);
+  if (global && reader->section.is_unloaded)
+    reader_fail(reader, "its section is not loaded");
+  if (global && reader->section.entry && !is_one_piece(&reader->section, global))
+    reader_fail(reader, "it is not one of the pieces that its section is merged by");
   if (global) { // what follows directly is as aligned as this one's end
     uint64_t end = global->size | global->align;
     reader->alignment = MAX(reader->alignment, end & -end);

@@ -37,8 +37,14 @@ static Section named_section(Arena *arena, const char *text) {
   const char *rest = text, *name = assembly_name(arena, &rest) ?: "";
   const char *quote = strchr(rest, '"');
   const char *flags = quote ? arena_strndup(arena, quote + 1, strcspn(quote + 1, "\"")) : "";
+  const char *kind = strchr(flags, 'M') ? strpbrk(quote, "@%") : NULL;
+  const char *entry = kind ? strchr(kind, ',') : NULL;
   return (Section){
       .name = text,
+      // COFF has other flags.
+      .is_unloaded = *flags && !strpbrk(flags, "adrb"),
+      .entry = entry ? (uint32_t)strtoul(entry + 1, NULL, 0) : 0,
+      .of_strings = strchr(flags, 'S'),
       .code = strchr(flags, 'x') || starts_with(name, ".text"),
       .constant = (*flags && !strchr(flags, 'w')) ||
                   STARTS(name, ".text", ".rodata", ".data.rel.ro", ".ldata.rel.ro"),

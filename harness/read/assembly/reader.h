@@ -27,7 +27,10 @@ typedef struct {
 typedef struct {
   const char *name;
   bool code, constant, thread_local;
-  bool ignored; // it describes the program, and is no part of it
+  bool is_unloaded;
+  uint32_t entry;  // the size of the pieces that a linker may merge, or 0
+  bool of_strings; // each piece is then as many such entries as end with a zero
+  bool ignored;    // it describes the program, and is no part of it
 } Section;
 
 typedef LIST(Property) Properties;

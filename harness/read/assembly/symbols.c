@@ -120,7 +120,30 @@ static void link_operand(Reader *reader, int32_t number, Operand *operand) {
   }
 }
 
+static const Global *data_of(const Reader *reader, const Symbol *symbol) {
+  return symbol && symbol->global >= 0 ? &reader->globals.items[symbol->global] : NULL;
+}
+
+// .Lg and .Lg$local are taken for the IR's @g, so they must lie where the assembly's g does.
+static void check_local_name(void *name, void *value, void *context) {
+  Reader *reader = context;
+  Symbol *local = value;
+  if (reader->mach_o || !starts_with(name, ".L"))
+    return;
+  size_t suffix = g_str_has_suffix(name, "$local") ? strlen("$local") : 0;
+  g_autofree char *plain = g_strndup(local->name + 2, strlen(name) - 2 - suffix);
+  const Symbol *symbol = g_hash_table_lookup(reader->symbols, plain);
+  const Global *own = data_of(reader, local), *other = data_of(reader, symbol);
+  if (!symbol || !(symbol->is_label || (other && other->alias)) || !(own || local->is_label))
+    return;
+  if (!own || !own->alias ||
+      strcmp(own->alias, other && other->alias ? other->alias : plain) != 0 ||
+      own->alias_offset != (other ? other->alias_offset : 0))
+    local->fault = arena_printf(reader->arena, "it does not lie where %s does", plain);
+}
+
 void reader_link(Reader *reader) {
+  g_hash_table_foreach(reader->symbols, check_local_name, reader);
   spread_faults(reader);
   EACH (global, reader->globals) {
     const Symbol *symbol = reader_symbol(reader, global->name);

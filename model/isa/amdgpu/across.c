@@ -18,7 +18,7 @@ static Term is_live(Act *a, Term lane) {
 
 // What v_writelane put in this lane, if that is plain; else 0. `value` becomes what lies beneath
 // the writes to other lanes.
-static Term written_to(Act *a, View view, Term *value, Term lane) {
+static Term written_to(Act *a, View view, Term *value, Term lane, unsigned joins) {
   Graph *g = a->g;
   Term own = a->m->lanes->lane[view];
   for (Overlay o; (o = overlay_of(a->p, *value)).guard; *value = o.old) {
@@ -29,17 +29,25 @@ static Term written_to(Act *a, View view, Term *value, Term lane) {
     if (!term_is_zero(g, hits))
       return term_is_ones(g, hits) ? o.fresh : 0;
   }
-  return 0;
+  Node join = term_node(g, *value);
+  if (!joins || join.op != T_ITE || !lanes_agree(a->m, join.arg[0]))
+    return 0;
+  Term first = written_to(a, view, &join.arg[1], lane, joins - 1);
+  Term second = first ? written_to(a, view, &join.arg[2], lane, joins - 1) : 0;
+  return second ? t_ite(g, join.arg[0], first, second) : 0;
 }
 
 // A lane that is off on entry holds anything, unless a scalar was put there.
 static void read_lane(Act *a) {
+  enum { JOINS = 8 };
   Graph *g = a->g;
   Bitfield field = register_at(a, 1);
   Term lane = lane_in(a, 2), live = get_field(a, field),
        idle = get_unit(a, field.unit + VECTOR_COUNT);
-  Term here = written_to(a, LIVE, &live, lane), there = written_to(a, IDLE, &idle, lane);
-
+  Term here = written_to(a, LIVE, &live, lane, JOINS),
+       there = written_to(a, IDLE, &idle, lane, JOINS);
+  if (!here && term_is_const(g, lane) && !source_calls(a->p, "readlane"))
+    machine_doubt(a->m, is_live(a, lane), "a scalar that was spilled to a lane");
   if (!there) {
     machine_doubt(a->m, t_not(g, is_live(a, lane)), "what a lane holds that is off on entry");
     there = lanes_share(a->m, machine_choice(a->m, 32));

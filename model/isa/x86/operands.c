@@ -44,23 +44,49 @@ static Term thread_block(Act *a) { return machine_input(a->m, "&thread_block", 6
 
 static Term table_base(Act *a) { return symbol_term(a->p, "_GLOBAL_OFFSET_TABLE_"); }
 
+// A stub is as good as the function for calling it, but has another address.
+static bool is_called(Act *a, const Operand *symbol) {
+  const char *opcode = a->instruction->opcode;
+  return (strstr(opcode, "CALL") || strstr(opcode, "TAIL") || strstr(opcode, "JMP") ||
+          strstr(opcode, "JCC")) &&
+         !(symbol->kind == OPERAND_GLOBAL && symbol_is_variable(a->p, symbol->text));
+}
+
+static bool is_beside(Act *a, int distance, const char *opcode) {
+  const Instruction *other = x86_neighbour(a, distance);
+  return other && starts_with(other->opcode, opcode);
+}
+
+// Linkers rewrite these sequences whole, so "ELF Handling For Thread-Local Storage" fixes their
+// bytes.
+static bool starts_thread_call(Act *a, bool is_general) {
+  if (!is_general)
+    return is_beside(a, 1, "CALL64");
+  int wide = is_beside(a, 2, "DATA16") ? 3 : 2;
+  return is_beside(a, -1, "DATA16") && is_beside(a, 1, "DATA16") && is_beside(a, wide, "REX64") &&
+         is_beside(a, wide + 1, wide == 3 ? "CALL64pcrel32" : "CALL64m");
+}
+
 // `relative` is for a displacement from rip, which the result then includes.
 static Term symbolic(Act *a, uint32_t index, bool relative) {
   Graph *g = a->g;
   const char *name = relocation_at(a, index);
   const Operand *symbol = operand_at(a, index);
   bool is_plain = symbol->kind == OPERAND_GLOBAL && !symbol->immediate && !symbol->minus;
-  if (!*name || (!strcmp(name, "plt") &&
-                 !(symbol->kind == OPERAND_GLOBAL && symbol_is_variable(a->p, symbol->text))))
+  // An assembler makes this symbol relative to the instruction by itself.
+  if (!relative && !symbol->minus && symbol->kind == OPERAND_GLOBAL &&
+      !strcmp(symbol->text, "_GLOBAL_OFFSET_TABLE_"))
+    act_refuse(a, "_GLOBAL_OFFSET_TABLE_ as an absolute address");
+  if (!*name || (!strcmp(name, "plt") && is_called(a, symbol)))
     return address_at(a, index);
   if (relative && is_plain && (!strcmp(name, "gotpcrel") || !strcmp(name, "gotpcrel_norelax")))
     return table_entry_at(a, index);
   if (relative && is_plain && !strcmp(name, "gottpoff"))
     return linker_word(a, arena_printf(g->arena, "tpoff(%s)", symbol->text),
                        t_sub(g, address_at(a, index), thread_pointer(a)));
-  if (relative && is_plain && !strcmp(name, "tlsgd"))
+  if (relative && is_plain && !strcmp(name, "tlsgd") && starts_thread_call(a, true))
     return thread_entry(a, symbol->text, address_at(a, index));
-  if (relative && is_plain && !strcmp(name, "tlsld"))
+  if (relative && is_plain && !strcmp(name, "tlsld") && starts_thread_call(a, false))
     return thread_entry(a, "", thread_block(a));
   if (!relative && !strcmp(name, "tpoff"))
     return t_sub(g, address_at(a, index), thread_pointer(a));
