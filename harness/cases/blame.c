@@ -93,7 +93,7 @@ static bool survives_counterexample(const Inquiry *inquiry, const Case *run) {
 }
 
 // Where the fault is no wrong result, any sound output is right. A stage that cannot be proved in
-// time counts as right if the counterexample passes it.
+// time counts as right if the counterexample passes it, and so does IR with a fault of its own.
 static Verdict judge(const Inquiry *inquiry, const Case *run) {
   if (inquiry->item->result.verdict != VERDICT_REFUTED && run->after &&
       !run->after->malformed.message)
@@ -101,7 +101,9 @@ static Verdict judge(const Inquiry *inquiry, const Case *run) {
   Verdict verdict = verdict_between(inquiry, run->before, run);
   if (verdict == VERDICT_INVALID && g_strcmp0(run->result.reason, inquiry->item->result.reason))
     return VERDICT_UNSUPPORTED;
-  bool unproved = verdict == VERDICT_TESTED || verdict == VERDICT_BOUNDED;
+  bool unproved =
+      verdict == VERDICT_TESTED || verdict == VERDICT_BOUNDED ||
+      (verdict == VERDICT_REFUTED && run->after->is_ir && inquiry->item->after->is_assembly);
   return unproved && inquiry->item->result.counterexample && survives_counterexample(inquiry, run)
              ? VERDICT_PROVED
              : verdict;
@@ -226,10 +228,6 @@ static Case load_stage(const Inquiry *inquiry, const Dump *dump) {
   return load_with(inquiry, flags_with(inquiry->arena, flags, "stop-after", dump->pass));
 }
 
-static bool selects_instructions(const char *pass) {
-  return pass_is_selection(pass) && strcmp(pass, "irtranslator") != 0;
-}
-
 // If neither the first nor the last selected code has a meaning, that in between is not tried.
 static bool last_stage_is_unsupported(const Inquiry *inquiry) {
   const Dump *last = inquiry->dumps.items + inquiry->dumps.count - 1;
@@ -237,6 +235,17 @@ static bool last_stage_is_unsupported(const Inquiry *inquiry) {
     last--;
   Case run = load_stage(inquiry, last);
   return judge(inquiry, &run) == VERDICT_UNSUPPORTED;
+}
+
+// Where GlobalISel gives up, SelectionDAG starts anew, and what came in between counts for nothing.
+static bool is_discarded(Dumps dumps, const Dump *dump) {
+  bool is_global = false;
+  for (const Dump *at = dumps.items; at < dumps.items + dumps.count; at++) {
+    is_global |= at <= dump && !strcmp(at->pass, "irtranslator");
+    if (g_str_has_suffix(at->pass, "-isel") && pass_is_selection(at->pass))
+      return is_global && at > dump && is_stage(dumps, at);
+  }
+  return false;
 }
 
 static Steps follow_pipeline(const Inquiry *inquiry) {
@@ -247,7 +256,7 @@ static Steps follow_pipeline(const Inquiry *inquiry) {
   Steps steps = {0};
   bool is_selected = false, is_dark = false;
   EACH (dump, inquiry->dumps) {
-    if (!is_stage(inquiry->dumps, dump))
+    if (!is_stage(inquiry->dumps, dump) || is_discarded(inquiry->dumps, dump))
       continue;
     if (is_dark) {
       PUSH(arena, steps, {dump, true});

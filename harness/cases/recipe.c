@@ -55,6 +55,10 @@ bool pass_is_selection(const char *pass) {
          (g_str_has_suffix(pass, "-isel") && !is_global_isel_pass(pass));
 }
 
+bool selects_instructions(const char *pass) {
+  return pass_is_selection(pass) && strcmp(pass, "irtranslator") != 0;
+}
+
 static Recipe recipe_for_pipeline(Arena *arena, const Compiler *llc, Strings flags,
                                   const char *pass, const char *triple) {
   const char *first = pass, *last = pass;

@@ -22,6 +22,8 @@ Strings recipe_first_stop(Arena *arena, Strings flags);
 
 // Whether the pass leaves the first MIR of its kind, which is checked against the IR.
 bool pass_is_selection(const char *pass);
+// The same, but for the IR translator.
+bool selects_instructions(const char *pass);
 
 // Whether opt, given these flags, runs the pass.
 bool opt_runs_pass(Strings flags, const char *pass);

@@ -133,6 +133,14 @@ static bool capture_until(Capture *capture, pid_t child, double deadline) {
 }
 
 // Whether the child has work to do, whether or not the machine is giving it time.
+static double cpu_seconds_of(pid_t child) {
+  clockid_t clock;
+  struct timespec used = {0};
+  if (!clock_getcpuclockid(child, &clock))
+    clock_gettime(clock, &used);
+  return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
+}
+
 static bool is_runnable(pid_t child) {
   g_autofree char *path = g_strdup_printf("/proc/%d/stat", (int)child);
   g_autofree char *status = NULL;
@@ -143,10 +151,18 @@ static bool is_runnable(pid_t child) {
 
 static ProcessResult await_child(const Process *process, Capture *capture, pid_t child) {
   double deadline = process->seconds > 0 ? clock_seconds() + process->seconds : INFINITY;
-  bool in_time = capture_until(capture, child, deadline);
+  bool is_brief = process->cpu_seconds > 0 && process->cpu_seconds < 1, is_spent = false;
+  bool in_time = false;
+  // The system's limit counts whole seconds.
+  while (is_brief && !in_time && !is_spent && clock_seconds() < deadline &&
+         capture->text[0]->len <= PROCESS_OUTPUT_LIMIT) {
+    in_time = capture_until(capture, child, clock_seconds() + process->cpu_seconds / 4);
+    is_spent = cpu_seconds_of(child) > process->cpu_seconds;
+  }
+  in_time = in_time || (!is_spent && capture_until(capture, child, deadline));
   // A busy machine must not make a hang. The limit on CPU time will end a child that is running.
-  while (!in_time && process->cpu_seconds > 0 && capture->text[0]->len <= PROCESS_OUTPUT_LIMIT &&
-         is_runnable(child))
+  while (!in_time && !is_spent && process->cpu_seconds > 0 &&
+         capture->text[0]->len <= PROCESS_OUTPUT_LIMIT && is_runnable(child))
     in_time = capture_until(capture, child, clock_seconds() + process->seconds);
   if (!in_time && process->cpu_seconds > 0) {
     kill(child, SIGXCPU); // LLVM answers this by printing where it is

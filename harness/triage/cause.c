@@ -1,5 +1,6 @@
 #include "harness/triage/cause.h"
 
+#include "harness/cases/recipe.h"
 #include "harness/run/flags.h"
 #include "harness/run/process.h"
 #include "harness/triage/lift.h"
@@ -32,18 +33,10 @@ Strings source_families(Arena *arena, const Function *function) {
   return families;
 }
 
-static uint32_t occurrences(const Function *function, const char *opcode) {
-  uint32_t count = 0;
-  EACH (block, function->blocks)
-    EACH (instruction, block->instructions)
-      count += !strcmp(instruction->opcode, opcode);
-  return count;
-}
-
 // An instruction that computes, that has a result and that the pass replaced, if there is one.
 static unsigned suspicion(const Case *item, const Instruction *instruction) {
-  bool replaced = item->after && occurrences(item->after, instruction->opcode) <
-                                     occurrences(item->before, instruction->opcode);
+  bool replaced = item->after && function_count(item->after, instruction->opcode) <
+                                     function_count(item->before, instruction->opcode);
   return 1 + 8 * !only_moves_bits(instruction->opcode) + 4 * replaced +
          2 * starts_with(instruction->opcode, "llvm.") + (instruction->defs.count > 0);
 }
@@ -152,7 +145,9 @@ bool keeps_fault(Arena *arena, const Case *smaller, const Case *original) {
   enum { IN_REGISTERS = 4 * 64 };
   bool spills = smaller->result.verdict == VERDICT_REFUTED &&
                 argument_bits(smaller->before) > MAX(argument_bits(original->before), IN_REGISTERS);
-  return !strcmp(fault_of(arena, smaller), fault_of(arena, original)) && !spills &&
+  bool moves =
+      smaller->result.verdict == VERDICT_HANG && g_strcmp0(smaller->running, original->running);
+  return !strcmp(fault_of(arena, smaller), fault_of(arena, original)) && !spills && !moves &&
          (!is_slight(case_harm(smaller)) || is_slight(case_harm(original)));
 }
 
@@ -179,9 +174,10 @@ static bool frames_name_the_place(const Case *item) {
 static const char *kept_flag(const Case *item, const Cause *cause) {
   bool undefined =
       item->result.verdict == VERDICT_REFUTED && !g_strcmp0(item->result.kind, "undefined");
-  bool kept = item->after && occurrences(item->after, cause->opcode);
-  return undefined && kept && cause->flags & (FLAG_NUW | FLAG_NSW) && cause->opcodes.count == 1
-             ? "nuw or nsw"
+  bool kept = item->after && function_count(item->after, cause->opcode);
+  return undefined && kept && cause->opcodes.count == 1 &&
+                 cause->flags & (FLAG_NUW | FLAG_NSW | FLAG_DISJOINT | FLAG_NNEG)
+             ? "a kept flag"
              : NULL;
 }
 
@@ -205,36 +201,32 @@ static const char *broken_promise(const Case *item) {
   return NULL;
 }
 
-static bool mentions_bfloat(const Function *function) {
-  EACH (reg, function->registers)
-    if (reg->type.brain)
-      return true;
-  return false;
+// The combiners of all targets share their rules. A range of passes says little more than that the
+// selector is to blame, and old releases have one name for all of those.
+static const char *stage_of(Arena *arena, const Case *item, const Cause *cause) {
+  const char *pass = cause->pass;
+  if (!flags_reach_assembly(item->flags) || !(strstr(pass, "..") || selects_instructions(pass)))
+    return g_str_has_suffix(pass, "-combiner") ? "combiner" : pass;
+  const char *selector = flags_switch_on(item->flags, "fast-isel") ? "fast"
+                         : flags_switch_on(item->flags, "global-isel") &&
+                                 !starts_with(pass + strcspn(pass, "-"), "-isel")
+                             ? "global"
+                             : "dag";
+  return arena_printf(arena, SELECTION "%s on %s", selector, cause->architecture);
 }
 
-// Machine code differs too much between processors and levels to tell lowerings apart, so for it
-// the kind of type does. A changed NaN comes of how a type is carried, whatever the operation, and
-// GlobalISel takes every bfloat for a half.
-static const char *subject_in_code(Arena *arena, const Case *item, const Cause *cause) {
-  Type type = cause->main;
-  if (mentions_bfloat(item->before) &&
-      (case_harm(item) == HARM_NAN || blames_pass(item, "irtranslator")))
-    return "bfloat";
-  if (case_harm(item) == HARM_NAN && type.floating)
-    return arena_printf(arena, "NaN of %u bits", type.bits);
-  return arena_printf(arena, "%s %s", opcode_family(arena, cause->opcode),
-                      type.brain      ? "bfloat"
-                      : type.floating ? "float"
-                                      : "integer");
-}
-
-// The combiners of all targets share their rules. Old releases have one name for every selector.
-static const char *stage_of(Arena *arena, const Case *item, const char *pass) {
-  const char *range = strstr(pass, ".."), *selector = strstr(pass, "-isel");
-  const char *triple = item->options.triple ?: "";
-  if (selector && (!range || selector < range))
-    return arena_printf(arena, "isel of %.*s", (int)strcspn(triple, "-"), triple);
-  return g_str_has_suffix(pass, "-combiner") ? "combiner" : pass;
+// Reduction leaves an extension by undefined bits only where the fault needs them. It is then that
+// an expansion uses an operand twice, whatever the operation.
+static bool computes_on_undefined_bits(const Function *function) {
+  uint32_t instructions = 0;
+  bool has_any = false;
+  EACH (block, function->blocks)
+    EACH (instruction, block->instructions)
+      if (!is_plumbing(function, instruction)) {
+        instructions++;
+        has_any |= !strcmp(instruction->opcode, "G_ANYEXT");
+      }
+  return has_any && instructions > 1;
 }
 
 Cause cause_of(Arena *arena, const Case *item) {
@@ -243,32 +235,50 @@ Cause cause_of(Arena *arena, const Case *item) {
   Verdict verdict = item->result.verdict;
   if (item->before)
     blame(arena, item, &cause);
-  const char *fault = fault_of(arena, item), *flag = kept_flag(item, &cause);
-  const char *subject = opcode_family(arena, cause.opcode);
-  if (verdict == VERDICT_HANG) {
-    subject = arena_printf(arena, "%s %s", subject, cause.main.lanes ? "vector" : "scalar");
-  } else if (verdict == VERDICT_CRASH &&
-             (frames_name_the_place(item) || strstr(fault, "Cannot select"))) {
-    subject = "";
-  } else if (flag) {
-    subject = flag;
-  } else if (verdict == VERDICT_REFUTED && item->after && item->after->is_assembly) {
-    subject = subject_in_code(arena, item, &cause);
-    fault = verdict_name(verdict);
-  } else if (verdict == VERDICT_REFUTED && item->after) {
-    cause.shape = shape_of(arena, item->after);
-  }
   if (verdict == VERDICT_REFUTED && !g_strcmp0(item->result.kind, "undefined"))
     cause.promise = broken_promise(item);
-  cause.key = arena_printf(arena, "%s: %s: %s", stage_of(arena, item, cause.pass), fault, subject);
+  const char *fault = fault_of(arena, item), *flag = kept_flag(item, &cause);
+  const char *triple = item->options.triple ?: "";
+  cause.architecture = arena_strndup(arena, triple, strcspn(triple, "-"));
+  cause.stage = stage_of(arena, item, &cause);
+  cause.subject = opcode_family(arena, cause.opcode);
+  if (verdict == VERDICT_HANG && !strcmp(cause.pass, "legalizer")) {
+    fault = arena_printf(arena, "%s%s", fault, cause.main.lanes ? "vector" : "scalar");
+  } else if (verdict == VERDICT_CRASH && frames_name_the_place(item) &&
+             !strstr(fault, "Cannot select")) {
+    cause.subject = "";
+  } else if (flag) {
+    cause.subject = flag;
+  } else if (verdict == VERDICT_REFUTED && item->after && item->after->is_assembly) {
+    fault = describe_fault_in_code(arena, item, &cause);
+  } else if (verdict == VERDICT_REFUTED && item->after) {
+    bool doubles = !cause.promise && computes_on_undefined_bits(item->before);
+    cause.shape = doubles ? cause.shape : shape_of(arena, item->after);
+    cause.subject = doubles ? "undefined bits that are used twice" : cause.subject;
+    fault = cause.promise ? fault : verdict_name(verdict);
+  }
+  cause.sign = arena_printf(arena, "%s: %s", fault, cause.subject);
+  cause.key = arena_printf(arena, "%s: %s", cause.stage, cause.sign);
   return cause;
+}
+
+static uint32_t count_shared(Strings a, Strings b) {
+  uint32_t shared = 0;
+  EACH (mine, a)
+    EACH (theirs, b)
+      shared += !strcmp(*mine, *theirs);
+  return shared;
 }
 
 // Another type adds or drops a few opcodes; another lowering has mostly others.
 bool same_cause(const Cause *a, const Cause *b) {
-  uint32_t shared = 0;
-  EACH (mine, a->shape)
-    EACH (theirs, b->shape)
-      shared += !strcmp(*mine, *theirs);
-  return !strcmp(a->key, b->key) && 2 * shared >= a->shape.count + b->shape.count - shared;
+  uint32_t shared = count_shared(a->shape, b->shape);
+  return !strcmp(a->key, b->key) && (2 * shared >= a->shape.count + b->shape.count - shared ||
+                                     shared == MIN(a->shape.count, b->shape.count));
+}
+
+bool cause_covers(const Cause *generic, const Cause *code) {
+  return generic->shape.count && !generic->promise && !strcmp(generic->stage, code->stage) &&
+         !strcmp(generic->architecture, code->architecture) &&
+         count_shared((Strings){(const char **)&generic->subject, 1, 1}, code->suspects);
 }

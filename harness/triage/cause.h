@@ -13,9 +13,18 @@ typedef struct {
   uint32_t flags;      // on those
   Strings shape;       // the opcodes of the expansion that compute something, sorted
   const char *promise; // of an undefined result: the line whose flag or assertion is false, or NULL
-  // Failures with different keys have different causes, unless one goes through the other.
+  Strings suspects;    // for machine code, the families of the opcodes that the guilty pass changed
+  const char *architecture;
+  const char *stage;   // the pass, or what stands for several
+  const char *subject; // mostly the family of `opcode`
+  const char *sign;    // the fault and the subject, which another target may show too
+  // The stage and the sign. With different keys the causes differ, unless one goes through the
+  // other or the two are kin.
   const char *key;
 } Cause;
+
+// How the stage begins if it is the choice of instructions.
+#define SELECTION "selection by "
 
 // The verdict, and its kind or message.
 const char *fault_of(Arena *arena, const Case *item);
@@ -32,5 +41,9 @@ Strings source_families(Arena *arena, const Function *function);
 Cause cause_of(Arena *arena, const Case *item);
 
 bool same_cause(const Cause *a, const Cause *b);
+// Whether wrong machine code comes of this fault in a generic pass.
+bool cause_covers(const Cause *generic, const Cause *code);
+// For wrong machine code. Sets the subject and the suspects.
+const char *describe_fault_in_code(Arena *arena, const Case *item, Cause *cause);
 // Whether the wrong expansion of `inner` is a part of what `outer` became.
 bool goes_through(const Case *outer, const Case *inner);

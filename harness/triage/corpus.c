@@ -3,8 +3,10 @@
 #include "harness/read/read.h"
 #include "harness/read/run_line.h"
 #include "harness/run/flags.h"
+#include "harness/run/process.h"
 #include "harness/run/split.h"
 #include "harness/triage/groups.h"
+#include "harness/triage/kin.h"
 #include "harness/triage/opcodes.h"
 #include "model/base/embedded.h"
 
@@ -56,6 +58,9 @@ static bool is_like(Arena *arena, const Bug *bug, const Group *group) {
       strcmp(bug->row[VERDICT], verdict_name(group_example(group)->item.result.verdict)) != 0)
     return false;
   Strings own = source_families(arena, bug->function);
+  EACH (suspect, group_example(group)->cause.suspects)
+    if (own.count == 1 && !strcmp(*suspect, own.items[0]))
+      return true;
   EACH (opcode, group->opcodes)
     EACH (family, own)
       if (!strcmp(opcode_family(arena, *opcode), *family))
@@ -90,6 +95,7 @@ typedef struct {
   Group *group;
   Bug bug;
   Program *program;
+  Program *as_kin; // under the group's flags, or NULL
 } Comparison;
 
 static void compare(Arena *arena, const Comparison *pair, bool with_flags) {
@@ -97,7 +103,10 @@ static void compare(Arena *arena, const Comparison *pair, bool with_flags) {
   const char *const *row = pair->bug.row;
   Cause cause = cause_of(arena, &pair->program->item);
   EACH (example, group->examples)
-    if (!group->corpus && same_cause(&example->cause, &cause) &&
+    if (!group->corpus &&
+        (same_cause(&example->cause, &cause) || cause_covers(&cause, &example->cause) ||
+         (pair->as_kin && may_be_kin(&example->cause, &cause) &&
+          kin_confirms(arena, pair->as_kin, &group_example(group)->cause))) &&
         (!with_flags || example->cause.flags == cause.flags)) {
       unsigned major = pair->program->setup->compiler->major;
       group->corpus = pair->bug.file->path;
@@ -107,7 +116,39 @@ static void compare(Arena *arena, const Comparison *pair, bool with_flags) {
     }
 }
 
-void groups_mark_corpus(Judge *judge, Groups groups) {
+static void absorb(Arena *arena, Group *group, const Group *other) {
+  EACH (member, other->members)
+    PUSH(arena, group->members, *member);
+  EACH (opcode, other->opcodes)
+    strings_add(arena, &group->opcodes, *opcode);
+  words_sort(group->opcodes);
+  EACH (example, other->examples) {
+    bool is_new = true;
+    EACH (own, group->examples)
+      is_new &= g_strcmp0(own->target, example->target) != 0;
+    if (is_new)
+      PUSH(arena, group->examples, *example);
+  }
+  group->accepted &= other->accepted;
+}
+
+// Those that have the cause of one known bug are one group, unless people know both already.
+static Groups joined_by_corpus(Arena *arena, Groups groups) {
+  Groups joined = {0};
+  EACH (group, groups) {
+    Group *same = NULL;
+    EACH (other, joined)
+      if (group->corpus && other->corpus == group->corpus && !group->earlier)
+        same = other;
+    if (same)
+      absorb(arena, same, group);
+    else
+      PUSH(arena, joined, *group);
+  }
+  return joined;
+}
+
+Groups groups_mark_corpus(Judge *judge, Groups groups) {
   Arena *arena = judge_arena(judge);
   LIST(Comparison) pairs = {0};
   Programs programs = {0};
@@ -127,8 +168,16 @@ void groups_mark_corpus(Judge *judge, Groups groups) {
   }
   judge_run(judge);
   judge_blame_all(judge, programs);
+  EACH (pair, pairs) {
+    const Example *example = group_example(pair->group);
+    Cause cause = cause_of(arena, &pair->program->item);
+    if (may_be_kin(&example->cause, &cause))
+      pair->as_kin = kin_trial(judge, pair->program, example->program);
+  }
+  judge_run(judge);
   // One lowering may have a fault with a flag, and another without it.
   for (int with_flags = 1; with_flags >= 0; with_flags--)
     EACH (pair, pairs)
       compare(arena, pair, with_flags);
+  return joined_by_corpus(arena, groups);
 }

@@ -171,7 +171,7 @@ static void add_finding(Gathering *gathering, const Compiler *llc, const char *p
   Strings words = lines.items[0].commands.items[0].words;
   Setup setup = {llc, flags_from_words(arena, (Strings){words.items + 1, words.count - 1, 0}, NULL),
                  finding->strict_poison || gathering->options->strict_poison,
-                 QUICK_COMPILE_SECONDS};
+                 finding->verdict == VERDICT_HANG ? GLIMPSE_SECONDS : QUICK_COMPILE_SECONDS};
   Sample sample = {
       .origin = path,
       .recorded = finding->verdict,

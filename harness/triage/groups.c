@@ -2,8 +2,10 @@
 // grouped by cause.
 #include "harness/triage/groups.h"
 #include "harness/campaign/folder.h"
+#include "harness/run/flags.h"
 #include "harness/run/process.h"
 #include "harness/triage/edits.h"
+#include "harness/triage/kin.h"
 
 #include <glib.h>
 #include <string.h>
@@ -46,6 +48,10 @@ static Cause cause_of_sample(Arena *arena, const Sample *sample) {
   why = sample->earlier ? sample->earlier->id : why;
   if (class >= CLASS_NOT_CHECKED)
     return (Cause){.pass = "",
+                   .architecture = "",
+                   .stage = "",
+                   .subject = "",
+                   .sign = "",
                    .opcode = "",
                    .type = "",
                    .name = "",
@@ -76,13 +82,24 @@ static bool is_smaller(const Sample *a, const Sample *b) {
   return smaller;
 }
 
+// A campaign varies the level and the processor far more often than they matter.
+static const char *look_of_setup(Arena *arena, const Sample *sample) {
+  const Setup *setup = sample->program->setup;
+  if (!sample->recorded || !flags_reach_assembly(setup->flags))
+    return arena_printf(arena, "%p", (const void *)setup);
+  const Case *item = sample_case(sample);
+  return arena_printf(
+      arena, "%s %d %d %d %s", setup->compiler->path, flags_switch_on(setup->flags, "global-isel"),
+      flags_switch_on(setup->flags, "fast-isel"), case_harm(item), item->running ?: "");
+}
+
 static Buckets buckets_of(Arena *arena, Samples samples) {
   Buckets buckets = {0};
   g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal);
   EACH (sample, samples) {
     Cause cause = cause_of_sample(arena, sample);
     char *look = arena_printf(
-        arena, "%p %s %s %x %s / %s", sample->program ? (const void *)sample->program->setup : NULL,
+        arena, "%s %s %s %x %s / %s", sample->program ? look_of_setup(arena, sample) : "",
         sample->names.target ?: "", cause.key, cause.flags, words_join(arena, cause.opcodes, " "),
         words_join(arena, cause.shape, " "));
     if (!g_hash_table_contains(numbers, look)) {
@@ -130,6 +147,29 @@ static void join_group(Buckets buckets, uint32_t from, uint32_t to) {
       bucket->root = to;
 }
 
+// One is kin to another if either's program fails in the same way under the other's flags.
+static void join_kin(Judge *judge, Buckets buckets) {
+  Bucket *all = buckets.items;
+  for (int judged = 0; judged < 2; judged++) {
+    for (uint32_t i = 0; i < buckets.count; i++)
+      for (uint32_t j = 0; j < buckets.count && all[i].root == i; j++) {
+        if (all[j].root != j || !all[i].best.program || !all[j].best.program ||
+            !may_be_kin(&all[i].cause, &all[j].cause))
+          continue;
+        Program *trial = kin_trial(judge, all[i].best.program, all[j].best.program);
+        if (judged && kin_confirms(judge_arena(judge), trial, &all[j].cause))
+          join_group(buckets, MAX(i, j), MIN(i, j));
+      }
+    judge_run(judge);
+  }
+}
+
+static bool comes_of(const Bucket *outer, const Bucket *inner) {
+  return outer->best.program && inner->best.program &&
+         (cause_covers(&inner->cause, &outer->cause) ||
+          goes_through(sample_case(&outer->best), sample_case(&inner->best)));
+}
+
 static void find_roots(Buckets buckets) {
   Bucket *all = buckets.items;
   for (uint32_t i = 0; i < buckets.count; i++) {
@@ -140,8 +180,7 @@ static void find_roots(Buckets buckets) {
   }
   for (uint32_t i = 0; i < buckets.count; i++)
     for (uint32_t j = 0; j < buckets.count && all[i].root == i; j++)
-      if (all[j].root != i && all[i].best.program && all[j].best.program &&
-          goes_through(sample_case(&all[i].best), sample_case(&all[j].best)))
+      if (all[j].root != i && comes_of(&all[i], &all[j]))
         join_group(buckets, i, all[j].root);
 }
 
@@ -215,6 +254,7 @@ Groups groups_form(Judge *judge, Samples samples, const Known *known, const char
   Buckets buckets = buckets_of(arena, samples);
   *error = simplify_buckets(judge, buckets) ?: *error;
   find_roots(buckets);
+  join_kin(judge, buckets);
   Groups groups = {0};
   for (uint32_t root = 0; root < buckets.count; root++) {
     if (buckets.items[root].root != root)

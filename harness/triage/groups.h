@@ -20,4 +20,4 @@ const char *groups_try_versions(Judge *judge, Groups groups, const TriageOptions
 // Looks for IR that fails as each reproducer in MIR does.
 void groups_seek_ir(Judge *judge, Groups groups);
 // Finds the ones that corpus/bugs has.
-void groups_mark_corpus(Judge *judge, Groups groups);
+Groups groups_mark_corpus(Judge *judge, Groups groups);

@@ -1,5 +1,6 @@
 // Reduces all samples in step, so that their candidates share compiler runs.
 #include "harness/read/read.h"
+#include "harness/run/flags.h"
 #include "harness/triage/edits.h"
 #include "harness/triage/llvm_reduce.h"
 
@@ -116,7 +117,8 @@ static bool is_quick_and_not_isolated(const Program *program) {
 }
 
 static bool is_quick_ir(const Program *program) {
-  return is_quick(program) && !program_is_mir(program);
+  return (is_quick(program) || program->setup->compile_seconds < QUICK_COMPILE_SECONDS) &&
+         !program_is_mir(program);
 }
 
 // A file that the user names is about one fault, so what is left of it must fail in the same pass.
@@ -142,7 +144,45 @@ static void reduce_ir(Judge *judge, Samples samples) {
   }
 }
 
+static bool has_same_opcodes(const Function *a, const Function *b) {
+  bool same = a && b && a->blocks.count == b->blocks.count;
+  for (uint32_t i = 0; same && i < a->blocks.count; i++) {
+    const Block *x = &a->blocks.items[i], *y = &b->blocks.items[i];
+    same = x->instructions.count == y->instructions.count;
+    for (uint32_t j = 0; same && j < x->instructions.count; j++)
+      same = !strcmp(x->instructions.items[j].opcode, y->instructions.items[j].opcode);
+  }
+  return same;
+}
+
+// Where a selector only fell back on SelectionDAG, whatever made it do so could not be cut away.
+static void drop_idle_selectors(Judge *judge, Samples samples) {
+  Arena *arena = judge_arena(judge);
+  for (int judged = 0; judged < 2; judged++) {
+    EACH (sample, samples) {
+      const Program *program = sample->program;
+      if (!sample->recorded || !sample_is_reducible(sample) || !is_quick(program) ||
+          !flags_reach_assembly(program->setup->flags))
+        continue;
+      Setup setup = *program->setup;
+      if (!flags_switch_on(setup.flags, "global-isel") &&
+          !flags_switch_on(setup.flags, "fast-isel"))
+        continue;
+      setup.flags = flags_without(arena, setup.flags, "global-isel-abort");
+      setup.flags =
+          flags_with(arena, flags_with(arena, setup.flags, "global-isel", "0"), "fast-isel", "0");
+      Program *plain =
+          judge_program(judge, judge_setup(judge, setup), program->text, program->function);
+      if (judged && keeps_fault(arena, &plain->item, &program->item) &&
+          (!program->item.after || has_same_opcodes(plain->item.after, program->item.after)))
+        sample->program = plain;
+    }
+    judge_run(judge);
+  }
+}
+
 void samples_cut(Judge *judge, Samples samples) {
+  drop_idle_selectors(judge, samples);
   reduce(judge, samples, is_not_isolated, isolate_instructions, true);
   reduce(judge, samples, is_quick_and_not_isolated, slice_instructions, true);
   reduce_ir(judge, samples);

@@ -77,7 +77,7 @@ Groups triage(Judge *judge, const TriageOptions *options, Diagnostic *error) {
   if (!error->message)
     error->message = groups_confirm(judge, groups);
   if (!error->message) {
-    groups_mark_corpus(judge, groups);
+    groups = groups_mark_corpus(judge, groups);
     groups_seek_ir(judge, groups);
   }
   if (options->previous)

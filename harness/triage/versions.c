@@ -2,7 +2,7 @@
 #include "harness/execute/confirm.h"
 #include "harness/triage/groups.h"
 
-#include <string.h>
+#include <glib.h>
 
 static Program *rerun(Judge *judge, const Program *program, const Compiler *compiler,
                       double seconds) {
@@ -81,7 +81,9 @@ static void try_release(Judge *judge, Example *example, const Compiler *compiler
   const Program *both[] = {example->program, example->unreduced};
   bool affected = false, passes = true;
   for (size_t i = 0; i < COUNT_OF(both); i++) {
-    const Case *item = &rerun(judge, both[i], compiler, QUICK_COMPILE_SECONDS)->item;
+    const Case *item = &rerun(judge, both[i], compiler,
+                              MIN(both[i]->setup->compile_seconds, QUICK_COMPILE_SECONDS))
+                            ->item;
     Verdict verdict = item->result.verdict;
     affected |= verdict == example->item.result.verdict;
     passes &=

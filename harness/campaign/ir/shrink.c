@@ -66,6 +66,39 @@ static void offer_ending(Shrinker *s, uint32_t at) {
   offer(s, sketch);
 }
 
+// The line alone, on arguments.
+static void offer_alone(Shrinker *s, uint32_t at) {
+  const Sketch *original = s->original;
+  Statement line = original->lines.items[at];
+  Sketch sketch = {line.type.bits ? "" : original->head, "void", original->tail,
+                   .globals = original->globals, .names = original->names};
+  if (!line.type.bits && (line.name || strcmp(original->result, "void") != 0))
+    return;
+  PUSH(s->arena, sketch.lines, original->lines.items[0]);
+  PUSH(s->arena, sketch.lines, line);
+  EACH (operand, line.operands)
+    if (*operand->text == '%' && operand->type.bits && sketch_uses(&sketch, operand->text))
+      sketch_replace(s->arena, &sketch, operand->text,
+                     sketch_add_argument(s->arena, &sketch, operand->type, ""));
+  sketch.result = line.name ? ir_type_name(s->arena, line.type) : "void";
+  PUSH(s->arena, sketch.lines,
+       statement_new(s->arena, NULL,
+                     arena_printf(s->arena, "ret %s %s", sketch.result, line.name ?: "")));
+  offer(s, sketch);
+}
+
+// A value that the last block only stores or passes on is returned instead.
+static void offer_returned(Shrinker *s, uint32_t at, const IrOperand *operand) {
+  Sketch sketch = sketch_copy(s->arena, s->original);
+  sketch.lines.count = at;
+  sketch.head = "";
+  sketch.result = ir_type_name(s->arena, operand->type);
+  PUSH(s->arena, sketch.lines,
+       statement_new(s->arena, NULL,
+                     arena_printf(s->arena, "ret %s %s", sketch.result, operand->text)));
+  offer(s, sketch);
+}
+
 static void offer_jumps(Shrinker *s, uint32_t at) {
   const char *text = s->original->lines.items[at].text;
   for (const char *label = text; (label = strstr(label, "label %")); label++) {
@@ -112,6 +145,12 @@ Sketches sketch_shrinks(Arena *arena, const Sketch *sketch) {
     offer_without(&s, at, NULL);
     if (line->type.bits && is_first_block)
       offer_ending(&s, at);
+    if (!statement_is(line, "phi"))
+      offer_alone(&s, at);
+    EACH (operand, line->operands)
+      if (at + 2 == sketch->lines.count && statement_has_effect(line) && *operand->text == '%' &&
+          operand->type.bits && !operand->type.pointer)
+        offer_returned(&s, at, operand);
     EACH (operand, line->operands)
       if (*operand->text == '%' && !operand->from && ir_same_type(operand->type, line->type))
         offer_without(&s, at, operand->text);

@@ -1,0 +1,116 @@
+// Machine code differs too much between processors and levels to tell lowerings apart. So its
+// faults go by the rule that is broken, or by what is left in the reduced IR and the kind of wrong
+// value.
+#include "harness/read/text.h"
+#include "harness/triage/cause.h"
+#include "harness/triage/opcodes.h"
+#include "model/exec/flow.h"
+
+#include <glib.h>
+#include <stdlib.h>
+
+static bool has_float(const Function *function, uint32_t bits, bool brain) {
+  EACH (reg, function->registers)
+    if (reg->type.floating && reg->type.bits == bits && reg->type.brain == brain)
+      return true;
+  return false;
+}
+
+static bool has_vector(const Function *function) {
+  EACH (reg, function->registers)
+    if (reg->type.lanes)
+      return true;
+  return false;
+}
+
+// Without the numbers of registers. NULL if a value is wrong.
+static const char *broken_rule(Arena *arena, const Counterexample *shown) {
+  const char *rule = NULL;
+  EACH (output, shown->expected)
+    if (output->harm == HARM_EFFECT || strstr(output->name, "must be preserved"))
+      rule = output->harm && !rule ? output->name : rule;
+    else if (output->harm)
+      return NULL;
+  g_autoptr(GRegex) numbers = g_regex_new("#?\\d+", G_REGEX_RAW, 0, NULL);
+  g_autofree char *plain = rule ? g_regex_replace_literal(numbers, rule, -1, 0, "", 0, NULL) : NULL;
+  return plain ? arena_strdup(arena, plain) : NULL;
+}
+
+static bool calls_routine(const Case *item) {
+  EACH (input, item->result.counterexample->inputs)
+    if (*input->name == '@' && !function_global(item->before, input->name + 1))
+      return true;
+  return false;
+}
+
+static bool only_copies(const Cause *cause) {
+  EACH (opcode, cause->opcodes)
+    if (!has_word(
+            "G_PHI G_BRCOND G_FREEZE G_SELECT G_LOAD G_STORE CALL G_EXTRACT_VECTOR_ELT "
+            "G_INSERT_VECTOR_ELT G_SHUFFLE_VECTOR G_BUILD_VECTOR G_BITCAST G_ICMP G_FNEG G_FABS",
+            *opcode))
+      return false;
+  return true;
+}
+
+// Whether a 16-bit float has become another NaN, in a register or in memory.
+static bool shows_nan(const Case *item) {
+  const Counterexample *shown = item->result.counterexample;
+  for (uint32_t i = 0; i < shown->expected.count; i++) {
+    const char *expected = shown->expected.items[i].value;
+    const char *last = expected + MAX(strlen(expected), 4) - 4;
+    if (shown->expected.items[i].harm == HARM_NAN ||
+        (shown->expected.items[i].harm == HARM_MEMORY &&
+         (strtoul(last, NULL, 16) & 0x7c00) == 0x7c00))
+      return true;
+  }
+  return false;
+}
+
+static const char *subject_of(Arena *arena, const Case *item, const Cause *cause) {
+  const Function *source = item->before;
+  bool has_bfloat = has_float(source, 16, true);
+  if (flow_of(arena, source).loops.count)
+    return "a loop";
+  if (has_float(source, 128, false) && calls_routine(item))
+    return "a routine on fp128";
+  // GlobalISel takes every bfloat for a half.
+  if (has_bfloat && blames_pass(item, "irtranslator") && !strstr(cause->pass, ".."))
+    return "bfloat";
+  if ((has_bfloat || has_float(source, 16, false)) && only_copies(cause) && shows_nan(item))
+    return has_bfloat ? "a copy of a bfloat" : "a copy of a half";
+  if (function_count(source, "G_PHI"))
+    return "a phi";
+  if (cause->main.brain && has_word("G_FADD G_FSUB G_FMUL G_FDIV G_FMA G_FSQRT", cause->opcode))
+    return "arithmetic on bfloats";
+  return arena_printf(arena, "%s %s", cause->subject,
+                      cause->main.brain      ? "bfloat"
+                      : cause->main.floating ? "float"
+                                             : "integer");
+}
+
+static Strings opcodes_in(Arena *arena, const char *code) {
+  Strings opcodes = {0};
+  for (Line line = first_line(code ?: "", 1); *line.start; line = next_line(line)) {
+    const char *opcode =
+        opcode_in_line(arena, arena_strndup(arena, line.start, line.end - line.start));
+    if (opcode && starts_with(opcode, "G_") && !only_moves_bits(opcode))
+      strings_add(arena, &opcodes, opcode_family(arena, opcode));
+  }
+  return opcodes;
+}
+
+const char *describe_fault_in_code(Arena *arena, const Case *item, Cause *cause) {
+  const char *rule =
+      item->result.counterexample ? broken_rule(arena, item->result.counterexample) : NULL;
+  Harm harm = case_harm(item);
+  cause->suspects = opcodes_in(arena, item->blame.before);
+  if (rule) {
+    cause->subject = strstr(rule, "preserved")  ? ""
+                     : has_vector(item->before) ? "vector"
+                                                : "scalar";
+    return rule;
+  }
+  cause->subject = item->result.counterexample ? subject_of(arena, item, cause) : cause->subject;
+  return harm == HARM_ZERO_SIGN ? "sign of zero" : "refuted";
+}
