@@ -19,5 +19,5 @@ finds amdgcn:tahiti "opcodes = 'G_FFLOOR'" "opcodes = 'G_FCEIL'"
 finds riscv64 "opcodes = 'G_BSWAP'"
 finds aarch64 "opcodes = 'G_ADD' AND text LIKE '%nuw G_ADD%'"
 
-KILLS=20 bash tests/release/test_campaign_survival.sh
+KILLS=100 bash tests/release/test_campaign_survival.sh
 SCALE=20 "$(dirname "$LOWPROOF")/tests/harness_campaign_generate"
