@@ -9,7 +9,7 @@ static int64_t pushed(const Processor *p) {
 // LLVM's own way to pass them loses bits, so there is nothing to hold the code to.
 static void doubt_odd_vectors(Processor *p, Parameters parameters) {
   EACH (parameter, parameters)
-    if (parameter->type.lanes && parameter->type.bits > 32 && parameter->type.bits % 64)
+    if (parameter->type.lanes && parameter->type.bits > 32 && parameter->type.bits != 64)
       machine_doubt(p->m, t_bool(p->g, true), "a vector whose place no document gives");
 }
 

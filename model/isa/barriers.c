@@ -31,8 +31,11 @@ static Term adjacent(Processor *p, Fence first, Fence second) {
   Term holds = t_eq(g, first.position, second.position);
   for (uint32_t i = first.accesses; i < second.accesses; i++) {
     const Access *access = &p->m->accesses.items[i];
-    if (access->address.term != (first.address ? first.address : second.address))
-      holds = t_and(g, holds, t_not(g, access->guard));
+    Term own = first.address ? first.address : second.address;
+    bool is_like = own && term_width(g, own) == term_width(g, access->address.term);
+    holds = t_and(g, holds,
+                  t_or(g, t_not(g, access->guard),
+                       is_like ? t_eq(g, access->address.term, own) : t_bool(g, false)));
   }
   return holds;
 }

@@ -50,6 +50,22 @@ static const char *update_opcode(Arena *arena, const char *name) {
 
 enum { GENERIC, EXCHANGE, IRREGULAR };
 
+// A back end may do such an update as a fence and a load.
+static bool changes_nothing(Step *s, const char *opcode, Value operand) {
+  Graph *g = s->g;
+  uint32_t width = operand.type.bits;
+  if (operand.count != 1 || operand.type.floating || !term_is_const(g, operand.at[0].bits))
+    return false;
+  Term sign = t_mask(g, width, width - 1, 1);
+  const Term samples[] = {t_zero(g, width), t_ones(g, width), sign, t_not(g, sign)};
+  for (size_t i = 0; i < COUNT_OF(samples); i++) {
+    Value in[] = {value_cast(g, value_of(g, samples[i]), operand.type), operand};
+    if (operation_call(s->m, opcode, 0, operand.type, in, 2).at[0].bits != samples[i])
+      return false;
+  }
+  return true;
+}
+
 static void update(Step *s) {
   Graph *g = s->g;
   const char *name = s->operation->opcode + strlen("G_ATOMICRMW_");
@@ -61,7 +77,10 @@ static void update(Step *s) {
                 value_cast(g, s->in[1], access.type)};
   Value updated = in[1];
   if (parameter(s) == GENERIC) {
-    updated = operation_call(s->m, update_opcode(s->m->arena, name), 0, access.type, in, 2);
+    const char *opcode = update_opcode(s->m->arena, name);
+    updated = operation_call(s->m, opcode, 0, access.type, in, 2);
+    if (s->m->side == ROLE_BEFORE && !s->m->failure && changes_nothing(s, opcode, in[1]))
+      machine_doubt(s->m, t_bool(g, true), "an atomic update that changes nothing");
   } else if (parameter(s) == IRREGULAR) {
     updated = value_new(g, access.type);
     for (uint32_t i = 0; i < updated.count; i++)

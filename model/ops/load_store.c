@@ -42,6 +42,8 @@ static Value from_bytes(Machine *m, Value bytes, Type type) {
   if (!padding)
     return value;
   Term dirty = t_not(g, t_is_zero(g, value_slice(g, bytes, type_size(type), padding).bits));
+  if (m->side == ROLE_BEFORE && m->function->is_ir)
+    machine_doubt(m, dirty, "a load of padding that no store of its type leaves");
   Value checked = value_new(g, type);
   for (uint32_t i = 0; i < value.count; i++)
     checked.at[i] = machine_violate(m, value.at[i], dirty);

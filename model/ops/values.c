@@ -1,4 +1,5 @@
 // Making, choosing, splitting and joining values, without computing on them.
+#include "model/ops/floats.h"
 #include "model/ops/load_store.h"
 #include "model/state/spread.h"
 
@@ -73,6 +74,12 @@ static void freeze(Step *s) {
   }
 }
 
+// LLVM's passes disagree on whether a select's flags also speak of the operand that it leaves.
+static void doubt_unchosen(Step *s, Term x) {
+  if (has_flag(s, FLAG_NNAN) && !s->out[0].type.brain && float_width_is_known(s->out[0].type.bits))
+    machine_doubt(s->m, f_is_nan(s->g, x), "a NaN that a select with nnan does not choose");
+}
+
 static void choose(Step *s) {
   Value conditions = s->in[0];
   Element condition = {0};
@@ -80,6 +87,8 @@ static void choose(Step *s) {
     if (i < conditions.count)
       condition = boolean_read(s->m, conditions.type, conditions.at[i]);
     Element first = s->in[1].at[i], second = s->in[2].at[i];
+    if (s->m->side == ROLE_BEFORE && s->out[0].type.floating)
+      doubt_unchosen(s, t_ite(s->g, condition.bits, second.bits, first.bits));
     // The bits of poison mean nothing, and an address should keep its shape under an attribute.
     if (s->m->function->is_ir && term_is_ones(s->g, first.poison))
       first.bits = second.bits;

@@ -57,9 +57,18 @@ static bool is_promoted(const Processor *p, Type type) {
          !has_flag_named(p, "-global-isel");
 }
 
+static bool may_fall_back(const Processor *p) {
+  EACH (flag, p->m->setting->flags)
+    if (strstr(*flag, "-global-isel-abort=0") || strstr(*flag, "-global-isel-abort=2"))
+      return has_flag_named(p, "-global-isel");
+  return false;
+}
+
 // Each element has registers of its own, but halves are paired where instructions take pairs.
 static void place_value(Cursor *c, Pieces *pieces, uint32_t index, Parameter parameter) {
   Type type = parameter.type;
+  if (type.floating && type.bits == 16 && chip_of(c->p)->generation < 8 && may_fall_back(c->p))
+    machine_doubt(c->p->m, t_bool(c->p->g, true), "a half that either selector may have passed");
   bool is_paired = type.bits == 16 && chip_of(c->p)->generation >= 8;
   bool is_scalar = parameter.passing & PASS_INREG;
   if (c->is_result)

@@ -41,6 +41,7 @@ static bool is_global(Act *a, const BufferPlace *place, bool is_long) {
 
 // Returns the address space, or FLAT_SPACE for a buffer of the IR.
 static uint32_t space_of(Act *a, const BufferPlace *place, Term *address) {
+  enum { ADD_LANE_BIT = 96 + 23 };
   Graph *g = a->g;
   bool is_long = modifier(a, "addr64");
   if (is_scratch(a->p, place->descriptor) && !place->indexed && !is_long) {
@@ -53,7 +54,10 @@ static uint32_t space_of(Act *a, const BufferPlace *place, Term *address) {
     return PRIVATE_MEMORY;
   }
   if (!is_global(a, place, is_long)) {
-    if (is_long || (chip(a)->kind > GRAPHICS_CALLABLE && !a->m->lanes->descriptors.count))
+    // One that adds the lane is for private memory, and Mesa's shaders load its base from memory.
+    bool is_private = term_is_ones(g, t_extract(g, place->descriptor, ADD_LANE_BIT, 1));
+    if (is_long || is_private ||
+        (chip(a)->kind > GRAPHICS_CALLABLE && !a->m->lanes->descriptors.count))
       act_refuse(a, "a descriptor that is not the IR's");
     return FLAT_SPACE;
   }

@@ -242,9 +242,13 @@ static void move_scratch(Act *a) {
 
 // Before GFX9, m0 bounds the addresses. GFX6 checks the register before it adds the offset.
 Term local_address(Act *a, uint32_t index, int64_t offset) {
-  if (chip(a)->generation < 9)
-    processor_demand(a->p, t_eq(a->g, get_unit(a, M0), t_ones(a->g, 32)),
-                     "an access to LDS that m0 may bound");
+  if (chip(a)->generation < 9) {
+    Term is_open = t_eq(a->g, get_unit(a, M0), t_ones(a->g, 32));
+    // The ABI has a callee preserve it, but llc's own do not.
+    if (function_count(a->p->source, "CALL"))
+      machine_doubt(a->m, t_not(a->g, is_open), "what a call leaves in m0");
+    processor_demand(a->p, is_open, "an access to LDS that m0 may bound");
+  }
   Term base = integer_in(a, index, 32);
   return chip(a)->generation == 6 ? sum_of_parts(a, base, t_signed(a->g, 32, offset))
                                   : t_add_const(a->g, base, offset);

@@ -63,7 +63,8 @@ static void add_vector(Placer *s, Parts *parts, uint32_t index) {
   uint32_t lane = has_vectors ? lane_in_one_register(type) : 0;
   bool splits = has_vectors && type.lanes == next_power_of_two(type.lanes) &&
                 type_size(type) > VECTOR && type.bits <= 64;
-  if (type.brain || (type.bits > 64 && type.bits != next_power_of_two(type.bits)) ||
+  if (type.brain || type.bits > 64 ||
+      (type.floating && type.bits == 16 && type.lanes != next_power_of_two(type.lanes)) ||
       (has_vectors && type.bits == 1) ||
       (splits && type.bits != next_power_of_two(MAX(type.bits, 8))))
     machine_fail(s->p->m, "passing a value of type %s", type_name(s->p->m->arena, type));

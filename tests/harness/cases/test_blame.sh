@@ -43,6 +43,10 @@ run 1 lowproof prove --llc llc-14 --json "$tmp/bool.ll" -- -mtriple=aarch64 -glo
 json_is .pass irtranslator
 replays
 
+# A pass on IR that has a fault of its own, a false inbounds, is not blamed for a later one.
+run 1 lowproof prove --llc llc-22 --json corpus/bugs/overflow-mask.ll
+json_is .pass aarch64-isel
+
 # Instruction selection, which llc 14 calls amdgpu-isel on every target.
 run 1 lowproof prove --llc llc-14 tests/inputs/saturating.ll
 out_has 'pass      amdgpu-isel  (AArch64 Instruction Selection)'
