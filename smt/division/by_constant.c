@@ -50,6 +50,8 @@ static void add_cases(Dividend *d, Graph *g, Term leaf, Term divisor, bool is_si
   Arena *arena = d->arena;
   if (is_signed)
     divisor = t_ite(g, t_sign(g, divisor), t_neg(g, divisor), divisor);
+  if (g->fault)
+    return;
   Multiple multiple = {.leaf = leaf, .divisor = integer_from_bits(arena, term_bits(g, divisor))};
   Integer limit = integer_power(arena, term_width(g, leaf) - is_signed);
   add_magnitudes(d, multiple, 0, integer_apply(arena, mpz_sub, limit, integer_small(arena, 1)));

@@ -166,6 +166,26 @@ static void division_by_a_constant_is_proved(void **state) {
   expect_refuted(w, by_signed_five_differs(w->g, UINT64_C(0x6666666666666668)));
 }
 
+// Terms are placeholders from then on, and no divisor may be taken from one.
+static void running_out_of_terms_proves_nothing(void **state) {
+  Workbench *w = *state;
+  for (uint32_t terms = 0;; terms++) {
+    Graph *g = graph_new(w->arena);
+    Term goal = by_signed_five_differs(g, UINT64_C(0x6666666666666667));
+    g->allowance = &(Allowance){distant_deadline(), terms};
+    Knowledge *knowledge = knowledge_new();
+    Solver *solver = solver_new((SolverOptions){.jobs = 1, .knowledge = knowledge});
+    Answer answer = decide(solver, g, goal, EFFORT_GLANCE, distant_deadline());
+    solver_free(solver);
+    knowledge_free(knowledge);
+    assert_int_equal(answer.outcome == IMPOSSIBLE, !g->fault);
+    if (!g->fault) {
+      assert_true(terms > 0);
+      return;
+    }
+  }
+}
+
 static void a_remainder_from_its_quotient_is_proved(void **state) {
   Workbench *w = *state;
   Graph *g = w->g;
@@ -193,10 +213,15 @@ static void only_an_odd_factor_cancels(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      GOAL_TEST(polynomials_equal_their_terms), GOAL_TEST(integer_arithmetic_keeps_every_solution),
-      GOAL_TEST(limb_products_are_proved),      GOAL_TEST(signed_high_product_is_proved),
-      GOAL_TEST(overflow_by_halves_is_proved),  GOAL_TEST(division_by_a_constant_is_proved),
-      GOAL_TEST(only_an_odd_factor_cancels),    GOAL_TEST(a_remainder_from_its_quotient_is_proved),
+      GOAL_TEST(polynomials_equal_their_terms),
+      GOAL_TEST(integer_arithmetic_keeps_every_solution),
+      GOAL_TEST(limb_products_are_proved),
+      GOAL_TEST(signed_high_product_is_proved),
+      GOAL_TEST(overflow_by_halves_is_proved),
+      GOAL_TEST(division_by_a_constant_is_proved),
+      GOAL_TEST(only_an_odd_factor_cancels),
+      GOAL_TEST(a_remainder_from_its_quotient_is_proved),
+      GOAL_TEST(running_out_of_terms_proves_nothing),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
