@@ -192,6 +192,10 @@ static Term in_area(Processor *p, Move t) {
   Area area = p->areas.items[index];
   Extent extent = area_usable(p, index);
   area_expect_aligned(p, t.address, t.manner.align, "a misaligned access");
+  // An aligned load that starts in the arguments cannot fault, and what it finds beyond is
+  // arbitrary.
+  if (!t.value && !index && area.is_stack && t.manner.align >= t.size && extent.high > 0)
+    extent.high += t.size - 1;
   if (t.value && area.read_only)
     processor_demand(p, t_bool(g, false), arena_printf(g->arena, "a store to %s", area.name));
   else if (!term_is_zero(g, split_constant(g, offset, &constant)))

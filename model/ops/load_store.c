@@ -5,6 +5,7 @@
 #include "model/memory/object.h"
 #include "model/state/events.h"
 #include "model/state/spread.h"
+#include "model/term/pieces.h"
 
 #include <string.h>
 
@@ -205,7 +206,8 @@ static void allow_no_return(Machine *m, Term position) {
 // LLVM drops a plain store of what a load has just read there, even if that load was volatile.
 static void doubt_write_back(Machine *m, Address address, Term first_byte) {
   enum { RECENT = 8 };
-  if (m->side != ROLE_BEFORE || term_op(m->g, first_byte) != T_XOR)
+  Node low = term_node(m->g, bottom_piece(m->g, first_byte));
+  if (m->side != ROLE_BEFORE || (low.op == T_EXTRACT ? term_op(m->g, low.arg[0]) : low.op) != T_XOR)
     return;
   for (uint32_t i = m->accesses.count; i-- && i + RECENT >= m->accesses.count;) {
     const Access *access = &m->accesses.items[i];

@@ -86,6 +86,8 @@ static Parts parts_of(Placer *s, uint32_t index) {
     add_vector(s, &parts, index);
   else
     add_scalar(s, &parts, index, 0);
+  if (type.floating && type.bits == 128 && !s->results && (s->core % 2 || s->stack % 8))
+    machine_doubt(s->p->m, t_bool(s->p->g, true), "an fp128 whose place no document gives");
   if (parts.count && !s->results && type_size(type) > 32)
     parts.items[0].doubleword = true;
   return parts;

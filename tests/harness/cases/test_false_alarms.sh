@@ -39,6 +39,20 @@ define half @f(ptr addrspace(3) %p) {
 }
 END
 
+is_unsupported 'an fp128 whose place' -mtriple=thumbv8.1m.main-none-eabi <<'END'
+define fp128 @f(i32 %x, fp128 %y) {
+  ret fp128 %y
+}
+END
+
+is_unsupported 'what a volatile load has read' -mtriple=x86_64 <<'END'
+define void @f(ptr %p) {
+  %x = load volatile i1, ptr %p
+  store i1 %x, ptr %p
+  ret void
+}
+END
+
 # The first load of the loop has the atomic's address, but computes it in another way.
 cat >"$tmp/f.ll" <<'END'
 define i32 @f(i7 %x, i32 %y, ptr %p) {
