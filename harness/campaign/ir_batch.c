@@ -11,6 +11,7 @@
 #include "model/exec/flow.h"
 
 #include <glib.h>
+#include <llvm-c/Core.h>
 
 enum { SHRINK_ROUNDS = 8, SHRINKS_AT_ONCE = 10, CRASHES_AT_ONCE = 3, LOOP_SECONDS = 5 };
 
@@ -59,7 +60,12 @@ const char *ir_weigh(Arena *arena, const CampaignOptions *options, Solver *solve
   return NULL;
 }
 
+// A change of one word can name an intrinsic that does not exist, which the reader lets pass.
 static bool is_valid(const Testbed *testbed, const Sketch *sketch) {
+  EACH (line, sketch->lines)
+    if (starts_with(line->opcode, "llvm.") &&
+        !LLVMLookupIntrinsicID(line->opcode, strlen(line->opcode)))
+      return false;
   Arena *arena = arena_new();
   Diagnostic error = {0};
   const Module *module =

@@ -245,7 +245,7 @@ Cause cause_of(Arena *arena, const Case *item) {
   if (verdict == VERDICT_HANG && !strcmp(cause.pass, "legalizer")) {
     fault = arena_printf(arena, "%s%s", fault, cause.main.lanes ? "vector" : "scalar");
   } else if (verdict == VERDICT_CRASH && frames_name_the_place(item) &&
-             !strstr(fault, "Cannot select")) {
+             !strstr(fault, "Cannot select") && strcmp(cause.pass, "legalizer") != 0) {
     cause.subject = "";
   } else if (flag) {
     cause.subject = flag;

@@ -32,6 +32,8 @@ static const char *const families[] = {
     " G_CTLZ G_CTLZ_ZERO_UNDEF ",
     " G_CTTZ G_CTTZ_ZERO_UNDEF ",
     " G_ZEXT G_SEXT G_ANYEXT ",
+    " G_ASSERT_SEXT G_ASSERT_ZEXT ",
+    " G_FPOW G_FPOWI ",
     " G_ZEXTLOAD G_SEXTLOAD ",
     " G_EXTRACT_VECTOR_ELT G_INSERT_VECTOR_ELT ",
     " G_FPTOUI G_FPTOSI ",

@@ -280,6 +280,11 @@ static Term grown(Processor *p, Term old, Top top, Term pointer) {
   for (uint32_t unit = 0; unit < p->units.count; unit++)
     if (p->state.units[unit] == pointer)
       p->state.units[unit] = due->pointer;
+  for (uint32_t i = 0; i < p->state.frame.slots.count; i++) {
+    Slot slot = p->state.frame.slots.items[i];
+    if (slot.value == pointer)
+      frame_write(p->m, &p->state.frame, slot.area, slot.offset, due->pointer);
+  }
   if (!lodging_at(p, due->pointer, 0))
     stack_lodge(p, (Lodging){due->pointer, {0, INT64_MAX / 2}});
   return extension(p, (Area){.root = due->pointer,

@@ -108,7 +108,20 @@ static void allocate(Step *s) {
 }
 
 // The result is only good for restoring the stack, so it need not be an address.
+static bool is_only_restored(const Function *function, uint32_t reg) {
+  EACH (block, function->blocks)
+    EACH (instruction, block->instructions)
+      EACH (used, instruction->uses)
+        if (used->kind == OPERAND_VIRTUAL && used->index == reg &&
+            strcmp(instruction->opcode, "G_STACKRESTORE") != 0)
+          return false;
+  return true;
+}
+
 static void save_stack(Step *s) {
+  if (s->m->function->is_ir &&
+      !is_only_restored(s->m->function, s->instruction->defs.items[0].index))
+    machine_doubt(s->m, t_bool(s->g, true), "the value of a saved stack pointer");
   if (is_in_ir(s))
     s->out[0].at[0] =
         element_of(s->g, t_zext(s->g, memory_depth(s->g, s->m->memory), s->out[0].type.bits));

@@ -24,9 +24,15 @@ static bool has_user_register(const Processor *p, UserRegister which) {
   static const char *const names[] = {"private_segment_buffer", "dispatch_ptr", "queue_ptr",
                                       "kernarg_segment_ptr",    "dispatch_id",  "flat_scratch_init",
                                       "private_segment_size"};
+  static const char *const in_mir[] = {"privateSegmentBuffer", "dispatchPtr", "queuePtr",
+                                       "kernargSegmentPtr",    "dispatchID",  "flatScratchInit",
+                                       "privateSegmentSize"};
   Arena *arena = p->g->arena;
   Stated field = {arena_printf(arena, "user_sgpr_%s", names[which]),
                   arena_printf(arena, "enable_sgpr_%s", names[which]), 0, 0, 0};
+  if ((chip_of(p)->is_hsa || has_os(p, "-mesa3d")) && p->function->is_mir)
+    return function_property(p->function,
+                             arena_printf(arena, "argumentInfo.%s.reg", in_mir[which]));
   if (chip_of(p)->is_hsa || has_os(p, "-mesa3d"))
     return stated(p, field) > 0;
   switch (which) {

@@ -100,6 +100,16 @@ static bool makes_private_pointer(const Function *source) {
   return false;
 }
 
+// A search may give such an argument a constant value.
+static bool takes_private_pointer(const Function *source) {
+  EACH (argument, source->arguments) {
+    Type type = source->registers.items[argument->reg].type;
+    if (type.pointer && type.address_space == PRIVATE_MEMORY)
+      return true;
+  }
+  return false;
+}
+
 // The stack of a kernel or a shader starts at 0. What the IR reaches by a pointer that it is given
 // is no part of that, but beside such accesses one to a constant address is a spill.
 Term private_address(Act *a, Term address) {
@@ -109,7 +119,7 @@ Term private_address(Act *a, Term address) {
   bool is_own = p->source->stack.count || !source_accesses(p, PRIVATE_MEMORY);
   if (!is_own && term_is_const(a->g, address)) {
     is_own = !makes_private_pointer(p->source);
-    if (!is_own)
+    if (!is_own || takes_private_pointer(p->source))
       machine_doubt(a->m, is_active(a), "a constant private address that may be that of a spill");
   }
   return is_own ? t_add(a->g, p->areas.items[0].root, address) : address;

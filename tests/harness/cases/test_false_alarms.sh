@@ -53,6 +53,41 @@ define void @f(ptr %p) {
 }
 END
 
+is_unsupported 'a saved stack pointer' -mtriple=riscv64 <<'END'
+define ptr @f() {
+  %p = call ptr @llvm.stacksave()
+  ret ptr %p
+}
+END
+
+# The address is spilled before the stack pointer gets it.
+cat >"$tmp/f.ll" <<'END'
+define ptr @f(i32 %n, i1 %c, ptr %p) {
+  %a = alloca i8, i32 %n
+  %r = select i1 %c, ptr %p, ptr %a
+  ret ptr %r
+}
+END
+run 0 lowproof prove --llc llc-22 "$tmp/f.ll" -- -mtriple=riscv64 -O0 -global-isel
+
+# The search for a counterexample of a loop gives the pointers constant values, as spills have.
+cat >"$tmp/f.ll" <<'END'
+define amdgpu_kernel void @f(ptr addrspace(5) %p, i64 %n, ptr addrspace(5) %q, i32 %x) {
+entry:
+  br label %loop
+loop:
+  %a = phi i32 [%x, %entry], [%c, %loop]
+  %b = load i32, ptr addrspace(5) %q, align 1
+  %c = or disjoint i32 %a, %b
+  %again = icmp ne i64 %n, 0
+  br i1 %again, label %loop, label %end
+end:
+  store i32 %c, ptr addrspace(5) %p
+  ret void
+}
+END
+run 0 lowproof prove --llc llc-22 --allow-unproved --timeout 2 "$tmp/f.ll" -- -mtriple=amdgcn -mcpu=gfx1150
+
 # The first load of the loop has the atomic's address, but computes it in another way.
 cat >"$tmp/f.ll" <<'END'
 define i32 @f(i7 %x, i32 %y, ptr %p) {
