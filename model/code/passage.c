@@ -14,13 +14,18 @@ static void doubt_odd_vectors(Processor *p, Parameters parameters) {
 }
 
 // A result in memory is stored as its type is, with zeros up to a whole byte.
-static void pad_stored_results(Placement *placement) {
-  EACH (piece, placement->results)
-    if (piece->spot.medium == BEHIND_POINTER && piece->width % 8 && !piece->extension &&
-        !placement->signature->results.items[piece->parameter].type.lanes) {
+static void pad_stored_results(Processor *p, Placement *placement) {
+  EACH (piece, placement->results) {
+    Type type = placement->signature->results.items[piece->parameter].type;
+    if (piece->spot.medium != BEHIND_POINTER)
+      continue;
+    if (type.lanes && type.bits % 8)
+      machine_doubt(p->m, t_bool(p->g, true), "a result in memory whose elements share bytes");
+    if (!type.lanes && piece->width % 8 && !piece->extension) {
       piece->extension = EXTEND_ZERO;
       piece->extended = (piece->width + 7) / 8 * 8;
     }
+  }
 }
 
 static const Placement *placement_of(Processor *p, const Signature *signature, bool is_call) {
@@ -29,7 +34,7 @@ static const Placement *placement_of(Processor *p, const Signature *signature, b
   Placement *placement = NEW(p->g->arena, Placement, 1);
   placement->signature = signature;
   p->isa->place(p, signature, is_call, placement);
-  pad_stored_results(placement);
+  pad_stored_results(p, placement);
   return placement;
 }
 

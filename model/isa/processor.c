@@ -212,15 +212,15 @@ void processor_demand(Processor *p, Term condition, const char *otherwise) {
 
 // Code that has folded a branch may make the access before the IR has come to it.
 void processor_doubt_effects(Processor *p, Term they_match) {
-  bool is_late = false, has_volatile = false, has_plain = false;
+  bool is_late = false, has_volatile = false, has_other = false;
   for (uint32_t i = 0; p->source && i < p->source->blocks.count; i++)
     EACH (instruction, p->source->blocks.items[i].instructions)
       EACH (access, instruction->memory) {
         is_late |= i && (access->is_volatile || access->ordering);
         has_volatile |= access->is_volatile;
-        has_plain |= !access->is_volatile && !access->ordering;
+        has_other |= !access->is_volatile;
       }
-  if (is_late || (has_volatile && has_plain))
+  if (is_late || (has_volatile && has_other))
     machine_doubt(p->m, t_not(p->g, they_match), "which access is the volatile or atomic one");
 }
 

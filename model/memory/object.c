@@ -164,12 +164,42 @@ Term in_own_object(Machine *m, Address byte) {
   return inside;
 }
 
+// An access that reaches a global lies within it, and so does the pointer that it is an offset
+// from.
+static Term strays_into(Graph *g, const Access *access, const Object *global) {
+  Term start = address_plain(g, global->start), address = access->address.term;
+  Term size = t_const(g, term_width(g, address), global->size);
+  Term ends[] = {address, t_add_const(g, t_add(g, address, access->length), -1),
+                 access->address.base ?: address};
+  Term is_within = t_bool(g, true);
+  for (size_t i = 0; i < COUNT_OF(ends); i++)
+    is_within = t_and(g, is_within, t_ult(g, t_sub(g, ends[i], start), size));
+  return t_and(g, t_and(g, access->guard, ranges_overlap(g, address, access->length, start, size)),
+               t_not(g, is_within));
+}
+
+static void doubt_strays(Machine *m, Caveats *doubts) {
+  enum { MAX_PAIRS = 64 };
+  uint32_t pairs = 0;
+  EACH (object, world_of(m)->objects)
+    EACH (access, m->accesses)
+      if (object->kind == OBJECT_GLOBAL && object->size && !object->is_private &&
+          access->address.space == object->start.space &&
+          !same_base(access->address, object->start) &&
+          term_width(m->g, access->address.term) == term_width(m->g, object->start.term) &&
+          pairs++ < MAX_PAIRS)
+        PUSH(m->arena, *doubts,
+             {strays_into(m->g, access, object), "an access that strays into a global"});
+}
+
 // A compiler knows that objects are apart, and the model only that accesses to them are.
 void doubt_objects(Machine *m, Caveats *doubts) {
   enum { MAX_PAIRS = 1024 };
   Graph *g = m->g;
   const MemoryWorld *world = world_of(m);
   uint32_t pairs = 0;
+  if (world->has_code)
+    doubt_strays(m, doubts);
   EACH (a, world->objects)
     for (const Object *b = world->objects.items; b < a && pairs < MAX_PAIRS; b++) {
       uint32_t width = term_width(g, a->pointer);

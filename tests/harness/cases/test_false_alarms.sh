@@ -60,6 +60,31 @@ define ptr @f() {
 }
 END
 
+is_unsupported 'strays into a global' -mtriple=riscv64 <<'END'
+@g = dso_local global i64 0, align 4
+define i32 @f(ptr %p) {
+  %q = getelementptr inbounds i32, ptr %p, i64 2
+  store i32 0, ptr %q, align 1
+  %r = load i32, ptr @g
+  ret i32 %r
+}
+END
+
+is_unsupported 'elements share bytes' -mtriple=riscv64 -mattr=+d <<'END'
+define <4 x i31> @f(<4 x double> %x) {
+  %r = fptoui <4 x double> %x to <4 x i31>
+  ret <4 x i31> %r
+}
+END
+
+is_unsupported 'the volatile or atomic one' -mtriple=aarch64 <<'END'
+define i64 @f(i64 %x, ptr %p) {
+  %old = cmpxchg weak ptr %p, i64 %x, i64 1 release acquire
+  %r = load volatile i64, ptr %p
+  ret i64 %r
+}
+END
+
 # The address is spilled before the stack pointer gets it.
 cat >"$tmp/f.ll" <<'END'
 define ptr @f(i32 %n, i1 %c, ptr %p) {
