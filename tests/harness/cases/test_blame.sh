@@ -47,6 +47,10 @@ replays
 run 1 lowproof prove --llc llc-22 --json corpus/bugs/overflow-mask.ll
 json_is .pass aarch64-isel
 
+# A kernel's MIR has no descriptor, and says by itself where its arguments are.
+run 1 lowproof prove --llc llc-22 --json corpus/bugs/gisel-addr64-offset.ll
+json_is '.pass | startswith("instruction-select")' true
+
 # Instruction selection, which llc 14 calls amdgpu-isel on every target.
 run 1 lowproof prove --llc llc-14 tests/inputs/saturating.ll
 out_has 'pass      amdgpu-isel  (AArch64 Instruction Selection)'

@@ -1,0 +1,5 @@
+; RUN: llc -mtriple=thumbv8.1m.main-none-eabi -mattr=+mve.fp -float-abi=hard %s -o -
+define half @f(half %v0, half %v1) {
+  %v2 = call half @llvm.minimum.f16(half %v0, half %v1)
+  ret half %v2
+}
