@@ -101,9 +101,9 @@ static Verdict judge(const Inquiry *inquiry, const Case *run) {
   Verdict verdict = verdict_between(inquiry, run->before, run);
   if (verdict == VERDICT_INVALID && g_strcmp0(run->result.reason, inquiry->item->result.reason))
     return VERDICT_UNSUPPORTED;
-  bool unproved =
-      verdict == VERDICT_TESTED || verdict == VERDICT_BOUNDED ||
-      (verdict == VERDICT_REFUTED && run->after->is_ir && inquiry->item->after->is_assembly);
+  bool unproved = verdict == VERDICT_TESTED || verdict == VERDICT_BOUNDED ||
+                  (verdict == VERDICT_REFUTED && run->after->is_ir && inquiry->item->after &&
+                   inquiry->item->after->is_assembly);
   return unproved && inquiry->item->result.counterexample && survives_counterexample(inquiry, run)
              ? VERDICT_PROVED
              : verdict;

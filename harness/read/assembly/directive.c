@@ -37,7 +37,7 @@ static Section named_section(Arena *arena, const char *text) {
   const char *rest = text, *name = assembly_name(arena, &rest) ?: "";
   const char *quote = strchr(rest, '"');
   const char *flags = quote ? arena_strndup(arena, quote + 1, strcspn(quote + 1, "\"")) : "";
-  const char *kind = strchr(flags, 'M') ? strpbrk(quote, "@%") : NULL;
+  const char *kind = quote && strchr(flags, 'M') ? strpbrk(quote, "@%") : NULL;
   const char *entry = kind ? strchr(kind, ',') : NULL;
   return (Section){
       .name = text,
