@@ -248,15 +248,31 @@ static bool is_discarded(Dumps dumps, const Dump *dump) {
   return false;
 }
 
+// The passes on IR are seldom to blame, and one run clears them all. Returns the last that is
+// cleared, or NULL, and in `code` what the next one is given.
+static const Dump *clear_passes_on_ir(const Inquiry *inquiry, const Function **code) {
+  Dumps dumps = inquiry->dumps;
+  const Dump *last = NULL, *at = dumps.items;
+  for (; at < dumps.items + dumps.count && !pass_is_selection(at->pass); at++)
+    last = is_stage(dumps, at) ? at : last;
+  Case run = last && at < dumps.items + dumps.count ? load_stage(inquiry, last) : (Case){0};
+  bool is_clear = run.after && run.after->is_ir && is_right(judge(inquiry, &run));
+  if (!is_clear)
+    run = load_with(inquiry, recipe_first_stop(inquiry->arena, inquiry->item->flags));
+  *code = run.after && run.after->is_ir ? run.after : NULL;
+  return is_clear ? last : NULL;
+}
+
 static Steps follow_pipeline(const Inquiry *inquiry) {
   Arena *arena = inquiry->arena;
   Verdict fault = inquiry->item->result.verdict;
-  Case start = load_with(inquiry, recipe_first_stop(arena, inquiry->item->flags));
-  const Function *previous = start.after && start.after->is_ir ? start.after : NULL;
+  const Function *previous;
+  const Dump *cleared = clear_passes_on_ir(inquiry, &previous);
   Steps steps = {0};
   bool is_selected = false, is_dark = false;
   EACH (dump, inquiry->dumps) {
-    if (!is_stage(inquiry->dumps, dump) || is_discarded(inquiry->dumps, dump))
+    if ((cleared && dump <= cleared) || !is_stage(inquiry->dumps, dump) ||
+        is_discarded(inquiry->dumps, dump))
       continue;
     if (is_dark) {
       PUSH(arena, steps, {dump, true});

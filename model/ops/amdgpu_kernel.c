@@ -27,6 +27,7 @@ KernelSegment kernel_segment(Machine *m, Parameters parameters) {
   bool is_hsa = has_os(m, "-amdhsa");
   uint64_t first = is_hsa || has_os(m, "-mesa3d") || has_os(m, "-amdpal") ? 0 : GRID_BYTES;
   uint64_t start = 0, end = 0, *offsets = NEW(m->arena, uint64_t, parameters.count);
+  uint32_t align = 16;
   for (uint32_t i = 0; i < parameters.count; i++) {
     Parameter parameter = parameters.items[i];
     if (parameter.passing & (PASS_BYREF | PASS_BYVAL))
@@ -35,8 +36,9 @@ KernelSegment kernel_segment(Machine *m, Parameters parameters) {
       start = aligned(end, parameter.align);
     end = start + aligned(parameter.offset + allocated_size(parameter.type), parameter.align);
     offsets[i] = first + start + parameter.offset;
+    align = parameter.align > align ? parameter.align : align;
   }
-  return (KernelSegment){offsets, first + end, first + aligned(end, is_hsa ? 8 : 4)};
+  return (KernelSegment){offsets, first + end, first + aligned(end, is_hsa ? 8 : 4), align};
 }
 
 static Term with_padding(Machine *m, Term contents, uint64_t bytes) {
@@ -87,7 +89,7 @@ static void segment_pointer(Step *s) {
   if (readable && readable->number <= size)
     take_this_fact(m, readable);
   Term address = constant_address(m, "&kernel-arguments", s->out[0].type.bits,
-                                  segment_contents(m, segment, size), KERNEL_SEGMENT_ALIGN);
+                                  segment_contents(m, segment, size), segment.align);
   s->out[0].at[0] = element_of(s->g, address);
 }
 

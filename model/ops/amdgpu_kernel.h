@@ -4,12 +4,13 @@
 
 #include "model/state/machine.h"
 
-enum { KERNEL_SEGMENT_ALIGN = 16, KERNEL_IMPLICIT_BYTES = 256 };
+enum { KERNEL_IMPLICIT_BYTES = 256 };
 
 // In bytes, from the start of the segment.
 typedef struct {
   uint64_t *offsets; // by parameter
   uint64_t end, implicit;
+  uint32_t align; // of the segment: that of its most aligned argument, and at least 16
 } KernelSegment;
 
 // Fails the machine if an argument is passed by reference.

@@ -283,7 +283,7 @@ static void settle(Search *s, uint32_t index) {
   Term fails = s->first_fails[index];
   Term narrow = narrow_goal(s, fails, index < s->values);
   // Once there can be no proof, a routine run only looks for a plain mistake.
-  bool is_lost = s->result.finding == UNSETTLED && !is_patient(s->deadline - clock_seconds());
+  bool is_lost = s->result.finding != REFINES && !is_patient(s->deadline - clock_seconds());
   Answer answer = decide(s->solver, g, narrow, is_lost ? EFFORT_GLANCE : EFFORT_FULL, s->deadline);
   Term whole = answer.outcome == POSSIBLE ? t_and(g, premises_on(s, UINT64_MAX), fails) : narrow;
   if (whole != narrow && !fits(s, whole, &answer.witness))

@@ -76,7 +76,7 @@ void place_kernel(Processor *p, Placement *placement) {
        {{IN_REGISTER, .field = pointer},
         64,
         chip_of(p)->implicit_offset + KERNEL_IMPLICIT_BYTES,
-        KERNEL_SEGMENT_ALIGN,
+        segment.align,
         true,
         {0}});
 }
