@@ -6,7 +6,9 @@
 #include "harness/read/read.h"
 
 #include <llvm-c/Analysis.h>
+#include <llvm-c/ErrorHandling.h>
 #include <llvm-c/IRReader.h>
+#include <setjmp.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -140,8 +142,8 @@ static void ignore_warning(LLVMDiagnosticInfoRef warning, void *context) {
   (void)context;
 }
 
-static LLVMModuleRef parse(const Source *source, LLVMContextRef context) {
-  g_autoptr(GString) text = text_for_llvm(source);
+static LLVMModuleRef parse_and_verify(const Source *source, const GString *text,
+                                      LLVMContextRef context) {
   LLVMMemoryBufferRef buffer =
       LLVMCreateMemoryBufferWithMemoryRange(text->str, text->len, "ir", true);
   LLVMModuleRef module = NULL;
@@ -156,6 +158,40 @@ static LLVMModuleRef parse(const Source *source, LLVMContextRef context) {
   }
   LLVMDisposeMessage(message);
   LLVMDisposeMemoryBuffer(buffer);
+  return module;
+}
+
+// On some faults of a file, LLVM would end the process. Its handler for those comes back here.
+static _Thread_local struct {
+  const Source *source; // NULL unless this thread is parsing
+  jmp_buf way_out;
+} parsing;
+
+static void escape(const char *reason) {
+  const Source *source = parsing.source;
+  if (!source)
+    g_error("LLVM: %s", reason);
+  fail_at(source, source->text, arena_printf(source->arena, "invalid IR: %s", reason));
+  longjmp(parsing.way_out, 1);
+}
+
+static void *install_escape(void *unused) {
+  LLVMInstallFatalErrorHandler(escape);
+  return unused;
+}
+
+// A context that LLVM was left in the middle of is never freed, and becomes NULL.
+static LLVMModuleRef parse(const Source *source, LLVMContextRef *context) {
+  static GOnce once = G_ONCE_INIT;
+  g_once(&once, install_escape, NULL);
+  g_autoptr(GString) text = text_for_llvm(source);
+  LLVMModuleRef volatile module = NULL;
+  parsing.source = source;
+  if (setjmp(parsing.way_out))
+    *context = NULL;
+  else
+    module = parse_and_verify(source, text, *context);
+  parsing.source = NULL;
   return module;
 }
 
@@ -305,7 +341,7 @@ static Module *read_for(Arena *arena, const char *path, const char *text, const 
   bool known = source.layout || module->outline->layout || !*target;
   // The context owns the module, and frees it.
   LLVMContextRef context = LLVMContextCreate();
-  LLVMModuleRef parsed = parse(&source, context);
+  LLVMModuleRef parsed = parse(&source, &context);
   char *printed = parsed ? LLVMPrintModuleToString(parsed) : NULL;
   bool mapped = parsed && map_module(&source, parsed, printed, module);
   LLVMDisposeMessage(printed);
@@ -331,7 +367,7 @@ void read_embedded_globals(Arena *arena, Module *module) {
   if (!module->outline->layout)
     source.layout = target_data_layout(arena, module->outline->target);
   LLVMContextRef context = LLVMContextCreate();
-  LLVMModuleRef parsed = check_limits(&source) ? parse(&source, context) : NULL;
+  LLVMModuleRef parsed = check_limits(&source) ? parse(&source, &context) : NULL;
   char *printed = parsed ? LLVMPrintModuleToString(parsed) : NULL;
   if (parsed)
     map_module(&source, parsed, printed, module);

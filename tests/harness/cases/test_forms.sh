@@ -133,3 +133,15 @@ err_has 'quote.mir:1:1: error: a quote is not closed'
 out_has proved
 run 2 lowproof prove --checks "$tmp/quote.mir"
 err_has 'quote.mir:1:1: error: a quote is not closed'
+
+# On this file LLVM's verifier would end the process. What it had allocated by then is not freed.
+cat >"$tmp/collector.ll" <<'END'
+define ptr addrspace(1) @f(ptr addrspace(1) %p) gc "unknown" {
+  %t = call token (i64, i32, ptr, i32, i32, ...) @llvm.experimental.gc.statepoint.p0(i64 0, i32 0,
+    ptr elementtype(void ()) null, i32 0, i32 0, i32 0, i32 0) ["gc-live"(ptr addrspace(1) %p)]
+  %r = call ptr addrspace(1) @llvm.experimental.gc.relocate.p1(token %t, i32 0, i32 0)
+  ret ptr addrspace(1) %r
+}
+END
+ASAN_OPTIONS=detect_leaks=0 run 2 lowproof prove --before "$tmp/collector.ll" --after "$tmp/collector.ll"
+err_has 'collector.ll:1:1: error: invalid IR: unsupported GC: unknown'
