@@ -202,8 +202,14 @@ bool split_choice(Graph *g, Term t, Term *condition, Term arms[2]) {
   return split(g, NULL, t, condition, arms);
 }
 
+// The constants among the code have one root, and are told apart by their places.
 bool area_choice(Processor *p, Term address, Term *condition, Term arms[2]) {
-  return split(p->g, p, address, condition, arms);
+  uint32_t areas[2];
+  int64_t offset;
+  return split(p->g, p, address, condition, arms) ||
+         (p->code && depends_on_code(p, address) && split_choice(p->g, address, condition, arms) &&
+          area_place(p, arms[0], &areas[0], &offset) &&
+          area_place(p, arms[1], &areas[1], &offset) && areas[0] != areas[1]);
 }
 
 bool area_is_obscure(Processor *p, Term address) {

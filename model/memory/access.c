@@ -121,11 +121,20 @@ static Term is_from_stack(Machine *m, Term pointer, unsigned depth) {
   return node.op == T_ITE ? t_ite(g, node.arg[0], first, second) : t_or(g, first, second);
 }
 
-// A select or phi hides which object's bounds apply, and beside an object lies the code's frame.
-static void doubt_stray(Machine *m, const Access *access, Term pointer) {
+static bool is_byval(const Machine *m, uint32_t origin) {
+  Parameters parameters = m->function->signature.parameters;
+  return origin - ORIGIN_ARGUMENT < parameters.count &&
+         origins_in(m)->all.items[origin].source == FROM_ARGUMENT &&
+         parameters.items[origin - ORIGIN_ARGUMENT].passing & PASS_BYVAL;
+}
+
+// No bounds apply behind a select or phi, or to a byval argument, and beside an object lies the
+// code's frame.
+static void doubt_stray(Machine *m, const Access *access, Term pointer, uint32_t origin) {
   enum { DEPTH = 6 };
   Graph *g = m->g;
-  Term from_stack = is_from_stack(m, pointer, DEPTH);
+  Term from_stack =
+      origin == ORIGIN_MIXED ? is_from_stack(m, pointer, DEPTH) : t_bool(g, is_byval(m, origin));
   if (term_is_zero(g, from_stack))
     return;
   Term last = t_add_const(g, t_add(g, access->address.term, access->length), -1);
@@ -176,8 +185,8 @@ Address memory_access(Machine *m, Type type, Element pointer, Term length,
     doubt_null(m, type, pointer.bits);
     check_shared(m, &made, pointer.bits, length);
     check_object(m, object, pointer.bits, length);
-    if (origin == ORIGIN_MIXED && m->side == ROLE_BEFORE && world_of(m)->has_code)
-      doubt_stray(m, &made, pointer.bits);
+    if (m->side == ROLE_BEFORE && world_of(m)->has_code)
+      doubt_stray(m, &made, pointer.bits, origin);
     note_shared(m, type, made, access);
   }
   if (store && object && object->kind == OBJECT_STACK)

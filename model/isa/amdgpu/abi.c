@@ -236,6 +236,8 @@ static void enter_shader_offset(Processor *p, const Placement *own) {
     next = is_vector(piece->spot.field) ? next : piece->spot.field.unit + 1;
   if (!chip_of(p)->is_architected)
     enter_wave_offset(p, next, 0);
+  if (strstr(p->m->setting->triple, "-mesa3d"))
+    chip_of(p)->implicit_buffers = processor_read(p, registers_at(0, 2));
 }
 
 void amdgpu_enter(Processor *p, const Placement *own) {

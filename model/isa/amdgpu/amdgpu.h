@@ -36,6 +36,7 @@ typedef struct {
   bool is_architected;   // and the hardware sets flat_scratch
   bool unaligned_access; // the hardware is set to allow it
   FloatMode mode;        // on entry
+  Term implicit_buffers; // what Mesa gives a shader, or 0
   uint64_t kernarg_size; // of the explicit arguments and what precedes them
   uint64_t implicit_offset;
   bool ends_early;                     // a load may be on its way when the code runs off its end

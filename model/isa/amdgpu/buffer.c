@@ -59,6 +59,8 @@ static uint32_t space_of(Act *a, const BufferPlace *place, Term *address) {
     if (is_long || is_private ||
         (chip(a)->kind > GRAPHICS_CALLABLE && !a->m->lanes->descriptors.count))
       act_refuse(a, "a descriptor that is not the IR's");
+    if (!chip(a)->scratch && source_accesses(a->p, PRIVATE_MEMORY) && !chip(a)->flat_scratch)
+      machine_doubt(a->m, t_bool(g, true), "private memory that the kernel does not ask for");
     return FLAT_SPACE;
   }
   machine_assume(a->m, "a global address fits the 48 bits of a buffer descriptor");

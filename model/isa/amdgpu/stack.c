@@ -100,11 +100,11 @@ static bool makes_private_pointer(const Function *source) {
   return false;
 }
 
-// A search may give such an argument a constant value.
-static bool takes_private_pointer(const Function *source) {
+// The search for a counterexample of a loop may give such an argument a constant value.
+static bool may_fix_private_pointer(const Function *source) {
   EACH (argument, source->arguments) {
     Type type = source->registers.items[argument->reg].type;
-    if (type.pointer && type.address_space == PRIVATE_MEMORY)
+    if (source->blocks.count > 1 && type.pointer && type.address_space == PRIVATE_MEMORY)
       return true;
   }
   return false;
@@ -119,7 +119,7 @@ Term private_address(Act *a, Term address) {
   bool is_own = p->source->stack.count || !source_accesses(p, PRIVATE_MEMORY);
   if (!is_own && term_is_const(a->g, address)) {
     is_own = !makes_private_pointer(p->source);
-    if (!is_own || takes_private_pointer(p->source))
+    if (!is_own || may_fix_private_pointer(p->source))
       machine_doubt(a->m, is_active(a), "a constant private address that may be that of a spill");
   }
   return is_own ? t_add(a->g, p->areas.items[0].root, address) : address;

@@ -88,6 +88,10 @@ static Parts parts_of(Placer *s, uint32_t index) {
     add_scalar(s, &parts, index, 0);
   if (type.floating && type.bits == 128 && !s->results && (s->core % 2 || s->stack % 8))
     machine_doubt(s->p->m, t_bool(s->p->g, true), "an fp128 whose place no document gives");
+  const Parameter *value = &s->values.items[index];
+  if (index && value[-1].argument == value->argument && value->in_array && !type.lanes &&
+      parts.count > 1 && parts.count % 2)
+    machine_doubt(s->p->m, t_bool(s->p->g, true), "an array whose place no document gives");
   if (parts.count && !s->results && type_size(type) > 32)
     parts.items[0].doubleword = true;
   return parts;

@@ -22,7 +22,7 @@ define void @f(ptr addrspace(3) %p) {
 }
 END
 
-is_unsupported "a descriptor that is not the IR's" -mtriple=amdgcn-mesa-mesa3d -mcpu=tahiti <<'END'
+is_unsupported "Mesa's implicit buffers" -mtriple=amdgcn-mesa-mesa3d -mcpu=tahiti <<'END'
 define amdgpu_ps void @f(ptr addrspace(5) inreg %p, <4 x i32> %r) {
   %x = load i32, ptr addrspace(5) %p
   call void @llvm.amdgcn.raw.buffer.store.i32(i32 %x, <4 x i32> %r, i32 0, i32 0, i32 0)
@@ -125,3 +125,46 @@ define i32 @f(i7 %x, i32 %y, ptr %p) {
 }
 END
 run 0 lowproof prove --llc llc-22 --allow-unproved "$tmp/f.ll" -- -mtriple=thumbv8.1m.main-none-eabi -O0
+
+is_unsupported "Mesa's implicit buffers" -mtriple=amdgcn-mesa-mesa3d -mcpu=gfx900 <<'END'
+define amdgpu_ps void @f(<16 x i12> %x, ptr addrspace(1) %p) {
+  store <16 x i12> %x, ptr addrspace(1) %p
+  ret void
+}
+END
+
+is_unsupported 'may be volatile' -mtriple=amdgcn-mesa-mesa3d -mcpu=fiji -O0 -global-isel <<'END'
+define amdgpu_kernel void @f() {
+  %p = call ptr addrspace(4) @llvm.amdgcn.implicitarg.ptr()
+  %x = load volatile i8, ptr addrspace(4) %p
+  ret void
+}
+END
+
+is_unsupported 'does not ask for' -mtriple=amdgcn-mesa-mesa3d -mcpu=tonga <<'END'
+define amdgpu_kernel void @f(<4 x i32> %r, ptr addrspace(5) %p) {
+  %x = call i32 @llvm.amdgcn.raw.buffer.load.i32(<4 x i32> %r, i32 0, i32 0, i32 0)
+  store i32 %x, ptr addrspace(5) %p
+  ret void
+}
+END
+
+is_unsupported 'outside its stack object' -mtriple=riscv64 <<'END'
+define void @f(ptr byval([4 x i32]) align 4 %p, i32 %x, i1 %c) {
+  br i1 %c, label %beyond, label %end
+beyond:
+  %q = getelementptr i8, ptr %p, i64 16
+  store i32 %x, ptr %q
+  br label %end
+end:
+  ret void
+}
+END
+
+is_unsupported 'an array whose place' -mtriple=thumbv8.1m.main-none-eabihf -mattr=+mve.fp <<'END'
+declare void @g(i72, [2 x i72])
+define void @f(i72 %x) {
+  call void @g(i72 %x, [2 x i72] zeroinitializer)
+  ret void
+}
+END
