@@ -30,8 +30,10 @@ static const char *show_float(Graph *g, Term x) {
   Term wide = width == 64 ? x : t_convert(g, T_FCONVERT, x, 64);
   double value;
   memcpy(&value, term_bits(g, wide).limbs, sizeof value);
-  if (!isfinite(value))
-    return isnan(value) ? "nan" : value < 0 ? "-inf" : "inf";
+  if (isnan(value))
+    return term_is_zero(g, t_extract(g, x, float_fraction_bits(width) - 1, 1)) ? "snan" : "nan";
+  if (isinf(value))
+    return value < 0 ? "-inf" : "inf";
   const char *text = "";
   for (int digits = 1; digits <= 17; digits++) {
     text = arena_printf(g->arena, "%.*g", digits, value);

@@ -139,6 +139,28 @@ static uint32_t argument_bits(const Function *function) {
 
 static bool is_slight(Harm harm) { return harm == HARM_NAN || harm == HARM_ZERO_SIGN; }
 
+// Bytes are reversed in pairs, and a middle or a broken one takes a step of its own.
+static const char *variant_of(const Case *item) {
+  if (item->before && item->result.verdict == VERDICT_REFUTED)
+    EACH (block, item->before->blocks)
+      EACH (instruction, block->instructions) {
+        uint32_t bits = has_word("G_BSWAP G_BITREVERSE", instruction->opcode)
+                            ? type_of(item->before, instruction).bits
+                            : 0;
+        if (bits % 16)
+          return bits % 8 ? " of a broken byte" : " of a middle byte";
+      }
+  return "";
+}
+
+static const char *trigger_of(Arena *arena, const Case *item) {
+  bool signals = false;
+  if (item->result.counterexample)
+    EACH (input, item->result.counterexample->inputs)
+      signals |= input->note && strstr(input->note, "snan");
+  return arena_printf(arena, "%s %d", item->result.kind ?: "", signals);
+}
+
 // Reduction turns operands into arguments. Once those spill to the stack, a fault of the calling
 // convention may take the place of the one that is being reduced. So may a common and mild one.
 bool keeps_fault(Arena *arena, const Case *smaller, const Case *original) {
@@ -148,6 +170,8 @@ bool keeps_fault(Arena *arena, const Case *smaller, const Case *original) {
   bool moves =
       smaller->result.verdict == VERDICT_HANG && g_strcmp0(smaller->running, original->running);
   return !strcmp(fault_of(arena, smaller), fault_of(arena, original)) && !spills && !moves &&
+         !g_strcmp0(broken_rule(arena, smaller), broken_rule(arena, original)) &&
+         !strcmp(variant_of(smaller), variant_of(original)) &&
          (!is_slight(case_harm(smaller)) || is_slight(case_harm(original)));
 }
 
@@ -201,10 +225,19 @@ static const char *broken_promise(const Case *item) {
   return NULL;
 }
 
+static bool has_machine_opcodes(const char *code) {
+  return !strstr(code, "G_") &&
+         g_regex_match_simple("^bb\\.\\d", code, G_REGEX_RAW | G_REGEX_MULTILINE, 0);
+}
+
 // The combiners of all targets share their rules. A range of passes says little more than that the
 // selector is to blame, and old releases have one name for all of those.
 static const char *stage_of(Arena *arena, const Case *item, const Cause *cause) {
   const char *pass = cause->pass;
+  if (item->result.verdict == VERDICT_CRASH && flags_reach_assembly(item->flags) &&
+      item->blame.before && has_machine_opcodes(item->blame.before))
+    return arena_printf(arena, LATE_CRASH "%s on %s: %s %s", pass, cause->architecture,
+                        item->options.cpu ?: "", item->options.features ?: "");
   if (!flags_reach_assembly(item->flags) || !(strstr(pass, "..") || selects_instructions(pass)))
     return g_str_has_suffix(pass, "-combiner") ? "combiner" : pass;
   const char *selector = flags_switch_on(item->flags, "fast-isel") ? "fast"
@@ -243,7 +276,8 @@ Cause cause_of(Arena *arena, const Case *item) {
   cause.stage = stage_of(arena, item, &cause);
   cause.subject = opcode_family(arena, cause.opcode);
   if (verdict == VERDICT_HANG && !strcmp(cause.pass, "legalizer")) {
-    fault = arena_printf(arena, "%s%s", fault, cause.main.lanes ? "vector" : "scalar");
+    fault = arena_printf(arena, "%s%s on %s", fault, cause.main.lanes ? "vector" : "scalar",
+                         cause.architecture);
   } else if (verdict == VERDICT_CRASH && frames_name_the_place(item) &&
              !strstr(fault, "Cannot select") && strcmp(cause.pass, "legalizer") != 0) {
     cause.subject = "";
@@ -255,9 +289,11 @@ Cause cause_of(Arena *arena, const Case *item) {
     bool doubles = !cause.promise && computes_on_undefined_bits(item->before);
     cause.shape = doubles ? cause.shape : shape_of(arena, item->after);
     cause.subject = doubles ? "undefined bits that are used twice" : cause.subject;
-    fault = cause.promise ? fault : verdict_name(verdict);
+    fault = cause.promise ? fault : broken_rule(arena, item) ?: verdict_name(verdict);
   }
-  cause.sign = arena_printf(arena, "%s: %s", fault, cause.subject);
+  cause.variant = variant_of(item);
+  cause.trigger = trigger_of(arena, item);
+  cause.sign = arena_printf(arena, "%s: %s%s", fault, cause.subject, cause.variant);
   cause.key = arena_printf(arena, "%s: %s", cause.stage, cause.sign);
   return cause;
 }
@@ -280,5 +316,6 @@ bool same_cause(const Cause *a, const Cause *b) {
 bool cause_covers(const Cause *generic, const Cause *code) {
   return generic->shape.count && !generic->promise && !strcmp(generic->stage, code->stage) &&
          !strcmp(generic->architecture, code->architecture) &&
+         !strcmp(generic->variant, code->variant) &&
          count_shared((Strings){(const char **)&generic->subject, 1, 1}, code->suspects);
 }

@@ -14,6 +14,8 @@ typedef struct {
   Strings shape;       // the opcodes of the expansion that compute something, sorted
   const char *promise; // of an undefined result: the line whose flag or assertion is false, or NULL
   Strings suspects;    // for machine code, the families of the opcodes that the guilty pass changed
+  const char *variant; // what selects one of several lowerings of the opcode, or ""
+  const char *trigger; // what the counterexample needs, which kin have in common
   const char *architecture;
   const char *stage;   // the pass, or what stands for several
   const char *subject; // mostly the family of `opcode`
@@ -25,11 +27,15 @@ typedef struct {
 
 // How the stage begins if it is the choice of instructions.
 #define SELECTION "selection by "
+// And if it is a later pass that crashes, most likely in code of the target.
+#define LATE_CRASH "late crash in "
 
 // The verdict, and its kind or message.
 const char *fault_of(Arena *arena, const Case *item);
 // The worst that its counterexample shows; HARM_NONE unless it gives a wrong value.
 Harm case_harm(const Case *item);
+// Without the numbers of registers. NULL if there is none, or if a value is wrong.
+const char *broken_rule(Arena *arena, const Case *item);
 // Whether a smaller program may stand for the original.
 bool keeps_fault(Arena *arena, const Case *smaller, const Case *original);
 // The seconds that such a program gets: a refutation that takes far longer is not waited for.

@@ -23,9 +23,11 @@ static bool has_vector(const Function *function) {
   return false;
 }
 
-// Without the numbers of registers. NULL if a value is wrong.
-static const char *broken_rule(Arena *arena, const Counterexample *shown) {
+const char *broken_rule(Arena *arena, const Case *item) {
+  const Counterexample *shown = item->result.counterexample;
   const char *rule = NULL;
+  if (!shown)
+    return NULL;
   EACH (output, shown->expected)
     if (output->harm == HARM_EFFECT || strstr(output->name, "must be preserved"))
       rule = output->harm && !rule ? output->name : rule;
@@ -84,7 +86,7 @@ static const char *subject_of(Arena *arena, const Case *item, const Cause *cause
   if (cause->main.brain && has_word("G_FADD G_FSUB G_FMUL G_FDIV G_FMA G_FSQRT", cause->opcode))
     return "arithmetic on bfloats";
   return arena_printf(arena, "%s %s", cause->subject,
-                      cause->main.brain      ? "bfloat"
+                      has_bfloat             ? "bfloat"
                       : cause->main.floating ? "float"
                                              : "integer");
 }
@@ -94,15 +96,15 @@ static Strings opcodes_in(Arena *arena, const char *code) {
   for (Line line = first_line(code ?: "", 1); *line.start; line = next_line(line)) {
     const char *opcode =
         opcode_in_line(arena, arena_strndup(arena, line.start, line.end - line.start));
-    if (opcode && starts_with(opcode, "G_") && !only_moves_bits(opcode))
+    if (opcode && (starts_with(opcode, "G_") || starts_with(opcode, "llvm.")) &&
+        !only_moves_bits(opcode))
       strings_add(arena, &opcodes, opcode_family(arena, opcode));
   }
   return opcodes;
 }
 
 const char *describe_fault_in_code(Arena *arena, const Case *item, Cause *cause) {
-  const char *rule =
-      item->result.counterexample ? broken_rule(arena, item->result.counterexample) : NULL;
+  const char *rule = broken_rule(arena, item);
   Harm harm = case_harm(item);
   cause->suspects = opcodes_in(arena, item->blame.before);
   if (rule) {
@@ -112,5 +114,7 @@ const char *describe_fault_in_code(Arena *arena, const Case *item, Cause *cause)
     return rule;
   }
   cause->subject = item->result.counterexample ? subject_of(arena, item, cause) : cause->subject;
-  return harm == HARM_ZERO_SIGN ? "sign of zero" : "refuted";
+  return harm != HARM_ZERO_SIGN    ? "refuted"
+         : cause->flags & FLAG_NSZ ? "sign of zero beside nsz"
+                                   : "sign of zero";
 }

@@ -53,6 +53,13 @@ static const char *lines_without(Arena *arena, const char *text, Line first, Lin
   return arena_printf(arena, "%.*s%s", (int)(first.start - text), text, next_line(last).start);
 }
 
+// Only newer releases take a call of an intrinsic that is not declared.
+static bool declares_in_vain(const char *text, Line line) {
+  const char *symbol = starts_with(line.start, "declare") ? strchr(line.start, '@') : NULL;
+  g_autofree char *name = symbol ? g_strndup(symbol, strcspn(symbol, "(") + 1) : NULL;
+  return name && strstr(text, name) == symbol && !strstr(line.end, name);
+}
+
 // From the end, where nothing uses what a line defines.
 Strings drop_lines(Arena *arena, const Program *program) {
   enum { MOST_BYTES = 20000 };
@@ -60,7 +67,7 @@ Strings drop_lines(Arena *arena, const Program *program) {
   LIST(Line) lines = {0};
   for (Line line = first_line(text, 1); *line.start; line = next_line(line))
     if (is_blank(*line.start) || strchr("!@", *line.start) ||
-        starts_with(line.start, "attributes") || starts_with(line.start, "declare"))
+        starts_with(line.start, "attributes") || declares_in_vain(text, line))
       PUSH(arena, lines, line);
   Strings edits = {0};
   for (uint32_t i = strlen(text) > MOST_BYTES ? 0 : lines.count; i--;) {

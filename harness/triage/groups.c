@@ -52,6 +52,8 @@ static Cause cause_of_sample(Arena *arena, const Sample *sample) {
                    .stage = "",
                    .subject = "",
                    .sign = "",
+                   .variant = "",
+                   .trigger = "",
                    .opcode = "",
                    .type = "",
                    .name = "",
@@ -147,7 +149,8 @@ static void join_group(Buckets buckets, uint32_t from, uint32_t to) {
       bucket->root = to;
 }
 
-// One is kin to another if either's program fails in the same way under the other's flags.
+// One is kin to another if either's program fails in the same way under the other's flags. A late
+// crash says so little about its place that both must.
 static void join_kin(Judge *judge, Buckets buckets) {
   Bucket *all = buckets.items;
   for (int judged = 0; judged < 2; judged++) {
@@ -157,7 +160,11 @@ static void join_kin(Judge *judge, Buckets buckets) {
             !may_be_kin(&all[i].cause, &all[j].cause))
           continue;
         Program *trial = kin_trial(judge, all[i].best.program, all[j].best.program);
-        if (judged && kin_confirms(judge_arena(judge), trial, &all[j].cause))
+        Program *back = is_late_crash(&all[i].cause)
+                            ? kin_trial(judge, all[j].best.program, all[i].best.program)
+                            : NULL;
+        if (judged && kin_confirms(judge_arena(judge), trial, &all[j].cause) &&
+            (!back || kin_confirms(judge_arena(judge), back, &all[i].cause)))
           join_group(buckets, MAX(i, j), MIN(i, j));
       }
     judge_run(judge);
@@ -166,6 +173,7 @@ static void join_kin(Judge *judge, Buckets buckets) {
 
 static bool comes_of(const Bucket *outer, const Bucket *inner) {
   return outer->best.program && inner->best.program &&
+         !strcmp(outer->cause.variant, inner->cause.variant) &&
          (cause_covers(&inner->cause, &outer->cause) ||
           goes_through(sample_case(&outer->best), sample_case(&inner->best)));
 }

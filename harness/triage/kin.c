@@ -1,8 +1,13 @@
 #include "harness/triage/kin.h"
 
+bool is_late_crash(const Cause *cause) { return starts_with(cause->stage, LATE_CRASH); }
+
 bool may_be_kin(const Cause *a, const Cause *b) {
-  return starts_with(a->stage, SELECTION) && starts_with(b->stage, SELECTION) &&
-         strcmp(a->stage, b->stage) != 0 && !strcmp(a->sign, b->sign);
+  bool share_code = is_late_crash(a) && is_late_crash(b)
+                        ? !strcmp(a->pass, b->pass) && !strcmp(a->architecture, b->architecture)
+                        : starts_with(a->stage, SELECTION) && starts_with(b->stage, SELECTION);
+  return share_code && strcmp(a->stage, b->stage) != 0 && !strcmp(a->sign, b->sign) &&
+         !strcmp(a->trigger, b->trigger);
 }
 
 Program *kin_trial(Judge *judge, const Program *guest, const Program *host) {
@@ -18,5 +23,6 @@ bool kin_confirms(Arena *arena, const Program *trial, const Cause *host) {
     return false;
   Case item = trial->item;
   item.blame.pass = host->pass;
-  return !strcmp(cause_of(arena, &item).sign, host->sign);
+  Cause cause = cause_of(arena, &item);
+  return !strcmp(cause.sign, host->sign) && !strcmp(cause.trigger, host->trigger);
 }

@@ -72,9 +72,10 @@ static const Instruction *root_of(const Function *function) {
 }
 
 bool goes_through(const Case *outer, const Case *inner) {
-  // What follows a wrong value may make poison of it.
+  // What follows a wrong value may make poison of it, but makes little of the sign of a zero.
   bool kinds_fit =
       !g_strcmp0(outer->result.kind, inner->result.kind) || !g_strcmp0(inner->result.kind, "value");
+  kinds_fit &= case_harm(inner) != HARM_ZERO_SIGN || case_harm(outer) == HARM_ZERO_SIGN;
   if (outer->result.verdict != VERDICT_REFUTED || inner->result.verdict != VERDICT_REFUTED ||
       !kinds_fit || !outer->after || !inner->after)
     return false;

@@ -52,6 +52,8 @@ const char *opcode_family(Arena *arena, const char *opcode) {
   for (size_t i = 0; i < COUNT_OF(families); i++)
     if (has_word(families[i], opcode))
       return arena_strndup(arena, families[i] + 1, strcspn(families[i] + 1, " "));
+  if (starts_with(opcode, "llvm.amdgcn.image."))
+    return arena_strndup(arena, opcode, strrchr(opcode, '.') - opcode); // less its dimensions
   if (starts_with(opcode, "G_") || starts_with(opcode, "llvm."))
     return opcode;
   // ADDWri, ADD64rr, V_ADD_U32_e64, t2ADDri and PseudoVADD_VV_M1 have their operation in capitals.

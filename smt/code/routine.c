@@ -45,6 +45,10 @@ bool answer_routine(Run *run, const char *name, bool is_tail) {
   Routine *routine = NEW(m->arena, Routine, 1);
   if (!routine_find(m, name, routine))
     return answer_atomic(run, name, is_tail);
+  // The runtimes of older releases may take and give a half as an integer.
+  uint32_t release = m->setting->release;
+  if (release && release < 17 && strstr(name, "hf"))
+    machine_doubt(m, t_bool(m->g, true), "a routine on halves whose convention is the runtime's");
   Passage passage = passage_call(run, &routine->signature, is_tail);
   const Value *arguments = m->failure ? NULL : passage_arguments(run, &passage);
   if (m->failure)

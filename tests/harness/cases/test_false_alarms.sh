@@ -168,3 +168,8 @@ define void @f(i72 %x) {
   ret void
 }
 END
+
+need llc-14
+printf 'define half @f(float %%x) {\n  %%r = fptrunc float %%x to half\n  ret half %%r\n}\n' >"$tmp/f.ll"
+run 3 lowproof prove --llc llc-14 "$tmp/f.ll" -- -mtriple=riscv64 -mattr=+d -target-abi=lp64d
+out_has 'a routine on halves'
