@@ -122,7 +122,9 @@ static void add_touches(Aliasing *aliasing, const Executed *executed, uint32_t s
     bool exact = origin != ORIGIN_NONE && !starts_with(instruction->opcode, "llvm.");
     const Fact *constant = claim(aliasing, instruction, i, "!tbaa.constant");
     const Fact *invariant = claim(aliasing, instruction, i, "!invariant.load");
-    if (extent.operand->load || extent.operand->store)
+    // Nothing writes to a pool, wherever it lies.
+    bool is_pooled = !extent.operand->store && extent.start && points_into_pool(m, extent.start);
+    if ((extent.operand->load || extent.operand->store) && !is_pooled)
       PUSH(m->arena, aliasing->touches,
            {extent, executed->guard, stretch, origin, exact,
             claim(aliasing, instruction, i, "!tbaa"),

@@ -132,6 +132,8 @@ static Term at_any_place(Processor *p, uint32_t index, Extent extent, Term offse
     loaded = lookup.leaf = machine_choice(p->m, 8 * t.size);
     PUSH(g->arena, p->lookups, lookup);
   }
+  if (area->is_stack && p->source && function_count(p->source, "G_DYN_STACKALLOC"))
+    machine_doubt(p->m, t_bool(g, true), "the address of a dynamic alloca that is computed anew");
   processor_demand(p, inside, arena_printf(g->arena, "an access outside %s", area->name));
   return loaded || t.value ? loaded : t_zero(g, 8 * t.size);
 }

@@ -197,14 +197,16 @@ static Term extension(Processor *p, Area area) {
 // Small code makes room by pushing registers that need not be kept.
 static bool is_filler(Processor *p, Slot slot) {
   for (uint32_t unit = 0; p->own && unit < p->units.count; unit++) {
-    if (p->units.items[unit].width != 8 * slot.size)
+    uint32_t width = p->units.items[unit].width;
+    if (width != 8 * slot.size && (slot.size != 8 || width != 128))
       continue;
     bool is_kept = p->link.width && p->link.unit == unit;
     EACH (field, p->own->preserved)
       is_kept |= field->unit == unit;
-    if (!is_kept && p->state.units[unit] != CLOBBERED &&
-        processor_read(p, unit_field(p, unit)) == slot.value)
-      return true;
+    for (uint32_t low = 0; !is_kept && p->state.units[unit] != CLOBBERED && low < width;
+         low += 8 * slot.size)
+      if (t_extract(p->g, processor_read(p, unit_field(p, unit)), low, 8 * slot.size) == slot.value)
+        return true;
   }
   return false;
 }

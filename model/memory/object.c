@@ -153,6 +153,14 @@ Term constant_address(Machine *m, const char *name, uint32_t width, Term content
   return object_input(m, object);
 }
 
+bool points_into_pool(const Machine *m, Term pointer) {
+  Term base = address_of(m->g, 0, pointer).base;
+  EACH (object, world_of(m)->objects)
+    if (object->kind == OBJECT_POOL && object->pointer == base)
+      return true;
+  return false;
+}
+
 Term in_own_object(Machine *m, Address byte) {
   Graph *g = m->g;
   Term inside = t_bool(g, false);

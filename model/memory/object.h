@@ -56,3 +56,5 @@ void mark_lifetime(Machine *m, bool starts);
 Address shared_address(Machine *m, uint32_t space, Term pointer);
 // Whether either side has a memory operand in this address space, which is below 32.
 bool space_is_accessed(const Machine *m, uint32_t space);
+// Whether the pointer is plainly an offset from a constant of a pool.
+bool points_into_pool(const Machine *m, Term pointer);

@@ -103,6 +103,9 @@ static Term estimate(Step *s) {
   Term x = s->width == 32 ? f_flush(g, s->x[0]) : f_input(s->m, s->x[0]);
   Term steps = s->width == 64 ? double_error(s, x) : single_error(s, x);
   machine_doubt(s->m, t_not(g, t_is_zero(g, steps)), "an estimate that is not correctly rounded");
+  // The hardware gives one NaN each time, but the manuals do not say which.
+  if (s->m->side == ROLE_BEFORE)
+    machine_doubt(s->m, f_is_nan(g, x), "the NaN that an estimate makes of a NaN");
   Term exact = rounded(s, x), result = t_binary(g, T_FNUDGE, exact, steps);
   if (s->width == 32)
     return f_any_nan(s->m, flushed(s, exact, result), false);

@@ -301,7 +301,8 @@ static bool elect(Poll *poll, uint32_t index, int64_t least) {
     if (score < best.score || !name_of_root(poll, vote->root) ||
         (!is_plausible(poll, index, *vote, &is_shared) && vote->score < FOR_ADDRESS))
       continue;
-    is_sure = (score > best.score && is_whole) || vote->score >= FOR_ADDRESS;
+    is_sure =
+        (score > best.score && is_whole && poll->own[index].count) || vote->score >= FOR_ADDRESS;
     if (score > best.score) {
       best = (Vote){vote->root, vote->offset, score};
       is_best_shared = is_shared;

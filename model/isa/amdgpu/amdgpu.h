@@ -114,6 +114,8 @@ int64_t stated(const Processor *p, Stated field);
 const Syntax *syntax_at(Processor *p, const Instruction *instruction);
 // Whether the IR loads or stores through a pointer into this address space.
 bool source_accesses(const Processor *p, uint32_t space);
+// The same, with a volatile or atomic access.
+bool source_has_effect(const Processor *p, uint32_t space);
 // Whether it calls this one of the amdgcn intrinsics.
 bool source_calls(const Processor *p, const char *intrinsic);
 

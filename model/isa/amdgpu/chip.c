@@ -56,13 +56,21 @@ const Syntax *syntax_at(Processor *p, const Instruction *instruction) {
   return chip->syntax.items[index];
 }
 
-bool source_accesses(const Processor *p, uint32_t space) {
-  EACH (block, p->source->blocks)
+static bool has_access(const Function *source, uint32_t space, bool only_effects) {
+  EACH (block, source->blocks)
     EACH (instruction, block->instructions)
       EACH (access, instruction->memory)
-        if (access->address_space == space)
+        if (access->address_space == space &&
+            (!only_effects || access->is_volatile || access->ordering))
           return true;
   return false;
+}
+
+bool source_accesses(const Processor *p, uint32_t space) {
+  return has_access(p->source, space, false);
+}
+bool source_has_effect(const Processor *p, uint32_t space) {
+  return has_access(p->source, space, true);
 }
 
 bool source_calls(const Processor *p, const char *intrinsic) {

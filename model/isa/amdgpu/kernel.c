@@ -81,15 +81,6 @@ void place_kernel(Processor *p, Placement *placement) {
         {0}});
 }
 
-static bool source_has_volatile(const Processor *p, uint32_t space) {
-  EACH (block, p->source->blocks)
-    EACH (instruction, block->instructions)
-      EACH (access, instruction->memory)
-        if (access->is_volatile && access->address_space == space)
-          return true;
-  return false;
-}
-
 // The implicit arguments are ordinary memory, which the IR may load too.
 Term loaded_from(Act *a, Term address, uint32_t bytes, Manner manner) {
   Graph *g = a->g;
@@ -103,7 +94,7 @@ Term loaded_from(Act *a, Term address, uint32_t bytes, Manner manner) {
   if (manner.align && offset % manner.align)
     processor_demand(a->p, t_bool(g, false), "a misaligned access");
   uint32_t own = offset >= size ? 0 : size - offset < bytes ? (uint32_t)(size - offset) : bytes;
-  if (own < bytes && source_has_volatile(a->p, CONSTANT_SPACE))
+  if (own < bytes && source_has_effect(a->p, CONSTANT_SPACE))
     machine_doubt(a->m, t_bool(g, true), "a load of implicit arguments that may be volatile");
   Term value = own ? load_as(a, address, own, (Manner){.space = manner.space}) : 0;
   Terms cone = own ? term_cone(g, g->arena, &value, 1) : (Terms){0};

@@ -110,8 +110,12 @@ static Term constant(Act *a, const Word *word, uint32_t width, bool is_float) {
     Term bits = f_const(g, width == 16 && !is_float ? 32 : width, word->real);
     return width == 16 && !is_float ? 0 : t_zext(g, bits, width > 32 ? width : 32);
   }
+  bool is_aperture =
+      !strcmp(word->text, "src_shared_base") || !strcmp(word->text, "src_private_base");
+  if (is_aperture && source_has_effect(a->p, FLAT_SPACE))
+    machine_doubt(a->m, t_bool(g, true), "a flat atomic that the code may take apart by segment");
   // As 32 bits, these give the low half.
-  if (!strcmp(word->text, "src_shared_base") || !strcmp(word->text, "src_private_base"))
+  if (is_aperture)
     return t_zext(
         g,
         t_concat(g,

@@ -173,3 +173,61 @@ need llc-14
 printf 'define half @f(float %%x) {\n  %%r = fptrunc float %%x to half\n  ret half %%r\n}\n' >"$tmp/f.ll"
 run 3 lowproof prove --llc llc-14 "$tmp/f.ll" -- -mtriple=riscv64 -mattr=+d -target-abi=lp64d
 out_has 'a routine on halves'
+
+is_unsupported 'computed anew' -mtriple=x86_64 -O0 -fast-isel=0 <<'END'
+define void @f(i32 %n) {
+  %p = alloca i32, i32 %n
+  store i32 0, ptr %p
+  ret void
+}
+END
+
+is_unsupported 'the place of a stack object' -mtriple=x86_64 -global-isel <<'END'
+define ptr @f(i1 %i) {
+  %a = alloca i8
+  %p = getelementptr i16, ptr %a, i1 %i
+  ret ptr %p
+}
+END
+
+is_unsupported 'by segment' -mtriple=amdgcn-mesa-mesa3d -mcpu=gfx90a <<'END'
+define double @f(ptr %p) {
+  %r = atomicrmw fadd ptr %p, double 4.0 seq_cst
+  ret double %r
+}
+END
+
+is_unsupported 'makes of a NaN' -mtriple=amdgcn -mcpu=fiji <<'END'
+define half @f(half %x, ptr addrspace(1) %p) {
+  %n = fneg half %x
+  %e = call half @llvm.amdgcn.rcp.f16(half %n)
+  store half %e, ptr addrspace(1) %p
+  %r = fneg half %e
+  ret half %r
+}
+END
+
+# Doubles that need not be kept are pushed, to make room.
+cat >"$tmp/f.ll" <<'END'
+declare void @g(ptr)
+define <4 x i32> @f(<4 x i32> %x) nounwind minsize optsize {
+  %a = alloca [4 x double], align 16
+  call void @g(ptr %a)
+  ret <4 x i32> %x
+}
+END
+run 0 lowproof prove --llc llc-22 "$tmp/f.ll" -- -mtriple=thumbv8.1m.main-none-eabihf -mattr=+mve
+
+# The store cannot reach the pool from which its value is loaded.
+cat >"$tmp/f.mir" <<'END'
+# RUN: llc -mtriple=riscv64 -run-pass=legalizer %s -o -
+---
+name: f
+body: |
+  bb.0:
+    %p:_(p0) = COPY $x10
+    %x:_(s64) = G_CONSTANT i64 8388134379980577974
+    G_STORE %x, %p :: (store (s64))
+...
+END
+run 0 lowproof prove --llc llc-22 "$tmp/f.mir"
