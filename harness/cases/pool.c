@@ -72,13 +72,15 @@ static void load_next(Pool *pool) {
 }
 
 // In a long run, most cases that are not decided at once never are, and they would take most of its
-// time. So each second that is lost on one shortens the wait for the next.
+// time. So each second that is lost on one shortens the wait for the next, and so does the length
+// of the run.
 static double patience_for(const Pool *pool, const Case *item) {
-  const double LEAST = 1, PER_INSTRUCTION = 0.002, whole = item->options.timeout;
+  const double LEAST = 1, PER_INSTRUCTION = 0.002, PER_BATCH = 0.2, whole = item->options.timeout;
   if (pool->request->timeout_given || !item->after || !item->after->is_assembly)
     return whole;
   double least = LEAST + PER_INSTRUCTION * function_size(item->after);
-  return MIN(whole, MAX(least, whole / (1 + pool->wasted / DEFAULT_TIMEOUT * 2)));
+  double lost = pool->wasted + PER_BATCH * pool->batches.count;
+  return MIN(whole, MAX(least, whole / (1 + lost / DEFAULT_TIMEOUT * 2)));
 }
 
 static void conclude(Pool *pool, Place place, Twins *twins, Solver *solver) {
