@@ -1,6 +1,7 @@
 #!/bin/bash
 # Every reproducer in corpus/bugs gets its verdict from each bad release that is installed, passes
 # on each good one, and has a row in docs/bugs.md. A refutation's replay shows the same values.
+# The IR that reaches a fault of MIR gets that verdict too.
 . tests/support/lib.sh
 need llc-22
 
@@ -29,6 +30,8 @@ while IFS=$'\t' read -r name verdict bad good flags _; do
   for version in ${bad//,/ }; do
     check "corpus/bugs/$name" "$version" "$verdict" 1 "${extra[@]}"
   done
+  ir=corpus/from-ir/${name%.mir}.ll
+  [[ ! -f $ir ]] || check "$ir" 22 "$verdict" 1 "${extra[@]}"
   for version in ${good//,/ }; do
     check "corpus/bugs/$name" "$version" 'proved|unchanged' 0 "${extra[@]}"
   done

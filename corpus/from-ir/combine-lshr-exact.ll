@@ -1,0 +1,6 @@
+; RUN: llc -mtriple=aarch64 -global-isel -stop-after=aarch64-prelegalizer-combiner %s -o -
+define i8 @f(i8 noundef %a0) {
+  %v0 = lshr i8 %a0, 1
+  %v1 = lshr exact i8 %v0, 1
+  ret i8 %v1
+}
