@@ -97,10 +97,10 @@ static void shrinking_can_leave_one_line(void **state) {
         smaller = true;
       }
   }
-  assert_string_equal(sketch_text(arena, &sketch, ""), "define i8 @f(i8 %v0) {\n"
+  assert_string_equal(sketch_text(arena, &sketch, ""), "define i8 @f(i8 %v0, i8 %v1) {\n"
                                                        "b0:\n"
-                                                       "  %v1 = mul i8 %v0, %v0\n"
-                                                       "  ret i8 %v1\n"
+                                                       "  %v2 = mul i8 %v0, %v1\n"
+                                                       "  ret i8 %v2\n"
                                                        "}\n");
 }
 
