@@ -92,6 +92,9 @@ static bool survives_counterexample(const Inquiry *inquiry, const Case *run) {
   return same;
 }
 
+// The verifier of IR runs seldom, and has other words for a fault than the parser.
+static bool broke_ir(const Case *item) { return !g_strcmp0(item->running, "Module Verifier"); }
+
 // Where the fault is no wrong result, any sound output is right. A stage that cannot be proved in
 // time counts as right if the counterexample passes it, and so does IR with a fault of its own.
 static Verdict judge(const Inquiry *inquiry, const Case *run) {
@@ -99,7 +102,8 @@ static Verdict judge(const Inquiry *inquiry, const Case *run) {
       !run->after->malformed.message)
     return VERDICT_PROVED;
   Verdict verdict = verdict_between(inquiry, run->before, run);
-  if (verdict == VERDICT_INVALID && g_strcmp0(run->result.reason, inquiry->item->result.reason))
+  if (verdict == VERDICT_INVALID && !broke_ir(inquiry->item) &&
+      g_strcmp0(run->result.reason, inquiry->item->result.reason))
     return VERDICT_UNSUPPORTED;
   bool unproved = verdict == VERDICT_TESTED || verdict == VERDICT_BOUNDED ||
                   (verdict == VERDICT_REFUTED && run->after->is_ir && inquiry->item->after &&
@@ -375,5 +379,5 @@ void blame_case(Arena *arena, Solver *solver, const Request *request, Case *item
   else if (item->compiler->tool == TOOL_OPT)
     item->blame.pass = item->running;
   else
-    item->blame = died ? blame_death(&inquiry) : blame_pipeline(&inquiry);
+    item->blame = died && !broke_ir(item) ? blame_death(&inquiry) : blame_pipeline(&inquiry);
 }

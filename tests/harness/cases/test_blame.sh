@@ -47,6 +47,10 @@ replays
 run 1 lowproof prove --llc llc-22 --json corpus/bugs/overflow-mask.ll
 json_is .pass aarch64-isel
 
+# The verifier objects some passes later.
+run 1 lowproof prove --llc llc-22 --json corpus/bugs/amdgpu-phi-v6i24.ll
+json_is .pass amdgpu-late-codegenprepare
+
 # A kernel's MIR has no descriptor, and says by itself where its arguments are.
 run 1 lowproof prove --llc llc-22 --json corpus/bugs/gisel-addr64-offset.ll
 json_is '.pass | startswith("instruction-select")' true
