@@ -73,6 +73,14 @@ static Term premises_on(Search *s, uint64_t leaves) {
   return all;
 }
 
+// Some have no leaf, as one about what a call returns.
+static Term all_premises(Search *s) {
+  Term all = t_bool(s->g, true);
+  EACH (premise, s->premises)
+    all = t_and(s->g, all, *premise);
+  return all;
+}
+
 static void add_excuses(Search *s, Instance instance) {
   const Query *q = s->q;
   Term *excuses = NEW(s->g->arena, Term, q->excuses.count);
@@ -204,7 +212,7 @@ static Mismatch group_around(Search *s, uint32_t member) {
   return (Mismatch){s->solver,
                     s->q,
                     t_and(g, fails, t_not(g, s->excused)),
-                    t_and(g, premises_on(s, UINT64_MAX), first_fails),
+                    t_and(g, all_premises(s), first_fails),
                     s->first,
                     s->deadline};
 }
@@ -285,7 +293,7 @@ static void settle(Search *s, uint32_t index) {
   // Once there can be no proof, a routine run only looks for a plain mistake.
   bool is_lost = s->result.finding != REFINES && !is_patient(s->deadline - clock_seconds());
   Answer answer = decide(s->solver, g, narrow, is_lost ? EFFORT_GLANCE : EFFORT_FULL, s->deadline);
-  Term whole = answer.outcome == POSSIBLE ? t_and(g, premises_on(s, UINT64_MAX), fails) : narrow;
+  Term whole = answer.outcome == POSSIBLE ? t_and(g, all_premises(s), fails) : narrow;
   if (whole != narrow && !fits(s, whole, &answer.witness))
     answer = decide_unpoisoned_first(s, whole);
   if (answer.outcome == POSSIBLE)
@@ -316,7 +324,7 @@ static void pursue_witness(Search *s, Answer answer, bool search_on) {
 }
 
 static Term first_mismatch(Search *s) {
-  return t_and(s->g, premises_on(s, UINT64_MAX), any_of(s->g, s->first_fails, s->fails.count));
+  return t_and(s->g, all_premises(s), any_of(s->g, s->first_fails, s->fails.count));
 }
 
 // A wrong output should not wait behind the proof of a right one.
