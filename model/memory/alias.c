@@ -228,3 +228,15 @@ bool aliases_apart(const Machine *m, uint32_t a, uint32_t b) {
     PUSH(m->arena, world->pairs_apart, are_apart(world, alias_of(m, a), alias_of(m, b)));
   return world->pairs_apart.items[pair - 1];
 }
+
+static bool may_be_unknown(const MemoryWorld *world, Alias own, Alias other) {
+  return other.origin == ORIGIN_OUTSIDE &&
+         (world->origins[0].all.items[own.origin].source == FROM_ALLOCATION ||
+          shares_space(world, own.origin));
+}
+
+bool aliases_perhaps_apart(const Machine *m, uint32_t a, uint32_t b) {
+  const MemoryWorld *world = world_of(m);
+  return world->has_code && (may_be_unknown(world, alias_of(m, a), alias_of(m, b)) ||
+                             may_be_unknown(world, alias_of(m, b), alias_of(m, a)));
+}

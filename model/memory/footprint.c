@@ -305,6 +305,24 @@ static void list_overlaps(Machine *before, Caveats *excuses, Caveats *doubts) {
     PUSH(before->arena, *doubts, {t_bool(before->g, true), "too many promises about aliasing"});
 }
 
+static void doubt_overlaps(Machine *before, Caveats *doubts) {
+  enum { MAX_DOUBTS = 256, MAX_DISTANCE = 32 };
+  Graph *g = before->g;
+  const Access *all = before->accesses.items;
+  uint32_t count = before->accesses.count, listed = doubts->count;
+  for (uint32_t distance = 1; distance < count && distance < MAX_DISTANCE; distance++)
+    for (uint32_t i = 0; i + distance < count && doubts->count - listed < MAX_DOUBTS; i++) {
+      const Access *a = &all[i], *b = &all[i + distance];
+      if ((a->store || b->store) && a->address.space == b->address.space && a->era == b->era &&
+          a->address.base != b->address.base && aliases_perhaps_apart(before, a->alias, b->alias))
+        PUSH(before->arena, *doubts,
+             {t_and(g, t_and(g, a->guard, b->guard),
+                    ranges_overlap(g, address_plain(g, a->address), a->length,
+                                   address_plain(g, b->address), b->length)),
+              "a loaded pointer to an object that may be unknown yet"});
+    }
+}
+
 // One side may have reached a constant through an address that did not show it.
 static void list_recitals(Machine *before, Machine *after, Caveats *excuses) {
   Graph *g = before->g;
@@ -324,6 +342,7 @@ static void list_recitals(Machine *before, Machine *after, Caveats *excuses) {
 
 void footprint_caveats(Machine *before, Machine *after, Caveats *excuses, Caveats *doubts) {
   list_overlaps(before, excuses, doubts);
+  doubt_overlaps(before, doubts);
   list_recitals(before, after, excuses);
   doubt_objects(before, doubts);
 }

@@ -93,6 +93,9 @@ uint32_t alias_here(Machine *m, Address address, uint32_t space, const MemoryOpe
                     bool store);
 // For accesses in one era, of which one is a store.
 bool aliases_apart(const Machine *m, uint32_t a, uint32_t b);
+// A compiler may know more: that no pointer to an allocation has got out yet, or that the earlier
+// tenants of a stack object's place are dead.
+bool aliases_perhaps_apart(const Machine *m, uint32_t a, uint32_t b);
 
 // bounds.c. An access of `before` lies within the object of its pointer.
 void rely_on_bounds(Machine *m, Term pointer, Term length);
