@@ -137,7 +137,7 @@ uint32_t alias_here(Machine *m, Address address, uint32_t space, const MemoryOpe
     alias.unknown_slots = slots_unknown_at(m->function, &world->origins[0], m->instruction);
   alias.type = type_here(m);
   alias.scoped = scoped_here(m);
-  alias.tenancy = world->tenancy;
+  alias.tenancy = world->markers.count;
   alias.segment = target && target->segment_of ? target->segment_of(space) : 0;
   alias.is_constant = !store && !access->is_volatile && !access->ordering &&
                       (access->invariant || is_constant_global(world, alias.origin) ||
@@ -229,14 +229,29 @@ bool aliases_apart(const Machine *m, uint32_t a, uint32_t b) {
   return world->pairs_apart.items[pair - 1];
 }
 
-static bool may_be_unknown(const MemoryWorld *world, Alias own, Alias other) {
-  return other.origin == ORIGIN_OUTSIDE &&
-         (world->origins[0].all.items[own.origin].source == FROM_ALLOCATION ||
-          shares_space(world, own.origin));
+// Whether, after so many markers, the last one on this object's space has started another object.
+static bool has_other_tenant(const Machine *m, uint32_t origin, uint32_t tenancy) {
+  const Object *own = object_with_origin(m, origin);
+  while (own && tenancy--) {
+    Marker marker = world_of(m)->markers.items[tenancy];
+    const Object *other = object_with_origin(m, marker.origin);
+    uint64_t distance = address_place(m->g, other->start) - address_place(m->g, own->start);
+    if (same_base(own->start, other->start) && (distance < own->size || -distance < other->size))
+      return marker.starts && other != own;
+  }
+  return false;
+}
+
+static bool may_be_unknown(const Machine *m, Alias own, Alias other) {
+  const MemoryWorld *world = world_of(m);
+  if (other.origin != ORIGIN_OUTSIDE)
+    return false;
+  return world->origins[0].all.items[own.origin].source == FROM_ALLOCATION ||
+         (shares_space(world, own.origin) && own.tenancy != other.tenancy &&
+          !has_other_tenant(m, own.origin, other.tenancy));
 }
 
 bool aliases_perhaps_apart(const Machine *m, uint32_t a, uint32_t b) {
-  const MemoryWorld *world = world_of(m);
-  return world->has_code && (may_be_unknown(world, alias_of(m, a), alias_of(m, b)) ||
-                             may_be_unknown(world, alias_of(m, b), alias_of(m, a)));
+  return world_of(m)->has_code && (may_be_unknown(m, alias_of(m, a), alias_of(m, b)) ||
+                                   may_be_unknown(m, alias_of(m, b), alias_of(m, a)));
 }

@@ -171,7 +171,8 @@ void mark_lifetime(Machine *m, bool starts) {
   Object object = *known;
   MemoryWorld *world = world_of(m);
   if (world->has_code) {
-    world->tenancy += world->places[object.origin - world->origins[0].first_slot].shares_space;
+    if (world->places[object.origin - world->origins[0].first_slot].shares_space)
+      PUSH(m->arena, world->markers, {object.origin, starts});
     if (object.is_private ? starts : !starts && has_stores_to(m, &object))
       memory_discard(m, object.start, object.size);
     return;

@@ -13,7 +13,7 @@ typedef struct {
       segment; // an address space that shares its memory with others that it cannot reach, or 0
   uint32_t unknown_slots; // stack objects that had not been captured, if the origin is not one
   bool is_constant;       // nothing changes the bytes
-  uint32_t tenancy;       // MemoryWorld.tenancy at the access
+  uint32_t tenancy;       // how many of MemoryWorld.markers came before the access
   uint32_t scoped;        // an index in MemoryWorld.scoped plus 1, or 0
 } Alias;
 
@@ -38,6 +38,11 @@ typedef struct {
   Term guard, byte;
 } Recital;
 
+typedef struct {
+  uint32_t origin;
+  bool starts;
+} Marker;
+
 typedef LIST(uint32_t) Indexes;
 
 struct MemoryWorld {
@@ -59,8 +64,8 @@ struct MemoryWorld {
   LIST(bool) pairs_apart;
   LIST(const Fact *) types;
   LIST(Scoped) scoped;
-  uint32_t tenancy; // counts the lifetime markers of stack objects that share their space
-  Table buckets;    // the accesses of `before` by address, for `in_bucket`
+  LIST(Marker) markers; // of the lifetimes of stack objects that share their space
+  Table buckets;        // the accesses of `before` by address, for `in_bucket`
   LIST(Indexes) in_bucket;
 
   bool likens_poison;
