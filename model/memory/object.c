@@ -172,11 +172,11 @@ Term in_own_object(Machine *m, Address byte) {
   return inside;
 }
 
-// An access that reaches a global lies within it, and so does the pointer that it is an offset
+// An access that reaches an object lies within it, and so does the pointer that it is an offset
 // from.
-static Term strays_into(Graph *g, const Access *access, const Object *global) {
-  Term start = address_plain(g, global->start), address = access->address.term;
-  Term size = t_const(g, term_width(g, address), global->size);
+static Term strays_into(Graph *g, const Access *access, const Object *object) {
+  Term start = address_plain(g, object->start), address = access->address.term;
+  Term size = t_const(g, term_width(g, address), object->size);
   Term ends[] = {address, t_add_const(g, t_add(g, address, access->length), -1),
                  access->address.base ?: address};
   Term is_within = t_bool(g, true);
@@ -186,18 +186,18 @@ static Term strays_into(Graph *g, const Access *access, const Object *global) {
                t_not(g, is_within));
 }
 
-static void doubt_strays(Machine *m, Caveats *doubts) {
-  enum { MAX_PAIRS = 64 };
+static void doubt_strays(Machine *m, Caveats *doubts, ObjectKind kind, const char *cause) {
+  enum { MAX_PAIRS = 256 };
   uint32_t pairs = 0;
   EACH (object, world_of(m)->objects)
     EACH (access, m->accesses)
-      if (object->kind == OBJECT_GLOBAL && object->size && !object->is_private &&
+      if (object->kind == kind && object->size && !object->is_private &&
           access->address.space == object->start.space &&
           !same_base(access->address, object->start) &&
+          (kind == OBJECT_GLOBAL || alias_of(m, access->alias).origin == ORIGIN_OUTSIDE) &&
           term_width(m->g, access->address.term) == term_width(m->g, object->start.term) &&
           pairs++ < MAX_PAIRS)
-        PUSH(m->arena, *doubts,
-             {strays_into(m->g, access, object), "an access that strays into a global"});
+        PUSH(m->arena, *doubts, {strays_into(m->g, access, object), cause});
 }
 
 // A compiler knows that objects are apart, and the model only that accesses to them are.
@@ -206,8 +206,10 @@ void doubt_objects(Machine *m, Caveats *doubts) {
   Graph *g = m->g;
   const MemoryWorld *world = world_of(m);
   uint32_t pairs = 0;
-  if (world->has_code)
-    doubt_strays(m, doubts);
+  if (world->has_code) {
+    doubt_strays(m, doubts, OBJECT_GLOBAL, "an access that strays into a global");
+    doubt_strays(m, doubts, OBJECT_STACK, "an access that strays into a stack object");
+  }
   EACH (a, world->objects)
     for (const Object *b = world->objects.items; b < a && pairs < MAX_PAIRS; b++) {
       uint32_t width = term_width(g, a->pointer);
