@@ -99,9 +99,9 @@ bool ir_batch_add(IrBatch *batch, Generator *g, Specimen specimen) {
 }
 
 // Two programs may be valid apart and not together, as when they declare one name differently.
-static const char *compile_all(IrBatch *batch, Specimen *specimens, uint32_t count) {
+static const char *compile_all(IrBatch *batch, const CampaignOptions *options, Specimen *specimens,
+                               uint32_t count) {
   Arena *arena = batch->arena;
-  const CampaignOptions *options = batch->testbed->options;
   Sketches sketches = {0};
   for (uint32_t i = 0; i < count; i++)
     PUSH(arena, sketches, specimens[i].sketch);
@@ -112,8 +112,8 @@ static const char *compile_all(IrBatch *batch, Specimen *specimens, uint32_t cou
   if (ir_compiler_error(cases.items))
     return ir_compiler_error(cases.items);
   if (cases.count != count && count > 1)
-    return compile_all(batch, specimens, count / 2)
-               ?: compile_all(batch, specimens + count / 2, count - count / 2);
+    return compile_all(batch, options, specimens, count / 2)
+               ?: compile_all(batch, options, specimens + count / 2, count - count / 2);
   for (uint32_t i = 0; i < count; i++) {
     Case *item = &specimens[i].item;
     *item = cases.items[i];
@@ -147,9 +147,12 @@ static void offer_candidates(IrBatch *batch, Shrinking *s, Specimens *candidates
   s->end = candidates->count;
 }
 
+// A part of a program should not take much longer to refute than the whole did.
 static void take_first_failing(IrBatch *batch, Shrinking *s, Specimens candidates) {
+  double enough = MAX(batch->testbed->options->timeout, 3 * s->specimen->item.result.seconds);
   for (Specimen *smaller = candidates.items + s->first; smaller < candidates.items + s->end;
        smaller++) {
+    smaller->item.options.timeout = MIN(smaller->item.options.timeout, enough);
     trial_check(batch->arena, batch->solver, &smaller->item);
     if (fails_alike(&smaller->item, &s->specimen->item)) {
       *s->specimen = *smaller;
@@ -159,9 +162,12 @@ static void take_first_failing(IrBatch *batch, Shrinking *s, Specimens candidate
   }
 }
 
-// All failures of the batch share each run of llc. A hang is too dear to repeat.
+// All failures of the batch share each run of llc. A hang is too dear to repeat, and a
+// candidate that hangs is of no use, so it is stopped early.
 static const char *shrink_failures(IrBatch *batch) {
   Arena *arena = batch->arena;
+  CampaignOptions hasty = *batch->testbed->options;
+  hasty.compile_seconds /= 4;
   Shrinkings all = {0};
   EACH (specimen, batch->specimens)
     if (verdict_is_failure(specimen->item.result.verdict) &&
@@ -171,7 +177,7 @@ static const char *shrink_failures(IrBatch *batch) {
     Specimens candidates = {NEW(arena, Specimen, 1), 0, 1};
     EACH (s, all)
       offer_candidates(batch, s, &candidates);
-    const char *error = compile_all(batch, candidates.items, candidates.count);
+    const char *error = compile_all(batch, &hasty, candidates.items, candidates.count);
     if (error)
       return error;
     EACH (s, all)
@@ -189,7 +195,8 @@ static const char *file_of(const IrBatch *batch, const Specimen *specimen) {
 }
 
 const char *ir_batch_run(IrBatch *batch) {
-  const char *error = compile_all(batch, batch->specimens.items, batch->specimens.count);
+  const char *error =
+      compile_all(batch, batch->testbed->options, batch->specimens.items, batch->specimens.count);
   if (error)
     return error;
   uint32_t checked = 0, count = batch->specimens.count;

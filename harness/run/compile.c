@@ -20,7 +20,7 @@
 // llc keeps every function in memory until it prints, some 200 KB each.
 enum { FUNCTIONS_PER_RUN = 1000 };
 // How much longer the whole back end may take than one pass.
-enum { BACK_END_PATIENCE = 10, SHORT_PATIENCE = 2 };
+enum { BACK_END_PATIENCE = 10 };
 
 typedef struct {
   Arena *arena;
@@ -66,7 +66,10 @@ static Strings command_words(const Job *job) {
 // on it: whichever is blamed for a hang is then tried alone.
 static double time_limit(const Job *job, uint32_t count, const char *text) {
   double limit = job->request->seconds > 0 ? job->request->seconds : DEFAULT_COMPILE_SECONDS;
-  return count <= 1 ? limit : job->patience * (fmin(limit, 1) + count * 1e-3 + strlen(text) * 1e-6);
+  double needed = job->request->short_functions
+                      ? fmin(limit, 0.25) + count * 5e-3
+                      : fmin(limit, 1) + count * 1e-3 + strlen(text) * 1e-6;
+  return count <= 1 ? limit : job->patience * needed;
 }
 
 static ProcessResult run_words(const Job *job, Strings words, double seconds, const char *text) {
@@ -349,11 +352,8 @@ static void compile_functions(Job *job, FunctionNumbers numbers) {
 
 // Returns what keeps the compiler from being run; its message is NULL if nothing does.
 static Compiled start_job(Job *job, Arena *arena, const Compilation *compilation) {
-  *job = (Job){.arena = arena,
-               .request = compilation,
-               .patience = compilation->short_functions                     ? SHORT_PATIENCE
-                           : compilation->ir || compilation->ignores_output ? BACK_END_PATIENCE
-                                                                            : 1};
+  bool is_long = !compilation->short_functions && (compilation->ir || compilation->ignores_output);
+  *job = (Job){.arena = arena, .request = compilation, .patience = is_long ? BACK_END_PATIENCE : 1};
   // llc misreads a last line of MIR that has no line break.
   job->split = split_module(arena, arena_printf(arena, "%s\n", compilation->text));
   job->words = command_words(job);
