@@ -66,10 +66,11 @@ static Strings command_words(const Job *job) {
 // on it: whichever is blamed for a hang is then tried alone.
 static double time_limit(const Job *job, uint32_t count, const char *text) {
   double limit = job->request->seconds > 0 ? job->request->seconds : DEFAULT_COMPILE_SECONDS;
-  double needed = job->request->short_functions
-                      ? fmin(limit, 0.25) + count * 5e-3
-                      : fmin(limit, 1) + count * 1e-3 + strlen(text) * 1e-6;
-  return count <= 1 ? limit : job->patience * needed;
+  if (count <= 1)
+    return limit;
+  if (job->request->short_functions)
+    return job->patience * (fmin(limit, 0.25) + count * 5e-3);
+  return job->patience * (fmin(limit, 1) + count * 1e-3 + strlen(text) * 1e-6);
 }
 
 static ProcessResult run_words(const Job *job, Strings words, double seconds, const char *text) {
