@@ -13,7 +13,8 @@
 #include <glib.h>
 #include <llvm-c/Core.h>
 
-enum { SHRINK_ROUNDS = 8, SHRINKS_AT_ONCE = 10, CRASHES_AT_ONCE = 3, LOOP_SECONDS = 5 };
+enum { SHRINK_ROUNDS = 4, SHRINKS_AT_ONCE = 16, CRASHES_AT_ONCE = 3 };
+enum { LOOP_FACTOR = 10, LOOP_SECONDS = 5 };
 
 const char *ir_test_file(Arena *arena, const char *flags, const char *module) {
   return arena_printf(arena, "; RUN: llc %s %%s -o -\n%s",
@@ -60,8 +61,21 @@ const char *ir_weigh(Arena *arena, const CampaignOptions *options, Solver *solve
   return NULL;
 }
 
+// Each program that llc declines costs a run of it.
+static bool suits(const Architecture *architecture, const Sketch *sketch) {
+  EACH (argument, sketch->arguments)
+    if (!architecture_passes(architecture, argument->type))
+      return false;
+  EACH (line, sketch->lines)
+    if (architecture->lacks_fp128 && strstr(line->text, "fp128"))
+      return false;
+  return true;
+}
+
 // A change of one word can name an intrinsic that does not exist, which the reader lets pass.
 static bool is_valid(const Testbed *testbed, const Sketch *sketch) {
+  if (!suits(testbed->repertoire.architecture, sketch))
+    return false;
   EACH (line, sketch->lines)
     if (starts_with(line->opcode, "llvm.") &&
         !LLVMLookupIntrinsicID(line->opcode, strlen(line->opcode)))
@@ -118,7 +132,8 @@ static const char *compile_all(IrBatch *batch, const CampaignOptions *options, S
     Case *item = &specimens[i].item;
     *item = cases.items[i];
     if (!item->settled && flow_of(arena, item->before).loops.count)
-      item->options.timeout = MAX(item->options.timeout, MIN(LOOP_SECONDS, 25 * options->timeout));
+      item->options.timeout =
+          MAX(item->options.timeout, MIN(LOOP_SECONDS, LOOP_FACTOR * options->timeout));
   }
   return NULL;
 }
@@ -136,6 +151,15 @@ typedef struct {
   uint32_t first, end; // its candidates in this round
 } Shrinking;
 typedef LIST(Shrinking) Shrinkings;
+
+// One operation is enough to learn from. Triage takes out the rest.
+static Shrinking shrinking_of(Arena *arena, Specimen *specimen) {
+  uint32_t operations = 0;
+  EACH (line, specimen->sketch.lines)
+    operations += sketch_tests(line);
+  return (Shrinking){specimen,
+                     operations > 1 ? sketch_shrinks(arena, &specimen->sketch) : (Sketches){0}};
+}
 
 // Each crash costs a start of llc, so fewer are tried at once.
 static void offer_candidates(IrBatch *batch, Shrinking *s, Specimens *candidates) {
@@ -156,7 +180,7 @@ static void take_first_failing(IrBatch *batch, Shrinking *s, Specimens candidate
     trial_check(batch->arena, batch->solver, &smaller->item);
     if (fails_alike(&smaller->item, &s->specimen->item)) {
       *s->specimen = *smaller;
-      *s = (Shrinking){s->specimen, sketch_shrinks(batch->arena, &smaller->sketch)};
+      *s = shrinking_of(batch->arena, s->specimen);
       return;
     }
   }
@@ -172,7 +196,7 @@ static const char *shrink_failures(IrBatch *batch) {
   EACH (specimen, batch->specimens)
     if (verdict_is_failure(specimen->item.result.verdict) &&
         specimen->item.result.verdict != VERDICT_HANG)
-      PUSH(arena, all, {specimen, sketch_shrinks(arena, &specimen->sketch)});
+      PUSH(arena, all, shrinking_of(arena, specimen));
   for (int round = 0; round < SHRINK_ROUNDS && clock_seconds() < batch->deadline; round++) {
     Specimens candidates = {NEW(arena, Specimen, 1), 0, 1};
     EACH (s, all)

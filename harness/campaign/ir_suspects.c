@@ -52,8 +52,9 @@ static Motif motif_of(Selector selector, const Sketch *sketch) {
   return motif;
 }
 
-// A hang is not made small, so the line that has passed least often takes the blame.
-static Motif motif_of_hang(const IrSuspects *suspects, Selector selector, const Sketch *sketch) {
+// What llc declines or hangs on is not made small, so the line that has passed least often takes
+// the blame.
+static Motif motif_of_rarest(const IrSuspects *suspects, Selector selector, const Sketch *sketch) {
   uint32_t rarest = part_of(selector, sketch->lines.items);
   EACH (line, sketch->lines)
     if (sketch_tests(line) && suspects->passes[part_of(selector, line)] <= suspects->passes[rarest])
@@ -87,8 +88,8 @@ void ir_suspects_learn(IrSuspects *suspects, Selector selector, const Sketch *sk
   }
   EACH (line, sketch->lines)
     suspects->passes[part_of(selector, line)] += !harm;
-  if (item->result.verdict == VERDICT_HANG)
-    motif = motif_of_hang(suspects, selector, sketch);
+  if (item->result.verdict == VERDICT_HANG || !verdict_is_failure(item->result.verdict))
+    motif = motif_of_rarest(suspects, selector, sketch);
   if (harm > 0 && !is_known)
     suspects->known[suspects->count++ % MOST_MOTIFS] = (Conduct){motif, .harm = harm};
   g_mutex_unlock(&suspects->lock);

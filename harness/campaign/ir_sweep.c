@@ -14,6 +14,8 @@ uint64_t ir_round_length(const Testbed *testbed) {
   return PROGRAMS_PER_ROUND / MIN(testbed->repertoire.rows.count, ROWS_PER_SERIES);
 }
 
+// A round takes few programs of each row, so that a crash or hang is learnt before it repeats, and
+// a row meets many pipelines.
 void ir_round_fill(IrBatch *batch, uint32_t series, uint64_t depth, uint64_t end) {
   static const uint32_t further_rows[] = {0, 1, 2, 0, 1, 3, 2, 5};
   const Testbed *testbed = batch->testbed;
@@ -23,9 +25,12 @@ void ir_round_fill(IrBatch *batch, uint32_t series, uint64_t depth, uint64_t end
   random_next(&g.random);
   batch->pipeline = pipeline_random(&g, repertoire, NULL);
   Composer composer = composer_new(&g, repertoire, &batch->pipeline);
-  for (uint32_t i = series; i < repertoire->rows.count; i += ir_series_count(testbed)) {
-    const Row *row = repertoire->rows.items[i];
-    for (uint64_t index = depth; index < end && composer_has(&composer, row); index++) {
+  uint32_t stride = ir_series_count(testbed);
+  for (uint64_t index = depth; index < end; index++) {
+    for (uint32_t i = (series + index) % stride; i < repertoire->rows.count; i += stride) {
+      const Row *row = repertoire->rows.items[i];
+      if (!composer_has(&composer, row))
+        continue;
       Type type = {0};
       g.random = hash_text(seed + index, row->name);
       Sketch sketch =

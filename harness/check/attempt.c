@@ -23,14 +23,14 @@ static bool has_no_purpose(const Subject *subject) {
 // The allowance keeps some seconds for explaining an answer. Long machine code that is still being
 // run by then will give none.
 static Subject *planned_in_time(const Question *question, Plan plan, Result *failure) {
-  const double LEAST_SECONDS = 0.5;
   const CheckOptions *options = question->options;
+  double least = fmin(0.5, 0.1 + options->timeout / 2);
   Allowance unlimited = {0}, *allowance = options->allowance ? options->allowance : &unlimited;
   double deadline = allowance->deadline;
   if (options->timeout > 0 && !plan.guide && question->after && question->after->is_assembly &&
       prefers_steps(question))
     allowance->deadline = fmin(deadline, fmax(question->deadline, clock_seconds()) +
-                                             fmax(LEAST_SECONDS, options->timeout / 4));
+                                             fmax(least, options->timeout / 4));
   Subject *subject =
       subject_planned(question->arena, question->before, question->after, options, plan, failure);
   allowance->deadline = deadline;

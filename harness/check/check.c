@@ -33,7 +33,7 @@ static Result decide_code(const Question *question, Plan plan) {
   bool is_settled =
       steps_first &&
       (prove_in_step(question, plan, &result, &obstacle) ||
-       (obstacle && has_loops(question) && refutes_with_pointers_apart(question, plan, &result)));
+       (obstacle && has_loops(question) && ends_with_pointers_apart(question, plan, &result)));
   if (!is_settled)
     result = decide_whole(question, plan);
   if (!steps_first && (result.verdict == VERDICT_TESTED || result.verdict == VERDICT_BOUNDED) &&

@@ -2,6 +2,7 @@
 
 #include "model/base/clock.h"
 #include "smt/code/code.h"
+#include "smt/refine/candidate.h"
 
 enum { FEW_BLOCKS = 8, FEW_INSTRUCTIONS = 400, FEW_CALLS = 6, FEW_LOADS = 6 };
 
@@ -64,12 +65,18 @@ static const char *try_plan(const Question *question, Plan plan, Result *result)
   return NULL;
 }
 
+// Of a very short timeout, a search for a counterexample in a loop needs the larger part.
 bool prove_in_step(const Question *question, Plan plan, Result *result, const char **obstacle) {
-  enum { TRIPS_IF_LARGE = 2 };
+  enum { TRIPS_IF_LARGE = 2, GLANCE_SECONDS = 1 };
   if (question->options->smt2)
     return false;
   plan.guide = guide_new(question->arena);
   plan.cuts_loops = true;
+  Question brief = *question;
+  if (question->options->timeout < GLANCE_SECONDS &&
+      flow_of(question->arena, question->before).loops.count)
+    brief.deadline = soon(question->deadline, question->options->timeout * 2 / 3);
+  question = &brief;
   *obstacle = try_plan(question, plan, result);
   if (!*obstacle || !flow_of(question->arena, question->before).loops.count)
     return !*obstacle;

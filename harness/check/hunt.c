@@ -6,6 +6,7 @@
 #include "model/state/wave.h"
 #include "smt/refine/candidate.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { FEW_LANES = 3, FULL_WAVE_PROBES = 64 };
@@ -43,16 +44,21 @@ static void keep_exact_rules(Query *q) {
 }
 
 // A search that is only worth a counterexample gets a share of the time.
-static bool refutes(const Question *question, Plan plan, double seconds, Result *result) {
+static Result search_briefly(const Question *question, Plan plan, double seconds) {
   Question brief = *question;
   brief.deadline = soon(question->deadline, seconds);
-  Result found = {0};
+  Result found = {.verdict = VERDICT_TESTED};
   Subject *subject =
       clock_seconds() < brief.deadline ? attempt_prepare(&brief, plan, &found) : NULL;
   if (subject && subject->query->approximate)
     keep_exact_rules(subject->query);
   if (subject)
     found = subject_result(subject, refine(brief.solver, subject->query, brief.deadline));
+  return found;
+}
+
+static bool refutes(const Question *question, Plan plan, double seconds, Result *result) {
+  Result found = search_briefly(question, plan, seconds);
   if (ends_search(found))
     *result = found;
   return ends_search(found);
@@ -197,12 +203,21 @@ static Result deepest_bound(const Question *question, Plan plan) {
   return best;
 }
 
-bool refutes_with_pointers_apart(const Question *question, Plan plan, Result *result) {
+bool ends_with_pointers_apart(const Question *question, Plan plan, Result *result) {
+  const double LEAST_SECONDS = 0.1, seconds = fmax(question->options->timeout / 8, LEAST_SECONDS);
   Plan simple = with_pointers_apart(question->arena, question->before, plan);
   simple.only_trips = true;
-  for (simple.trips = 2; simple.pins.count && simple.trips <= TRIPS; simple.trips *= 2)
-    if (refutes(question, simple, question->options->timeout / 8, result))
+  for (simple.trips = 2; simple.pins.count && simple.trips <= TRIPS; simple.trips *= 2) {
+    double start = clock_seconds();
+    Result found = search_briefly(question, simple, seconds);
+    // Each further search takes several times as long.
+    bool is_last = (found.tested || found.doubtful) && found.verdict != VERDICT_PROVED &&
+                   question->deadline - clock_seconds() < clock_seconds() - start;
+    if (ends_search(found) || is_last) {
+      *result = found;
       return true;
+    }
+  }
   return false;
 }
 
@@ -210,7 +225,7 @@ Result search_counterexample(const Question *question, Plan plan, const Lead *le
   if (plan.wave_width)
     return search_waves(question, plan, lead);
   Result result;
-  if (refutes_with_pointers_apart(question, plan, &result))
+  if (ends_with_pointers_apart(question, plan, &result))
     return result;
   result = deepest_bound(question, plan);
   if (lead->subject && result.verdict != VERDICT_PROVED && !ends_search(result) &&

@@ -16,5 +16,6 @@ Result search_counterexample(const Question *question, Plan plan, const Lead *le
 // The plan for a long run on the inputs that the witness gives a subject.
 Plan plan_for_inputs(const Subject *subject, Plan plan, const Witness *witness);
 
-// The first and cheapest part of that search: a few trips, on buffers that are far apart.
-bool refutes_with_pointers_apart(const Question *question, Plan plan, Result *result);
+// The first and cheapest part of that search: a few trips, on buffers that are far apart. Sets the
+// result if that refutes, or leaves no time for more.
+bool ends_with_pointers_apart(const Question *question, Plan plan, Result *result);

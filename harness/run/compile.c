@@ -69,7 +69,7 @@ static double time_limit(const Job *job, uint32_t count, const char *text) {
   if (count <= 1)
     return limit;
   if (job->request->short_functions)
-    return job->patience * (fmin(limit, 0.25) + count * 5e-3);
+    return job->patience * (fmin(limit, 0.25) + count * 2.5e-3);
   return job->patience * (fmin(limit, 1) + count * 1e-3 + strlen(text) * 1e-6);
 }
 

@@ -28,15 +28,14 @@ bool witness_refutes(const Query *q, const Witness *witness) {
 }
 
 // A candidate found at the last moment still gets time to be confirmed.
-static double grace(double deadline) {
-  double least = clock_seconds() + 1;
-  return deadline > least ? deadline : least;
+static double grace(double deadline, double seconds) {
+  return fmax(deadline, clock_seconds() + seconds);
 }
 
 Answer find_repair(const Mismatch *mismatch, const Witness *witness) {
   Graph *g = mismatch->q->g;
   Term repaired = t_not(g, ground(g, mismatch->broken, witness, ROLE_BEFORE));
-  return decide(mismatch->solver, g, repaired, EFFORT_QUICK, grace(mismatch->deadline));
+  return decide(mismatch->solver, g, repaired, EFFORT_QUICK, grace(mismatch->deadline, 1));
 }
 
 static const char *opaque_function(Graph *g, Term t) {
@@ -55,8 +54,8 @@ static bool prefer(const Mismatch *mismatch, Term *goal, Term wish, Effort effor
   Graph *g = mismatch->q->g;
   Term narrower = t_and(g, *goal, wish);
   if (!holds(g, wish, *witness)) {
-    Answer answer =
-        decide(mismatch->solver, g, narrower, effort, soon(grace(mismatch->deadline), seconds));
+    Answer answer = decide(mismatch->solver, g, narrower, effort,
+                           soon(grace(mismatch->deadline, 0.1), seconds));
     if (answer.outcome != POSSIBLE || find_repair(mismatch, answer.witness).outcome != IMPOSSIBLE)
       return false;
     *witness = answer.witness;
@@ -209,10 +208,13 @@ static const char *cause_of_doubt(const Mismatch *mismatch, Witness *witness) {
   if (errors)
     return errors;
   Term goal = mismatch->goal;
-  EACH (doubt, mismatch->q->doubts)
-    if (!prefer(mismatch, &goal, t_not(g, instance_of(g, mismatch->closest, doubt->condition)),
-                EFFORT_QUICK, 0.2, &witness))
+  EACH (doubt, mismatch->q->doubts) {
+    Term escapes = t_not(g, instance_of(g, mismatch->closest, doubt->condition));
+    if (clock_seconds() < mismatch->deadline
+            ? !prefer(mismatch, &goal, escapes, EFFORT_QUICK, 0.2, &witness)
+            : !holds(g, escapes, witness))
       return doubt->cause;
+  }
   return "an input that the model does not cover";
 }
 

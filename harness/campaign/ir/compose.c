@@ -196,7 +196,10 @@ static const char *leaf_for(Composer *c, Hole hole) {
   bool may_be_constant = !type.pointer && (type.bits > 1 || type.lanes) && !is_shared;
   if (may_be_constant && one_in(c->g, is_first ? 14 : 4))
     return one_in(c->g, 40) ? "poison" : ir_constant(c->g, &c->taste, 'c', line, type, type);
-  return known_value(c, hole, is_full) ?: new_argument(c, type);
+  const char *value = known_value(c, hole, is_full);
+  if (!value && !architecture_passes(c->repertoire->architecture, type))
+    value = compose_any(c, type, sketch_place(c->sketch, hole.line, &hole.operand));
+  return value ?: new_argument(c, type);
 }
 
 void compose_finish(Composer *c, uint32_t more) {

@@ -49,10 +49,19 @@ static const char *const entries[] = {"amdgpu_kernel ", "amdgpu_ps ", NULL};
 static const Architecture architectures[] = {
     {"aarch64", "linux-gnu", 64, 7, {5, 4, 1}, 0, aarch64, NULL, "0"},
     {"aarch64_be", "linux-gnu", 64, 7, {5, 0, 1}, 0, aarch64, NULL, "0"},
-    {"amdgcn", "mesa-mesa3d", 64, 4, {3, 2, 0}, 0, amdgpu, entries, "111135"},
+    {"amdgcn", "mesa-mesa3d", 64, 4, {3, 2, 0}, 0, amdgpu, entries, "111135", .lacks_fp128 = true},
     {"riscv32", "linux-gnu", 32, 1, {3, 2, 0}, 18, riscv32, NULL, "0"},
     {"riscv64", "linux-gnu", 64, 1, {3, 2, 0}, 18, riscv64, NULL, "0"},
-    {"thumbv8.1m.main", "none-eabi", 32, 8, {1, 0, 0}, 0, thumb, NULL, "0"},
+    {"thumbv8.1m.main",
+     "none-eabi",
+     32,
+     8,
+     {1, 0, 0},
+     0,
+     thumb,
+     NULL,
+     "0",
+     .lacks_mask_arguments = true},
     {"x86_64", "linux-gnu", 64, 6, {6, 2, 2}, 0, x86, NULL, "0"},
 };
 
@@ -71,6 +80,10 @@ const char *architecture_names(Arena *arena) {
   for (size_t i = 0; i < COUNT_OF(architectures); i++)
     PUSH(arena, names, architectures[i].name);
   return words_join(arena, names, ", ");
+}
+
+bool architecture_passes(const Architecture *architecture, Type argument) {
+  return !architecture->lacks_mask_arguments || argument.bits != 1 || !argument.lanes;
 }
 
 static Selector selector_random(Generator *g, const Repertoire *repertoire) {

@@ -20,11 +20,13 @@ typedef struct {
   const char *const *machines; // flags for a processor, its features and its ABI; NULL ends them
   const char *const *conventions; // for functions without a result, besides the usual one; or NULL
   const char *spaces;             // a digit for each address space that loads and stores take
+  bool lacks_fp128, lacks_mask_arguments; // llc declines fp128; an argument that is a vector of i1
 } Architecture;
 
 // NULL if IR is not generated for the triple.
 const Architecture *architecture_find(const char *triple);
 const char *architecture_names(Arena *arena);
+bool architecture_passes(const Architecture *architecture, Type argument);
 
 // What one compiler offers for one target, of what the user asked for.
 typedef struct {
