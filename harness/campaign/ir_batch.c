@@ -14,7 +14,7 @@
 #include <llvm-c/Core.h>
 
 enum { SHRINK_ROUNDS = 4, SHRINKS_AT_ONCE = 16, CRASHES_AT_ONCE = 3 };
-enum { LOOP_FACTOR = 10, LOOP_SECONDS = 5 };
+enum { LOOP_FACTOR = 20, LOOP_SECONDS = 5 };
 
 const char *ir_test_file(Arena *arena, const char *flags, const char *module) {
   return arena_printf(arena, "; RUN: llc %s %%s -o -\n%s",
@@ -34,13 +34,14 @@ const char *ir_module(Arena *arena, Sketches sketches) {
 }
 
 Cases ir_cases(Arena *arena, const CampaignOptions *options, const Compiler *compiler,
-               const char *file) {
+               const char *file, double deadline) {
   Request request = {
       .compiler = compiler,
       .compile_seconds = options->compile_seconds,
       .compile_megabytes = options->compile_megabytes,
       .short_functions = true,
-      .options = {.strict_poison = options->strict_poison, .timeout = options->timeout},
+      .deadline = deadline,
+      .options = {.strict_poison = options->strict_poison, .timeout = options->ir_timeout},
       .timeout_given = true};
   return batches_load(arena, &request,
                       plan_source(arena, &request, (SourceFile){"<generated>.ll", .text = file}));
@@ -54,7 +55,7 @@ const char *ir_weigh(Arena *arena, const CampaignOptions *options, Solver *solve
                      Case *item) {
   if (!options->base || !verdict_is_failure(item->result.verdict))
     return NULL;
-  Case *base = ir_cases(arena, options, options->base, file).items;
+  Case *base = ir_cases(arena, options, options->base, file, 0).items;
   if (ir_compiler_error(base))
     return ir_compiler_error(base);
   trial_compare_with_base(arena, solver, item, base);
@@ -122,7 +123,8 @@ static const char *compile_all(IrBatch *batch, const CampaignOptions *options, S
   if (!count)
     return NULL;
   Cases cases = ir_cases(arena, options, options->compiler,
-                         ir_test_file(arena, batch->pipeline.flags, ir_module(arena, sketches)));
+                         ir_test_file(arena, batch->pipeline.flags, ir_module(arena, sketches)),
+                         batch->deadline);
   if (ir_compiler_error(cases.items))
     return ir_compiler_error(cases.items);
   if (cases.count != count && count > 1)
@@ -133,7 +135,7 @@ static const char *compile_all(IrBatch *batch, const CampaignOptions *options, S
     *item = cases.items[i];
     if (!item->settled && flow_of(arena, item->before).loops.count)
       item->options.timeout =
-          MAX(item->options.timeout, MIN(LOOP_SECONDS, LOOP_FACTOR * options->timeout));
+          MAX(item->options.timeout, MIN(LOOP_SECONDS, LOOP_FACTOR * options->ir_timeout));
   }
   return NULL;
 }
@@ -173,7 +175,7 @@ static void offer_candidates(IrBatch *batch, Shrinking *s, Specimens *candidates
 
 // A part of a program should not take much longer to refute than the whole did.
 static void take_first_failing(IrBatch *batch, Shrinking *s, Specimens candidates) {
-  double enough = MAX(batch->testbed->options->timeout, 3 * s->specimen->item.result.seconds);
+  double enough = MAX(batch->testbed->options->ir_timeout, 3 * s->specimen->item.result.seconds);
   for (Specimen *smaller = candidates.items + s->first; smaller < candidates.items + s->end;
        smaller++) {
     smaller->item.options.timeout = MIN(smaller->item.options.timeout, enough);
@@ -202,7 +204,7 @@ static const char *shrink_failures(IrBatch *batch) {
     EACH (s, all)
       offer_candidates(batch, s, &candidates);
     const char *error = compile_all(batch, &hasty, candidates.items, candidates.count);
-    if (error)
+    if (error || clock_seconds() >= batch->deadline)
       return error;
     EACH (s, all)
       take_first_failing(batch, s, candidates);

@@ -36,9 +36,9 @@ void ir_batch_store(const IrBatch *batch, Journal *journal, const char *origin);
 const char *ir_test_file(Arena *arena, const char *flags, const char *module);
 // The module whose functions f.0, f.1 and so on are these programs.
 const char *ir_module(Arena *arena, Sketches sketches);
-// The cases of a test file, compiled and not yet checked.
+// The cases of a test file, compiled and not yet checked. The deadline is 0 for none.
 Cases ir_cases(Arena *arena, const CampaignOptions *options, const Compiler *compiler,
-               const char *file);
+               const char *file, double deadline);
 // NULL, or why its compiler does not work.
 const char *ir_compiler_error(const Case *item);
 // As trial_weigh().

@@ -4,7 +4,7 @@
 
 #include <glib.h>
 
-enum { ROWS_PER_SERIES = 12, PROGRAMS_PER_ROUND = 128 };
+enum { ROWS_PER_SERIES = 12, PROGRAMS_PER_ROUND = 240 };
 
 uint32_t ir_series_count(const Testbed *testbed) {
   return (testbed->repertoire.rows.count + ROWS_PER_SERIES - 1) / ROWS_PER_SERIES;

@@ -27,7 +27,8 @@ typedef struct {
   uint64_t seed;
   unsigned shard, shards; // from 0
   unsigned jobs;
-  double timeout, compile_seconds;
+  double timeout, ir_timeout; // for a case of MIR, and of IR
+  double compile_seconds;
   unsigned compile_megabytes;
   bool strict_poison, json;
 } CampaignOptions;

@@ -99,11 +99,11 @@ static void recheck_chunk(Arena *arena, Recheck *recheck, Solver *solver, Findin
 static void recheck_ir(Arena *arena, Recheck *recheck, Solver *solver, Findings chunk,
                        double deadline) {
   CampaignOptions options = *recheck->options;
-  options.timeout = MAX(options.timeout, RECHECK_SECONDS);
+  options.ir_timeout = MAX(options.ir_timeout, RECHECK_SECONDS);
   for (uint32_t i = 0; i < chunk.count && clock_seconds() < deadline; i++) {
     const Finding *finding = &chunk.items[i];
     options.strict_poison = finding->strict_poison;
-    Case *item = ir_cases(arena, &options, options.compiler, finding->text).items;
+    Case *item = ir_cases(arena, &options, options.compiler, finding->text, 0).items;
     trial_check(arena, solver, item);
     journal_fail(recheck->journal,
                  ir_compiler_error(item) ?: ir_weigh(arena, &options, solver, finding->text, item));

@@ -25,6 +25,7 @@ static CompiledFunctions compile_with(const Loader *loader, const char *text, St
                             .only = loader->batch->only,
                             .seconds = loader->request->compile_seconds,
                             .short_functions = loader->request->short_functions,
+                            .deadline = loader->request->deadline,
                             .megabytes = loader->request->compile_megabytes,
                         });
 }

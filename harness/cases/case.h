@@ -25,6 +25,7 @@ typedef struct {
   double compile_seconds;
   unsigned compile_megabytes;
   bool short_functions; // as in a Compilation
+  double deadline;      // likewise
   CheckOptions options; // the target is filled in for each case
   bool timeout_given;   // else each catalog variant gets the time that suits it
 } Request;

@@ -210,11 +210,14 @@ bool ends_with_pointers_apart(const Question *question, Plan plan, Result *resul
   for (simple.trips = 2; simple.pins.count && simple.trips <= TRIPS; simple.trips *= 2) {
     double start = clock_seconds();
     Result found = search_briefly(question, simple, seconds);
-    // Each further search takes several times as long.
-    bool is_last = (found.tested || found.doubtful) && found.verdict != VERDICT_PROVED &&
-                   question->deadline - clock_seconds() < clock_seconds() - start;
-    if (ends_search(found) || is_last) {
-      *result = found;
+    // With twice the trips, even a search that ends in time takes several times as long.
+    bool is_clear = found.verdict == VERDICT_PROVED;
+    double now = clock_seconds(), needed = is_clear ? 3 * (now - start) : 0;
+    if (ends_search(found) ||
+        (question->options->timeout > 0 && now + needed > question->deadline)) {
+      *result = ends_search(found) || found.doubtful
+                    ? found
+                    : (Result){.verdict = VERDICT_TESTED, .tested = found.tested};
       return true;
     }
   }

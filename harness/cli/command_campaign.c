@@ -5,7 +5,7 @@
 
 #include <glib.h>
 
-static const double default_timeout = 0.02, default_compile_seconds = 1;
+static const double default_timeout = 0.02, default_ir_timeout = 0.01, default_compile_seconds = 1;
 enum { DEFAULT_MEGABYTES = 1024, MOST_JOBS = 1024 };
 
 // Job arrays count from 0 or from 1, so shard N is shard 0.
@@ -38,6 +38,7 @@ static CampaignOptions read_options(const Arguments *arguments) {
       .seed = argument_number(arguments, "seed", 0),
       .jobs = MIN(argument_jobs(arguments), MOST_JOBS),
       .timeout = argument_seconds(arguments, "timeout", default_timeout),
+      .ir_timeout = argument_seconds(arguments, "timeout", default_ir_timeout),
       .compile_seconds = argument_seconds(arguments, "compile-timeout", default_compile_seconds),
       .compile_megabytes = argument_number(arguments, "compile-memory", DEFAULT_MEGABYTES),
       .strict_poison = argument_given(arguments, "strict-poison"),
@@ -139,7 +140,8 @@ const Command command_campaign = {
             OPTION_WRITE_KNOWN,
             OPTION_LLC,
             OPTION_BASE_LLC,
-            {"timeout", OPTION_SECONDS, "S", "seconds for each case (default: 0.02)"},
+            {"timeout", OPTION_SECONDS, "S",
+             "seconds for each case (default: 0.02, or 0.01 for IR)"},
             {"compile-timeout", OPTION_SECONDS, "S", "CPU seconds until llc has hung (default: 1)"},
             {"compile-memory", OPTION_COUNT, "MB", "megabytes that llc may take (default: 1024)"},
             OPTION_JOBS,

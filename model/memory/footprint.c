@@ -270,20 +270,25 @@ static bool is_too_large(const Machine *before, const Access *access, const Acce
          term_as_u64(before->g, access->length, &length) && length > object->size;
 }
 
+static bool may_conflict(const Access *a, const Access *b) {
+  return (a->store || b->store) && a->address.space == b->address.space &&
+         a->address.base != b->address.base;
+}
+
+static Term overlap_where(Graph *g, Term condition, const Access *a, const Access *b) {
+  return t_and(g, t_and(g, condition, t_and(g, a->guard, b->guard)),
+               ranges_overlap(g, address_plain(g, a->address), a->length,
+                              address_plain(g, b->address), b->length));
+}
+
 static Term overlap_of(Machine *before, const Access *a, const Access *b) {
   Graph *g = before->g;
-  if ((!a->store && !b->store) || a->address.space != b->address.space ||
-      a->address.base == b->address.base ||
-      !(aliases_apart(before, a->alias, b->alias) || is_too_large(before, a, b) ||
-        is_too_large(before, b, a)))
+  if (!may_conflict(a, b) || !(aliases_apart(before, a->alias, b->alias) ||
+                               is_too_large(before, a, b) || is_too_large(before, b, a)))
     return t_bool(g, false);
   Term both =
       is_timeless(before, a) || is_timeless(before, b) ? t_bool(g, true) : t_eq(g, a->era, b->era);
-  if (term_is_zero(g, both))
-    return both;
-  return t_and(g, t_and(g, both, t_and(g, a->guard, b->guard)),
-               ranges_overlap(g, address_plain(g, a->address), a->length,
-                              address_plain(g, b->address), b->length));
+  return term_is_zero(g, both) ? both : overlap_where(g, both, a, b);
 }
 
 // Neighbours come first, since those are what a scheduler swaps.
@@ -313,12 +318,10 @@ static void doubt_overlaps(Machine *before, Caveats *doubts) {
   for (uint32_t distance = 1; distance < count && distance < MAX_DISTANCE; distance++)
     for (uint32_t i = 0; i + distance < count && doubts->count - listed < MAX_DOUBTS; i++) {
       const Access *a = &all[i], *b = &all[i + distance];
-      if ((a->store || b->store) && a->address.space == b->address.space && a->era == b->era &&
-          a->address.base != b->address.base && aliases_perhaps_apart(before, a->alias, b->alias))
+      if (may_conflict(a, b) && a->era == b->era &&
+          aliases_perhaps_apart(before, a->alias, b->alias))
         PUSH(before->arena, *doubts,
-             {t_and(g, t_and(g, a->guard, b->guard),
-                    ranges_overlap(g, address_plain(g, a->address), a->length,
-                                   address_plain(g, b->address), b->length)),
+             {overlap_where(g, t_bool(g, true), a, b),
               "a loaded pointer to an object that may be unknown yet"});
     }
 }

@@ -65,21 +65,17 @@ static Term any_of(Graph *g, const Term *terms, uint32_t count) {
 }
 
 // Leaving a premise out only asks for more, and lets equal elements of a vector share an answer.
+// Some have no leaf, as one about what a call returns.
 static Term premises_on(Search *s, uint64_t leaves) {
   Term all = t_bool(s->g, true);
   EACH (premise, s->premises)
-    if (support_of(s, *premise).leaves & leaves || term_is_const(s->g, *premise))
+    if (leaves == UINT64_MAX || support_of(s, *premise).leaves & leaves ||
+        term_is_const(s->g, *premise))
       all = t_and(s->g, all, *premise);
   return all;
 }
 
-// Some have no leaf, as one about what a call returns.
-static Term all_premises(Search *s) {
-  Term all = t_bool(s->g, true);
-  EACH (premise, s->premises)
-    all = t_and(s->g, all, *premise);
-  return all;
-}
+static Term all_premises(Search *s) { return premises_on(s, UINT64_MAX); }
 
 static void add_excuses(Search *s, Instance instance) {
   const Query *q = s->q;
@@ -283,8 +279,8 @@ static Answer decide_unpoisoned_first(Search *s, Term goal) {
 
 static void settle(Search *s, uint32_t index) {
   Graph *g = s->g;
-  // Rewriting alone settles many, so a short overrun is allowed for.
-  if (clock_seconds() > s->deadline + OVERRUN_SECONDS) {
+  // Rewriting alone settles many, so a proof is allowed a short overrun.
+  if (clock_seconds() > s->deadline + (s->result.finding == REFINES ? OVERRUN_SECONDS : 0)) {
     conclude(s, (Refinement){.finding = UNSETTLED});
     return;
   }
