@@ -71,6 +71,16 @@ static Harm harm_of_float(Graph *g, Type type, Term expected, Term actual) {
   return term_is_ones(g, nans) ? HARM_NAN : HARM_FLOAT;
 }
 
+// A float that is wider than the registers is passed in several, the lowest first.
+static void join_pieces(const Harms *h, const Obligation *piece, Term *expected, Term *actual) {
+  *expected = *actual = 0;
+  EACH (o, h->subject->query->obligations)
+    if (o->reg == piece->reg && o->guard == piece->guard && !o->address && !o->is_rule) {
+      *expected = t_concat(h->g, constant(h, o->expected.bits), *expected);
+      *actual = t_concat(h->g, constant(h, o->actual.bits), *actual);
+    }
+}
+
 static Harm harm_of_failed(const Harms *h, const Obligation *o) {
   Graph *g = h->g;
   if (o->address)
@@ -81,6 +91,8 @@ static Harm harm_of_failed(const Harms *h, const Obligation *o) {
   if (!type.bits)
     return HARM_INTEGER;
   Term expected = constant(h, o->expected.bits), actual = constant(h, o->actual.bits);
+  if (term_width(g, expected) < type.bits)
+    join_pieces(h, o, &expected, &actual);
   uint32_t width = term_width(g, expected);
   if (width % type.bits || !float_width_is_known(type.bits) || expected == actual)
     return HARM_FLOAT;

@@ -33,8 +33,16 @@ Strings source_families(Arena *arena, const Function *function) {
   return families;
 }
 
+// In machine code, a select on integers only hands on a wrong condition or operand.
+static bool only_chooses(const Case *item, const Instruction *instruction) {
+  return item->after && item->after->is_assembly && !strcmp(instruction->opcode, "G_SELECT") &&
+         !function_count(item->before, "G_FCMP");
+}
+
 // An instruction that computes, that has a result and that the pass replaced, if there is one.
 static unsigned suspicion(const Case *item, const Instruction *instruction) {
+  if (only_chooses(item, instruction))
+    return 8;
   bool replaced = item->after && function_count(item->after, instruction->opcode) <
                                      function_count(item->before, instruction->opcode);
   return 1 + 8 * !only_moves_bits(instruction->opcode) + 4 * replaced +
@@ -175,7 +183,9 @@ bool keeps_fault(Arena *arena, const Case *smaller, const Case *original) {
          (!is_slight(case_harm(smaller)) || is_slight(case_harm(original)));
 }
 
-double patience_after(const Case *original) { return MAX(0.3, 4 * original->result.seconds); }
+double patience_after(const Case *original, bool is_generated) {
+  return MAX(is_generated ? 0.1 : 0.3, 4 * original->result.seconds);
+}
 
 // Of several suspects, only the first and the last have a name.
 bool blames_pass(const Case *item, const char *pass) {

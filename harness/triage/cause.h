@@ -39,7 +39,7 @@ const char *broken_rule(Arena *arena, const Case *item);
 // Whether a smaller program may stand for the original.
 bool keeps_fault(Arena *arena, const Case *smaller, const Case *original);
 // The seconds that such a program gets: a refutation that takes far longer is not waited for.
-double patience_after(const Case *original);
+double patience_after(const Case *original, bool is_generated);
 bool blames_pass(const Case *item, const char *pass);
 
 // Of the opcodes that are more than plumbing.

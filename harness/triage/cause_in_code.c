@@ -79,10 +79,14 @@ static const char *subject_of(Arena *arena, const Case *item, const Cause *cause
   // GlobalISel takes every bfloat for a half.
   if (has_bfloat && blames_pass(item, "irtranslator") && !strstr(cause->pass, ".."))
     return "bfloat";
-  if ((has_bfloat || has_float(source, 16, false)) && only_copies(cause) && shows_nan(item))
+  if ((has_bfloat || has_float(source, 16, false)) && shows_nan(item) &&
+      (only_copies(cause) || function_count(source, "G_PHI")))
     return has_bfloat ? "a copy of a bfloat" : "a copy of a half";
   if (function_count(source, "G_PHI"))
     return "a phi";
+  if (!strcmp(cause->opcode, "G_SELECT") && function_count(source, "G_FCMP") &&
+      !cause->main.floating)
+    return "G_FCMP float";
   if (cause->main.brain && has_word("G_FADD G_FSUB G_FMUL G_FDIV G_FMA G_FSQRT", cause->opcode))
     return "arithmetic on bfloats";
   return arena_printf(arena, "%s %s", cause->subject,

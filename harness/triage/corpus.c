@@ -57,6 +57,11 @@ static bool is_like(Arena *arena, const Bug *bug, const Group *group) {
   if (group->class >= CLASS_FLAKY || !group_example(group)->program ||
       strcmp(bug->row[VERDICT], verdict_name(group_example(group)->item.result.verdict)) != 0)
     return false;
+  // A fault of machine code may go by its rule or its type, whatever the operation.
+  const Example *example = group_example(group);
+  if (example->item.after && example->item.after->is_assembly && flags_reach_assembly(bug->flags) &&
+      starts_with(flags_target(arena, bug->flags).triple ?: "", example->cause.architecture))
+    return true;
   Strings own = source_families(arena, bug->function);
   EACH (suspect, group_example(group)->cause.suspects)
     if (own.count == 1 && !strcmp(*suspect, own.items[0]))
@@ -75,7 +80,7 @@ static Program *program_of(Judge *judge, const Bug *bug, const Compiler *compile
       !(compiler = compiler_find(arena, bug->tool, NULL, compiler->path, &ignored)))
     return NULL;
   Setup setup = {compiler, bug->flags, strstr(bug->row[FLAGS], "--strict-poison"),
-                 QUICK_COMPILE_SECONDS};
+                 strcmp(bug->row[VERDICT], "hang") ? QUICK_COMPILE_SECONDS : GLIMPSE_SECONDS};
   Program *program = judge_program(judge, judge_setup(judge, setup),
                                    without_comments(arena, bug->file->text), bug->function->name);
   program->alone = true;
@@ -98,16 +103,31 @@ typedef struct {
   Program *as_kin; // under the group's flags, or NULL
 } Comparison;
 
-static void compare(Arena *arena, const Comparison *pair, bool with_flags) {
+// Whether the pass matters, which takes many runs of the compiler to find.
+static bool is_worth_blame(Arena *arena, const Comparison *pair) {
+  bool is_worth = false;
+  EACH (example, pair->group->examples) {
+    Case item = pair->program->item;
+    item.blame.pass = example->cause.pass;
+    is_worth |= !strcmp(cause_of(arena, &item).sign, example->cause.sign) ||
+                (example->cause.shape.count && item.after && item.after->is_assembly &&
+                 starts_with(item.options.triple, example->cause.architecture));
+  }
+  return is_worth || !flags_reach_assembly(pair->bug.flags);
+}
+
+static void compare(Arena *arena, const Comparison *pair, bool closely) {
   Group *group = pair->group;
   const char *const *row = pair->bug.row;
   Cause cause = cause_of(arena, &pair->program->item);
   EACH (example, group->examples)
     if (!group->corpus &&
         (same_cause(&example->cause, &cause) || cause_covers(&cause, &example->cause) ||
+         (!closely && cause_covers(&example->cause, &cause)) ||
          (pair->as_kin && may_be_kin(&example->cause, &cause) &&
           kin_confirms(arena, pair->as_kin, &group_example(group)->cause))) &&
-        (!with_flags || example->cause.flags == cause.flags)) {
+        (!closely ||
+         (example->cause.flags == cause.flags && !strcmp(example->cause.opcode, cause.opcode)))) {
       unsigned major = pair->program->setup->compiler->major;
       group->corpus = pair->bug.file->path;
       group->public_report = strcmp(row[REPORT], "-") ? row[REPORT] : NULL;
@@ -160,13 +180,18 @@ Groups groups_mark_corpus(Judge *judge, Groups groups) {
           bug.function && is_like(arena, &bug, group)
               ? program_of(judge, &bug, group_example(group)->program->setup->compiler)
               : NULL;
-      if (program) {
+      if (program)
         PUSH(arena, pairs, {group, bug, program});
-        PUSH(arena, programs, program);
-      }
     }
   }
   judge_run(judge);
+  uint32_t kept = 0;
+  EACH (pair, pairs)
+    if (is_worth_blame(arena, pair)) {
+      PUSH(arena, programs, pair->program);
+      pairs.items[kept++] = *pair;
+    }
+  pairs.count = kept;
   judge_blame_all(judge, programs);
   EACH (pair, pairs) {
     const Example *example = group_example(pair->group);
@@ -175,9 +200,9 @@ Groups groups_mark_corpus(Judge *judge, Groups groups) {
       pair->as_kin = kin_trial(judge, pair->program, example->program);
   }
   judge_run(judge);
-  // One lowering may have a fault with a flag, and another without it.
-  for (int with_flags = 1; with_flags >= 0; with_flags--)
+  // One lowering may have a fault with a flag or on one opcode of a family, and another without.
+  for (int closely = 1; closely >= 0; closely--)
     EACH (pair, pairs)
-      compare(arena, pair, with_flags);
+      compare(arena, pair, closely);
   return joined_by_corpus(arena, groups);
 }

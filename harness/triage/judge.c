@@ -125,9 +125,13 @@ static Cases compile_programs(Task *task) {
   Arena *arena = task->arena;
   Program all = *task->joined.programs.items[0];
   const Setup *setup = all.setup;
+  EACH (program, task->joined.programs)
+    all.is_hasty &= (*program)->is_hasty;
+  double seconds = all.is_hasty ? GLIMPSE_SECONDS : setup->compile_seconds;
   Request request = {.function = task->joined.programs.count > 1 ? NULL : all.function,
+                     .short_functions = all.is_hasty,
                      .compiler = setup->compiler,
-                     .compile_seconds = judge_compile_seconds(task->judge, setup->compile_seconds),
+                     .compile_seconds = judge_compile_seconds(task->judge, seconds),
                      .options = {.strict_poison = setup->strict_poison, .timeout = task->timeout}};
   all.text = joined_text(arena, &task->joined);
   SourceFile file = {program_is_mir(&all) ? "program.mir" : "program.ll",

@@ -19,6 +19,7 @@ typedef struct {
   bool judged;
   bool alone;     // it gets a compiler run of its own, as one that may hang must
   bool shared;    // its verdict comes from a run in which it had another name
+  bool is_hasty;  // it is short, and of no use if it hangs, so the compiler gets little time
   double timeout; // for checking it, if that is less than the judge's; or 0
   Case item;
 } Program;
@@ -28,6 +29,9 @@ typedef struct Judge Judge;
 
 // Seconds to check one program. A reduced program that takes longer is not worth having.
 enum { TRIAGE_TIMEOUT = 2 };
+
+// And so is one that a campaign has seen hang on a short program, after this many.
+#define GLIMPSE_SECONDS 0.3
 
 // `timeout` is for checking one case. `compile_seconds`, unless it is 0, overrides every setup's.
 Judge *judge_new(unsigned jobs, double timeout, uint64_t seed, double compile_seconds);

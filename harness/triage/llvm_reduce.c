@@ -73,7 +73,8 @@ static void prepare(Session *session, const char *reducer) {
 static bool still_fails(const Session *session, Arena *arena, const char *text) {
   const Program *original = session->sample->program;
   Program candidate = {original->setup, text, .function = original->function};
-  Case item = judge_at_once(session->judge, arena, &candidate, patience_after(&original->item));
+  Case item =
+      judge_at_once(session->judge, arena, &candidate, patience_after(&original->item, false));
   if (!keeps_fault(arena, &item, &original->item))
     return false;
   if (session->pass)

@@ -56,7 +56,8 @@ static void propose(Judge *judge, Reduction *r) {
       continue;
     Program *candidate = judge_program(judge, program->setup, text, function);
     candidate->alone |= hangs;
-    candidate->timeout = patience_after(r->original);
+    candidate->is_hasty = r->sample->recorded && !hangs;
+    candidate->timeout = patience_after(r->original, r->sample->recorded);
     PUSH(judge_arena(judge), r->tried, candidate);
   }
   r->done = !r->tried.count;

@@ -24,9 +24,6 @@ typedef LIST(Sample) Samples;
 // the reproducer is tried with the usual limit.
 enum { QUICK_COMPILE_SECONDS = 1 };
 
-// And so is one that a campaign has seen hang on a short program, after this many.
-#define GLIMPSE_SECONDS 0.3
-
 static inline const Case *sample_case(const Sample *sample) {
   return sample->program ? &sample->program->item : &sample->item;
 }

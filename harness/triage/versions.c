@@ -31,7 +31,8 @@ Examples examples_to_rerun(Arena *arena, Groups groups) {
 // Waiting is most of what a campaign's hangs cost, and a reduced one compiles in milliseconds if at
 // all.
 static double confirming_seconds(const Group *group) {
-  enum { FEW_INSTRUCTIONS = 100, SHORT_WAIT = 3 };
+  enum { FEW_INSTRUCTIONS = 100 };
+  const double SHORT_WAIT = 1.5;
   return group->class == CLASS_HANG &&
                  function_size(group_example(group)->item.before) <= FEW_INSTRUCTIONS
              ? SHORT_WAIT
@@ -77,10 +78,11 @@ static void add_release(Arena *arena, Compilers *releases, const Compiler *compi
 }
 
 // Narrower types may not be legal in an older release, so the program from before that counts too.
-static void try_release(Judge *judge, Example *example, const Compiler *compiler, bool judged) {
+// `known` is how many of the two have been judged.
+static void try_release(Judge *judge, Example *example, const Compiler *compiler, size_t known) {
   const Program *both[] = {example->program, example->unreduced};
   bool affected = false, passes = true;
-  for (size_t i = 0; i < COUNT_OF(both); i++) {
+  for (size_t i = 0; i < COUNT_OF(both) && i <= known && !affected; i++) {
     const Case *item = &rerun(judge, both[i], compiler,
                               MIN(both[i]->setup->compile_seconds, QUICK_COMPILE_SECONDS))
                             ->item;
@@ -89,7 +91,7 @@ static void try_release(Judge *judge, Example *example, const Compiler *compiler
     passes &=
         case_clears(item, example->item.result.verdict) || (i && verdict_exit_code(verdict) != 1);
   }
-  if (judged && (affected || passes))
+  if (known == COUNT_OF(both) && (affected || passes))
     strings_add(judge_arena(judge), affected ? &example->affected : &example->unaffected,
                 compiler->version);
 }
@@ -114,10 +116,10 @@ const char *groups_try_versions(Judge *judge, Groups groups, const TriageOptions
     const Compiler *own = (*example)->program->setup->compiler;
     add_release(arena, &releases[own->tool], own);
   }
-  for (int judged = 0; judged < 2; judged++) {
+  for (size_t known = 0; known <= 2; known++) {
     EACH (example, examples)
       EACH (compiler, releases[(*example)->program->setup->compiler->tool])
-        try_release(judge, *example, *compiler, judged);
+        try_release(judge, *example, *compiler, known);
     judge_run(judge);
   }
   return NULL;
