@@ -1,5 +1,5 @@
-// The sweep over IR. Its rows are dealt out to a few series. One round of a series is one run of
-// llc, on a pipeline of its own, with some programs for each of its rows.
+// The sweep over IR. The programs of each row are dealt out to a few series. One round of a series
+// is one run of llc, on a pipeline of its own.
 #pragma once
 
 #include "harness/campaign/ir_batch.h"

@@ -93,11 +93,16 @@ static void blame(Arena *arena, const Case *item, Cause *cause) {
       }
 }
 
-static Strings shape_of(Arena *arena, const Function *after) {
+// Without what only stood by.
+static Strings shape_of(Arena *arena, const Case *item, const char *blamed) {
+  const Function *after = item->after;
   Strings shape = {0};
   EACH (block, after->blocks)
     EACH (instruction, block->instructions)
-      if (!is_plumbing(after, instruction) && !only_moves_bits(instruction->opcode))
+      if (!is_plumbing(after, instruction) && !only_moves_bits(instruction->opcode) &&
+          (!strcmp(instruction->opcode, blamed) ||
+           function_count(after, instruction->opcode) !=
+               function_count(item->before, instruction->opcode)))
         strings_add(arena, &shape, opcode_family(arena, instruction->opcode));
   words_sort(shape);
   return shape;
@@ -184,7 +189,8 @@ bool keeps_fault(Arena *arena, const Case *smaller, const Case *original) {
 }
 
 double patience_after(const Case *original, bool is_generated) {
-  return MAX(is_generated ? 0.1 : 0.3, 4 * original->result.seconds);
+  double seconds = 4 * original->result.seconds;
+  return is_generated ? CLAMP(seconds, 0.1, GENERATED_SECONDS) : MAX(seconds, 0.3);
 }
 
 // Of several suspects, only the first and the last have a name.
@@ -297,12 +303,13 @@ Cause cause_of(Arena *arena, const Case *item) {
     fault = describe_fault_in_code(arena, item, &cause);
   } else if (verdict == VERDICT_REFUTED && item->after) {
     bool doubles = !cause.promise && computes_on_undefined_bits(item->before);
-    cause.shape = doubles ? cause.shape : shape_of(arena, item->after);
+    cause.shape = doubles ? cause.shape : shape_of(arena, item, cause.opcode);
     cause.subject = doubles ? "undefined bits that are used twice" : cause.subject;
     fault = cause.promise ? fault : broken_rule(arena, item) ?: verdict_name(verdict);
   }
   cause.variant = variant_of(item);
-  cause.trigger = trigger_of(arena, item);
+  // A NaN that is copied may come from anywhere.
+  cause.trigger = starts_with(cause.subject, "a copy") ? "" : trigger_of(arena, item);
   cause.sign = arena_printf(arena, "%s: %s%s", fault, cause.subject, cause.variant);
   cause.key = arena_printf(arena, "%s: %s", cause.stage, cause.sign);
   return cause;

@@ -38,6 +38,8 @@ Harm case_harm(const Case *item);
 const char *broken_rule(Arena *arena, const Case *item);
 // Whether a smaller program may stand for the original.
 bool keeps_fault(Arena *arena, const Case *smaller, const Case *original);
+// More than a campaign has, by default, to refute a program.
+#define GENERATED_SECONDS 0.4
 // The seconds that such a program gets: a refutation that takes far longer is not waited for.
 double patience_after(const Case *original, bool is_generated);
 bool blames_pass(const Case *item, const char *pass);

@@ -73,7 +73,7 @@ static const char *subject_of(Arena *arena, const Case *item, const Cause *cause
   const Function *source = item->before;
   bool has_bfloat = has_float(source, 16, true);
   if (flow_of(arena, source).loops.count)
-    return "a loop";
+    return case_harm(item) == HARM_MEMORY ? "the stores of a loop" : "a loop";
   if (has_float(source, 128, false) && calls_routine(item))
     return "a routine on fp128";
   // GlobalISel takes every bfloat for a half.
@@ -107,12 +107,24 @@ static Strings opcodes_in(Arena *arena, const char *code) {
   return opcodes;
 }
 
+// Each of these keeps an access from being split in a way of its own.
+static const char *kind_of_access(const Case *item) {
+  if (strstr(item->before->text ?: "", " volatile "))
+    return "volatile";
+  EACH (flag, item->flags)
+    if (!strcmp(*flag, "-O0"))
+      return "unoptimised";
+  return NULL;
+}
+
 const char *describe_fault_in_code(Arena *arena, const Case *item, Cause *cause) {
   const char *rule = broken_rule(arena, item);
   Harm harm = case_harm(item);
   cause->suspects = opcodes_in(arena, item->blame.before);
   if (rule) {
+    const char *access = strstr(rule, "misaligned") ? kind_of_access(item) : NULL;
     cause->subject = strstr(rule, "preserved")  ? ""
+                     : access                   ? access
                      : has_vector(item->before) ? "vector"
                                                 : "scalar";
     return rule;

@@ -9,6 +9,7 @@
 #include "harness/run/listing.h"
 #include "harness/run/process.h"
 #include "harness/run/split.h"
+#include "harness/triage/cause.h"
 #include "harness/triage/samples.h"
 
 #include <glib.h>
@@ -179,6 +180,7 @@ static void add_finding(Gathering *gathering, const Compiler *llc, const char *p
   sample.program = judge_program(gathering->judge, judge_setup(gathering->judge, setup),
                                  without_comments(arena, finding->text), "f");
   sample.program->alone = finding->verdict == VERDICT_HANG;
+  sample.program->timeout = GENERATED_SECONDS;
   PUSH(arena, gathering->samples, sample);
 }
 
@@ -241,6 +243,17 @@ static void add_path(Gathering *gathering, const char *path, bool named, bool am
                              : "no such file or folder"};
 }
 
+// Most of a long timeout would go to making counterexamples plainer, so only the findings that do
+// not fail at once get it.
+static void replay(Gathering *gathering) {
+  judge_run_patiently(gathering->judge);
+  EACH (sample, gathering->samples)
+    if (sample->program && sample->program->timeout > 0 &&
+        verdict_exit_code(sample->program->item.result.verdict) == 3)
+      judge_again(gathering->judge, sample->program);
+  judge_run_patiently(gathering->judge);
+}
+
 // A failure that its function does not show alone takes the whole module.
 static void restore_modules(Gathering *gathering) {
   Arena *arena = gathering->arena;
@@ -298,7 +311,7 @@ Samples samples_gather(Judge *judge, const TriageOptions *options, Earliers earl
   if (earliers.count && !error->message)
     add_earliers(&gathering, earliers);
   if (!error->message)
-    judge_run_patiently(judge);
+    replay(&gathering);
   EACH (sample, gathering.samples)
     if (!error->message && sample_case(sample)->result.verdict == VERDICT_ERROR)
       *error = (Diagnostic){sample->origin, .message = sample_case(sample)->result.reason};

@@ -89,6 +89,12 @@ Program *judge_adopt(Judge *judge, const Setup *setup, const char *text, const C
   return program;
 }
 
+void judge_again(Judge *judge, Program *program) {
+  program->judged = false;
+  program->timeout = 0;
+  PUSH(judge->arena, judge->waiting, program);
+}
+
 const char *without_comments(Arena *arena, const char *text) {
   g_autoptr(GString) plain = g_string_new(NULL);
   for (Line line = first_line(text, 1); *line.start; line = next_line(line))

@@ -45,6 +45,8 @@ const Setup *judge_setup(Judge *judge, Setup setup);
 Program *judge_program(Judge *judge, const Setup *setup, const char *text, const char *function);
 // The same, for a program whose verdict is at hand.
 Program *judge_adopt(Judge *judge, const Setup *setup, const char *text, const Case *item);
+// It gets another verdict then, with no timeout of its own.
+void judge_again(Judge *judge, Program *program);
 void judge_run(Judge *judge);
 // With the time that `prove` gives a case, for programs that are known to have failed.
 void judge_run_patiently(Judge *judge);

@@ -7,6 +7,7 @@
 #include <string.h>
 
 enum { MOST_ROUNDS = 200, CANDIDATES_PER_ROUND = 6 };
+static const double DEAR_SECONDS = 0.1;
 
 typedef struct {
   Sample *sample;
@@ -47,7 +48,9 @@ static bool has_been(const Reduction *r, const char *text) {
 static void propose(Judge *judge, Reduction *r) {
   const Program *program = r->sample->program;
   bool hangs = program->item.result.verdict == VERDICT_HANG;
-  uint32_t most = hangs ? 1 : CANDIDATES_PER_ROUND;
+  // Sharing a run of the compiler saves little if checking is dear, and then all the rest wait.
+  bool is_dear = r->original->result.seconds > DEAR_SECONDS;
+  uint32_t most = hangs ? 1 : is_dear ? judge_jobs(judge) : CANDIDATES_PER_ROUND;
   for (r->tried.count = 0; r->next < r->edits.count && r->tried.count < most; r->next++) {
     const char *text = r->edits.items[r->next];
     const char *function =
@@ -55,7 +58,7 @@ static void propose(Judge *judge, Reduction *r) {
     if (has_been(r, text) || !makes_sense(program, text, function))
       continue;
     Program *candidate = judge_program(judge, program->setup, text, function);
-    candidate->alone |= hangs;
+    candidate->alone |= hangs || is_dear;
     candidate->is_hasty = r->sample->recorded && !hangs;
     candidate->timeout = patience_after(r->original, r->sample->recorded);
     PUSH(judge_arena(judge), r->tried, candidate);

@@ -32,10 +32,9 @@ Examples examples_to_rerun(Arena *arena, Groups groups) {
 // all.
 static double confirming_seconds(const Group *group) {
   enum { FEW_INSTRUCTIONS = 100 };
-  const double SHORT_WAIT = 1.5;
-  return group->class == CLASS_HANG &&
-                 function_size(group_example(group)->item.before) <= FEW_INSTRUCTIONS
-             ? SHORT_WAIT
+  const Example *example = group_example(group);
+  return group->class == CLASS_HANG && function_size(example->item.before) <= FEW_INSTRUCTIONS
+             ? 3 * MIN(example->program->setup->compile_seconds, QUICK_COMPILE_SECONDS)
              : DEFAULT_COMPILE_SECONDS;
 }
 
@@ -51,6 +50,9 @@ const char *groups_confirm(Judge *judge, Groups groups) {
       if (judged && again->item.result.verdict == VERDICT_ERROR)
         return again->item.result.reason;
       Blame blame = example->item.blame;
+      // More time may find a wrong value where less found only an undefined one.
+      if (judged && again->item.result.verdict == example->item.result.verdict)
+        group->class = class_of(&again->item);
       if (judged && class_of(&again->item) == group->class)
         example->item = again->item;
       else if (judged)
@@ -78,11 +80,10 @@ static void add_release(Arena *arena, Compilers *releases, const Compiler *compi
 }
 
 // Narrower types may not be legal in an older release, so the program from before that counts too.
-// `known` is how many of the two have been judged.
-static void try_release(Judge *judge, Example *example, const Compiler *compiler, size_t known) {
+static void try_release(Judge *judge, Example *example, const Compiler *compiler, bool judged) {
   const Program *both[] = {example->program, example->unreduced};
   bool affected = false, passes = true;
-  for (size_t i = 0; i < COUNT_OF(both) && i <= known && !affected; i++) {
+  for (size_t i = 0; i < COUNT_OF(both); i++) {
     const Case *item = &rerun(judge, both[i], compiler,
                               MIN(both[i]->setup->compile_seconds, QUICK_COMPILE_SECONDS))
                             ->item;
@@ -91,7 +92,7 @@ static void try_release(Judge *judge, Example *example, const Compiler *compiler
     passes &=
         case_clears(item, example->item.result.verdict) || (i && verdict_exit_code(verdict) != 1);
   }
-  if (known == COUNT_OF(both) && (affected || passes))
+  if (judged && (affected || passes))
     strings_add(judge_arena(judge), affected ? &example->affected : &example->unaffected,
                 compiler->version);
 }
@@ -116,10 +117,10 @@ const char *groups_try_versions(Judge *judge, Groups groups, const TriageOptions
     const Compiler *own = (*example)->program->setup->compiler;
     add_release(arena, &releases[own->tool], own);
   }
-  for (size_t known = 0; known <= 2; known++) {
+  for (int judged = 0; judged < 2; judged++) {
     EACH (example, examples)
       EACH (compiler, releases[(*example)->program->setup->compiler->tool])
-        try_release(judge, *example, *compiler, known);
+        try_release(judge, *example, *compiler, judged);
     judge_run(judge);
   }
   return NULL;

@@ -26,7 +26,7 @@ in_assembly 25 "$founding/msaa.ll" -- -mtriple=amdgcn-amd-amdpal -mcpu=gfx1150
 in_assembly 6 "$shared/llvm-tests/thumb2/tail-pred-intrinsic-round.ll"
 for cpu in gfx900 gfx1100; do
   in_assembly 5 "$founding/waterfall.ll" -- -mtriple=amdgcn-mesa-mesa3d -mcpu=$cpu -global-isel
-  # SelectionDAG stops with an error at the two whose scalar offset differs by lane.
+  # SelectionDAG makes an illegal instruction of the two whose scalar offset differs by lane.
   in_assembly 3 "$founding/waterfall.ll" -- -mtriple=amdgcn-mesa-mesa3d -mcpu=$cpu
-  equal "$(grep -c 'vgpr_soffset".*Illegal instruction' "$out")" 2
+  equal "$(grep '"verdict":"invalid"' "$out" | grep -c 'vgpr_soffset".*Illegal instruction')" 2
 done

@@ -77,6 +77,14 @@ static uint32_t stored_size(Type type, A64Part part) {
   return small ? MAX(8, type.bits) : part.size;
 }
 
+// A member of an aggregate is no _Bool of C, whose composites are passed as they lie in memory.
+static bool is_bool(const Placer *s, uint32_t index) {
+  const Parameter *value = &s->values.items[index];
+  bool is_member = value->in_array || (index && value[-1].argument == value->argument) ||
+                   (index + 1 < s->values.count && value[1].argument == value->argument);
+  return value->type.bits == 1 && !value->type.lanes && !is_member;
+}
+
 // `room` is the size in bytes of the slot, if the spot is in memory.
 static void add_part(Placer *s, uint32_t index, A64Part part, Spot spot, uint64_t room) {
   if (part.vector) {
@@ -88,7 +96,7 @@ static void add_part(Placer *s, uint32_t index, A64Part part, Spot spot, uint64_
   if (value->passing & (PASS_SIGNEXT | PASS_ZEROEXT) && !value->type.lanes) {
     piece.extension = value->passing & PASS_SIGNEXT ? EXTEND_SIGN : EXTEND_ZERO;
     piece.extended = spot.medium == IN_REGISTER ? part.size : stored_size(value->type, part);
-  } else if (value->type.bits == 1 && !value->type.lanes) { // a _Bool is a byte that holds 0 or 1
+  } else if (is_bool(s, index)) { // a byte that holds 0 or 1
     piece.extension = EXTEND_ZERO;
     piece.extended = 8;
   }

@@ -74,6 +74,21 @@ static void mutants_differ_and_read_back(void **state) {
   assert_in_range(good, PARENTS * 8 / 10, PARENTS);
 }
 
+static void masks_are_computed_where_llc_passes_none(void **state) {
+  enum { PROGRAMS = 1000 };
+  Generator g = {*state, NULL, 3};
+  Composer c = composer_for(&g, triples[2], "-mattr=+mve.fp");
+  uint32_t selects = 0, passed = 0;
+  for (uint32_t i = 0; i < PROGRAMS; i++) {
+    Sketch sketch = compose_program(&c, NULL, i % 3, NULL);
+    selects += strstr(sketch_text(g.arena, &sketch, ""), "select <") != NULL;
+    EACH (argument, sketch.arguments)
+      passed += argument->type.bits == 1 && argument->type.lanes;
+  }
+  assert_in_range(selects, 30, PROGRAMS);
+  assert_in_range(passed, 0, 2);
+}
+
 static void shrinking_can_leave_one_line(void **state) {
   Arena *arena = *state;
   Sketch sketch = sketches_read(arena, "define i8 @g(i8 %x, i1 %c, ptr %p) {\n"
@@ -108,6 +123,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_row_gives_valid_programs),
       cmocka_unit_test(mutants_differ_and_read_back),
+      cmocka_unit_test(masks_are_computed_where_llc_passes_none),
       cmocka_unit_test(shrinking_can_leave_one_line),
   };
   return cmocka_run_group_tests(tests, set_up, tear_down);

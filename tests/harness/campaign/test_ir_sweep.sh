@@ -37,6 +37,13 @@ run 1 sweep "$tmp/msaa" --target amdgcn:gfx1150 --llc llc-22 --opcode msaa --pas
 run 1 lowproof triage "$tmp/msaa" --no-versions --out "$tmp/reports" --json
 json_is .pass amdgpu-image-intrinsic-opt
 
+# The series share the programs of each row, and leave none out.
+run 0 sweep "$tmp/rows" --target riscv64::+m --llc llc-22 --pass selectiondag --depth 3 \
+  --opcode add --opcode sub --opcode mul --opcode and --opcode or --opcode xor --opcode shl \
+  --opcode '?shr' --opcode 'llvm.?min' --opcode 'llvm.?max' --opcode 'llvm.?add.sat'
+equal "$(query "$tmp/rows" 'SELECT count(*), min(n), max(n) FROM
+  (SELECT sum(cases) AS n FROM counts GROUP BY opcode)')" '15|3|3'
+
 run 2 sweep "$tmp/none" --target x86_64 --llc llc-22 --no-ir
 err_has 'generic MIR is generated for'
 run 2 sweep "$tmp/none" --target x86_64 --llc llc-22 --opcode 'tail-*'

@@ -40,6 +40,35 @@ cp corpus/bugs/gisel-{zfh,zfinx}-copy.ll "$tmp/in"
 sed 's/+zfh/+zfh,+zfa/' corpus/bugs/gisel-zfh-copy.ll >"$tmp/in/with-zfa.ll"
 groups_are 'gisel-zfh-copy with-zfa' gisel-zfinx-copy
 
+# A select only hands on the wrong element.
+cp corpus/bugs/{insert-bool-vector,mve-compare-nan}.ll "$tmp/in"
+cat >"$tmp/in/chosen.ll" <<'END'
+; RUN: llc -mtriple=thumbv8.1m.main-none-eabi -mattr=+mve.fp -float-abi=hard %s -o -
+define <2 x i64> @f(<2 x i64> %x, <2 x i64> %y, i1 %b, i8 %i) {
+  %less = icmp sle <2 x i64> %x, %y
+  %mask = insertelement <2 x i1> %less, i1 %b, i8 %i
+  %r = select <2 x i1> %mask, <2 x i64> %x, <2 x i64> %y
+  ret <2 x i64> %r
+}
+END
+groups_are 'chosen insert-bool-vector' mve-compare-nan
+
+cp corpus/bugs/mve-{live-out-lanes,loop-start}.ll "$tmp/in"
+groups_are mve-live-out-lanes mve-loop-start
+
+cp corpus/bugs/amdgpu-misaligned-{extended,i16}.ll "$tmp/in"
+groups_are amdgpu-misaligned-extended amdgpu-misaligned-i16
+
+# A known cause is known on another operation.
+sed 's/fsub/fadd/' corpus/bugs/bfloat-vector-tie.ll >"$tmp/in/sum.ll"
+groups_are sum
+json_is .corpus corpus/bugs/bfloat-vector-tie.ll
+
+# The double is returned in two registers.
+ir halves '-mtriple=amdgcn-mesa-mesa3d -mcpu=tahiti' double rint
+groups_are halves
+json_is .harm 'sign of zero'
+
 # A reproducer keeps the declarations that an older release needs.
 cp corpus/bugs/umul-fix-sat-i128.ll "$tmp/in"
 groups_are umul-fix-sat-i128
