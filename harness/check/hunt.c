@@ -213,8 +213,7 @@ bool ends_with_pointers_apart(const Question *question, Plan plan, Result *resul
     // With twice the trips, even a search that ends in time takes several times as long.
     bool is_clear = found.verdict == VERDICT_PROVED;
     double now = clock_seconds(), needed = is_clear ? 3 * (now - start) : 0;
-    if (ends_search(found) ||
-        (question->options->timeout > 0 && now + needed > question->deadline)) {
+    if (ends_search(found) || (start < question->deadline && now + needed > question->deadline)) {
       *result = ends_search(found) || found.doubtful
                     ? found
                     : (Result){.verdict = VERDICT_TESTED, .tested = found.tested};
