@@ -18,9 +18,11 @@ static Tolerances stated_bounds(const Machine *before) {
   return tolerances;
 }
 
-// Under these flags and options, no result is promised even to be of the right class.
+// Under these flags and options, no result is promised even to be of the right class. The
+// measurement tries only one of the values that a freeze may give.
 static bool allows_anything(const Machine *before) {
-  bool loose = before->inexact_flags || before->setting->loose_floats;
+  bool loose = before->inexact_flags || before->setting->loose_floats ||
+               function_count(before->function, "G_FREEZE");
   EACH (fact, before->function->facts)
     loose |= fact->owner != OF_INSTRUCTION && fact_kind(fact->kind).traits & TRAIT_INEXACT &&
              !fact_is_idle(fact);

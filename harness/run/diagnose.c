@@ -121,7 +121,7 @@ Diagnosis diagnose_failure(Arena *arena, ProcessResult result, const char *path)
   Compiled *outcome = &diagnosis.outcome;
   const char *fatal = first_match(arena, "^LLVM ERROR: (.*)$", log);
   const char *bad_code = first_match(arena, "^\\*\\*\\* (Bad machine code: .*) \\*\\*\\*$", log);
-  // AMDGPU's printer verifies each instruction, in every build.
+  // AMDGPU's printer verifies each instruction, in every build, and goes on to other functions.
   const char *illegal = first_match(arena, "^error: (Illegal instruction detected: .*)$", log);
   if (result.ending == PROCESS_TIMED_OUT) {
     outcome->fate = FATE_HANG;
@@ -133,9 +133,6 @@ Diagnosis diagnose_failure(Arena *arena, ProcessResult result, const char *path)
     // llc verifies MIR as it reads it, before any pass runs.
     outcome->fate = outcome->pass ? FATE_INVALID : FATE_REJECTED;
     outcome->message = bad_code;
-  } else if (illegal) {
-    outcome->fate = FATE_INVALID;
-    outcome->message = illegal;
   } else if (fatal && g_str_has_prefix(fatal, "Broken ")) {
     outcome->fate = FATE_INVALID;
     outcome->message = first_match(arena, "^(.*\\S.*)$", log);
@@ -148,6 +145,9 @@ Diagnosis diagnose_failure(Arena *arena, ProcessResult result, const char *path)
     const char *cause = first_match(arena, "(Assertion .* failed|UNREACHABLE .*|SUMMARY: .*)", log);
     outcome->fate = FATE_CRASH;
     outcome->message = cause ? cause : ending_message(arena, result);
+  } else if (illegal) {
+    outcome->fate = FATE_INVALID;
+    outcome->message = illegal;
   } else {
     diagnose_error(arena, result, path, &diagnosis);
   }

@@ -26,6 +26,12 @@ static const char *const families[] = {
     " G_USHLSAT G_SSHLSAT ",
     " G_UMULO G_SMULO ",
     " G_UMULH G_SMULH ",
+    " G_UMULFIX G_SMULFIX ",
+    " G_UMULFIXSAT G_SMULFIXSAT ",
+    (" G_VECREDUCE_ADD G_VECREDUCE_MUL G_VECREDUCE_AND G_VECREDUCE_OR G_VECREDUCE_XOR "
+     "G_VECREDUCE_UMIN G_VECREDUCE_UMAX G_VECREDUCE_SMIN G_VECREDUCE_SMAX "),
+    (" llvm.amdgcn.raw.buffer.load llvm.amdgcn.raw.buffer.store llvm.amdgcn.struct.buffer.load "
+     "llvm.amdgcn.struct.buffer.store "),
     " G_UDIV G_UREM G_UDIVREM ",
     " G_SDIV G_SREM G_SDIVREM ",
     " G_UBFX G_SBFX ",

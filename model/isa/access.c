@@ -134,6 +134,12 @@ static Term at_any_place(Processor *p, uint32_t index, Extent extent, Term offse
   }
   if (area->is_stack && p->source && function_count(p->source, "G_DYN_STACKALLOC"))
     machine_doubt(p->m, t_bool(g, true), "the address of a dynamic alloca that is computed anew");
+  EACH (other, p->areas)
+    if (area->root == p->code && other->root == p->code && other != area)
+      machine_doubt(p->m,
+                    t_below(g, t_add_const(g, offset, -other->extent.low),
+                            other->extent.high - other->extent.low),
+                    "an address that may lie in either of two pools");
   processor_demand(p, inside, arena_printf(g->arena, "an access outside %s", area->name));
   return loaded || t.value ? loaded : t_zero(g, 8 * t.size);
 }

@@ -1,4 +1,5 @@
 // Finds the area that an address belongs to.
+#include "model/backend/evaluate.h"
 #include "model/backend/probe.h"
 #include "model/isa/processor.h"
 #include "model/term/pieces.h"
@@ -145,6 +146,10 @@ Term area_offset(Processor *p, Term address, uint32_t *area) {
   split_constant(p->g, address, &constant);
   if (!constant)
     split_constant(p->g, offset, &constant);
+  if (!constant && root == p->code) // as in a choice between two entries of a pool
+    constant =
+        (int64_t)evaluate(p->g->arena, p->g, t_sext(p->g, offset, 64), witness_new(p->g->arena, 0))
+            .limbs[0];
   for (uint32_t i = 0; i < p->areas.count; i++) {
     Extent extent = p->areas.items[i].extent;
     int64_t distance = root != p->code           ? 0

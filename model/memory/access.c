@@ -128,13 +128,14 @@ static bool is_byval(const Machine *m, uint32_t origin) {
          parameters.items[origin - ORIGIN_ARGUMENT].passing & PASS_BYVAL;
 }
 
-// No bounds apply behind a select or phi, or to a byval argument, and beside an object lies the
-// code's frame.
+// No bounds apply behind a select or phi, to an atomic update or to a byval argument, and beside an
+// object lies the code's frame.
 static void doubt_stray(Machine *m, const Access *access, Term pointer, uint32_t origin) {
   enum { DEPTH = 6 };
   Graph *g = m->g;
-  Term from_stack =
-      origin == ORIGIN_MIXED ? is_from_stack(m, pointer, DEPTH) : t_bool(g, is_byval(m, origin));
+  Term from_stack = origin == ORIGIN_MIXED || origin == ORIGIN_NONE
+                        ? is_from_stack(m, pointer, DEPTH)
+                        : t_bool(g, is_byval(m, origin));
   if (term_is_zero(g, from_stack))
     return;
   Term last = t_add_const(g, t_add(g, access->address.term, access->length), -1);

@@ -127,6 +127,10 @@ static void add_unit(Placer *s, Part part, uint32_t unit, uint32_t n, Spot spot)
 }
 
 static void on_stack(Placer *s, Part part, uint32_t first_word) {
+  Type type = s->values.items[part.parameter].type;
+  if (type.lanes && (type.lanes != next_power_of_two(type.lanes) ||
+                     type.bits != next_power_of_two(MAX(type.bits, 8))))
+    machine_doubt(s->p->m, t_bool(s->p->g, true), "a vector whose place no document gives");
   s->stack = part.doubleword && !first_word ? (s->stack + 7) & ~7U : s->stack;
   for (uint32_t n = first_word; n < part.size / 32; n++, s->stack += 4)
     add_unit(s, part, 32, n, (Spot){ON_STACK, .offset = s->stack});

@@ -49,3 +49,20 @@ pair 3 '%q = fdiv half %x, 3.0, !fpmath !{float 1.0}
   %r = fadd half %q, -0.0' '%q = fdiv half %x, 3.0
   store volatile half %q, ptr inttoptr (i64 64 to ptr)
   %r = fmul half %x, 0xH3555'
+
+# The frozen poison may be an infinity, whose cosine is the NaN that comes out.
+cat >"$tmp/frozen.mir" <<'END'
+# RUN: llc -mtriple=amdgcn -run-pass=legalizer %s -o -
+---
+name: f
+body: |
+  bb.0:
+    %0:_(s32) = COPY $vgpr0
+    %1:_(s16) = G_TRUNC %0
+    %2:_(s16) = G_FREEZE %1
+    %3:_(s16) = G_FCOS %2
+    %4:_(s32) = G_ZEXT %3
+    $vgpr0 = COPY %4
+...
+END
+run 3 lowproof prove --llc llc-22 "$tmp/frozen.mir"
