@@ -21,6 +21,7 @@ typedef LIST(Vote) Votes;
 typedef struct {
   Whereabouts spot;
   Sighting seen;
+  bool is_chosen; // the address is one arm of a choice, as that of a spill never is
 } Use;
 typedef LIST(Use) Uses;
 
@@ -163,44 +164,61 @@ static Term byte_of(const Poll *poll, const Sighting *seen, uint32_t index) {
   return bytes_within(poll->g, poll->p->big_endian, seen->value, index, 1);
 }
 
-static void list_own_use(Poll *poll, Sighting seen, unsigned depth) {
-  Term arms[2];
-  int64_t guest = guest_in(poll, seen.address, MAX_DEPTH);
-  if (guest >= 0)
-    PUSH(poll->g->arena, poll->own[guest], {spot_in_guest(poll, seen.address, guest), seen});
-  for (int i = 0; guest < 0 && depth && i < 2 && (i || arms_of(poll->g, seen.address, arms)); i++)
-    list_own_use(poll, (Sighting){arms[i], seen.value, seen.length, seen.store, seen.era},
-                 depth - 1);
+static bool list_own_use(Poll *poll, Use use) {
+  int64_t guest = guest_in(poll, use.seen.address, MAX_DEPTH);
+  if (guest >= 0) {
+    use.spot = spot_in_guest(poll, use.seen.address, guest);
+    PUSH(poll->g->arena, poll->own[guest], use);
+  }
+  return guest >= 0;
 }
 
-static void list_uses(Poll *poll) {
+static bool list_use_of_frame(Poll *poll, Use use) {
   Graph *g = poll->g;
-  EACH (seen, *poll->pairing->before->sightings)
-    list_own_use(poll, *seen, MAX_DEPTH / 2);
-  EACH (seen, *poll->p->sightings) {
-    Whereabouts spot = spot_in_frame(poll, seen->address);
-    if (!spot.root)
-      continue;
-    PUSH(g->arena, poll->frame, {spot, *seen});
-    for (uint32_t i = 0; term_is_zero(g, spot.index) && i < size_of(g, seen); i++) {
-      table_number(g->arena, &poll->bytes, byte_key(spot.root, spot.offset + i, seen->store, 0, 0));
-      table_number(g->arena, &poll->bytes,
-                   byte_key(spot.root, spot.offset + i, seen->store, seen->era, 0));
-      table_number(
-          g->arena, &poll->bytes,
-          byte_key(spot.root, spot.offset + i, seen->store, seen->era, byte_of(poll, seen, i)));
-    }
+  const Sighting *seen = &use.seen;
+  Whereabouts spot = use.spot = spot_in_frame(poll, seen->address);
+  if (!spot.root)
+    return false;
+  PUSH(g->arena, poll->frame, use);
+  for (uint32_t i = 0; term_is_zero(g, spot.index) && i < size_of(g, seen); i++) {
+    table_number(g->arena, &poll->bytes, byte_key(spot.root, spot.offset + i, seen->store, 0, 0));
+    table_number(g->arena, &poll->bytes,
+                 byte_key(spot.root, spot.offset + i, seen->store, seen->era, 0));
+    table_number(
+        g->arena, &poll->bytes,
+        byte_key(spot.root, spot.offset + i, seen->store, seen->era, byte_of(poll, seen, i)));
+  }
+  return true;
+}
+
+static void list_arms(Poll *poll, bool (*list)(Poll *, Use), Sighting seen, unsigned depth) {
+  Term arms[2];
+  if (list(poll, (Use){.seen = seen, .is_chosen = depth}) || depth == MAX_DEPTH / 2 ||
+      !arms_of(poll->g, seen.address, arms))
+    return;
+  for (int i = 0; i < 2; i++) {
+    seen.address = arms[i];
+    list_arms(poll, list, seen, depth + 1);
   }
 }
 
-// The same index, or a call to memcpy or memset with the same length.
+static void list_uses(Poll *poll) {
+  EACH (seen, *poll->pairing->before->sightings)
+    list_arms(poll, list_own_use, *seen, 0);
+  EACH (seen, *poll->p->sightings)
+    list_arms(poll, list_use_of_frame, *seen, 0);
+}
+
+// The same index, or a call to memcpy or memset with the same length. A choice says less.
 static void poll_indexes(Poll *poll, uint32_t guest) {
   EACH (own, poll->own[guest])
     EACH (other, poll->frame) {
       bool is_bulk = own->seen.length && own->seen.length == other->seen.length;
+      bool is_telling = is_bulk || !term_is_zero(poll->g, own->spot.index);
       if (own->spot.index == other->spot.index && own->seen.store == other->seen.store &&
-          (is_bulk || !term_is_zero(poll->g, own->spot.index)))
-        cast(poll, guest, other->spot.root, other->spot.offset - own->spot.offset, FOR_INDEX);
+          (is_telling || (own->is_chosen && other->is_chosen)))
+        cast(poll, guest, other->spot.root, other->spot.offset - own->spot.offset,
+             is_telling ? FOR_INDEX : FOR_VALUE);
     }
 }
 
