@@ -129,11 +129,11 @@ static bool is_byval(const Machine *m, uint32_t origin) {
 }
 
 // No bounds apply behind a select or phi, to an atomic update or to a byval argument, and beside an
-// object lies the code's frame.
+// object lies the code's frame. What va_arg reads has no instruction, and runs on into the stack.
 static void doubt_stray(Machine *m, const Access *access, Term pointer, uint32_t origin) {
   enum { DEPTH = 6 };
   Graph *g = m->g;
-  Term from_stack = origin == ORIGIN_MIXED || origin == ORIGIN_NONE
+  Term from_stack = origin == ORIGIN_MIXED || (origin == ORIGIN_NONE && m->instruction)
                         ? is_from_stack(m, pointer, DEPTH)
                         : t_bool(g, is_byval(m, origin));
   if (term_is_zero(g, from_stack))
