@@ -94,6 +94,9 @@ void evaluator_run_row(Evaluator *evaluator, const uint64_t *row) {
 }
 
 Bits evaluator_value(const Evaluator *evaluator, Term t) {
+  // A root that is built again after a fault is a placeholder, which lies outside the cone.
+  if (evaluator->g->fault && term_is_const(evaluator->g, t))
+    return term_bits(evaluator->g, t);
   return (Bits){term_width(evaluator->g, t), evaluator->values + offset_of(evaluator, t)};
 }
 

@@ -1,6 +1,6 @@
 #include "model/term/build.h"
 
-// A width that is computed from the placeholder after a fault may have wrapped round.
+// A width that is computed after a fault may have wrapped round.
 static Term too_wide(Graph *g, uint32_t width) { return term_constant(g, (Bits){width, NULL}); }
 
 Term t_const(Graph *g, uint32_t width, uint64_t value) {

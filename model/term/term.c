@@ -29,14 +29,8 @@ Graph *graph_new(Arena *arena) {
   g->index->size = 256;
   g->index->slots = NEW(arena, Term, g->index->size);
   PUSH(arena, g->nodes, {.op = T_COUNT});
-  t_zero(g, 1); // term 1, the placeholder after a fault
+  t_zero(g, 1);
   return g;
-}
-
-static Term fail(Graph *g, const char *fault) {
-  if (!g->fault)
-    g->fault = fault;
-  return 1;
 }
 
 // A rule in progress may finish, so that no rule meets a placeholder.
@@ -86,15 +80,7 @@ static Term *find_slot(const Graph *g, const Node *node) {
   return &index->slots[at];
 }
 
-static Term store(Graph *g, Node node) {
-  if (!node.width || node.width > MAX_TERM_WIDTH)
-    return fail(g, "a value has no bits, or too many");
-  Term *slot = find_slot(g, &node);
-  if (*slot)
-    return *slot;
-  // A rule in progress may finish, so that no rule meets a placeholder.
-  if (g->nodes.count >= MAX_TERMS && !g->index->depth)
-    return fail(g, "too many terms");
+static Term insert(Graph *g, Term *slot, Node node) {
   if (node.op == T_CONST)
     node.limbs = bits_from_limbs(g->arena, node.width, node.limbs).limbs;
   if (g->allowance && g->allowance->terms)
@@ -108,6 +94,30 @@ static Term store(Graph *g, Node node) {
       *find_slot(g, &g->nodes.items[old]) = old;
   }
   return t;
+}
+
+static bool is_width(uint32_t width) { return width && width <= MAX_TERM_WIDTH; }
+
+// The placeholder is a zero as wide as the term that it stands for, since callers size their arrays
+// and witnesses by that.
+static Term fail(Graph *g, const char *fault, uint32_t width) {
+  static uint64_t zeros[MAX_TERM_WIDTH / 64];
+  g->fault = g->fault ? g->fault : fault;
+  Node node = {.op = T_CONST, .width = is_width(width) ? width : 1, .limbs = zeros};
+  Term *slot = find_slot(g, &node);
+  return *slot ? *slot : insert(g, slot, node);
+}
+
+static Term store(Graph *g, Node node) {
+  if (!is_width(node.width))
+    return fail(g, "a value has no bits, or too many", node.width);
+  Term *slot = find_slot(g, &node);
+  if (*slot)
+    return *slot;
+  // A rule in progress may finish, so that no rule meets a placeholder.
+  if (g->nodes.count >= MAX_TERMS && !g->index->depth)
+    return fail(g, "too many terms", node.width);
+  return insert(g, slot, node);
 }
 
 bool term_is_zero(const Graph *g, Term t) {
@@ -134,7 +144,7 @@ Term term_leaf(Graph *g, Role role, const char *name, uint32_t width) {
   uint32_t leaf = g->leaves.count, terms = g->nodes.count;
   PUSH(g->arena, g->leaves, {name, role, terms});
   Term t = store(g, (Node){.op = T_LEAF, .width = width, .aux = leaf});
-  if (t == terms)
+  if (t == terms && term_op(g, t) == T_LEAF)
     g->leaves.items[leaf].name = arena_strdup(g->arena, name);
   else
     g->leaves.count--;
@@ -192,16 +202,16 @@ static bool well_typed(const Graph *g, const Node *node) {
 Term term_intern(Graph *g, CoreOp op, uint32_t width, uint32_t aux, Term a, Term b, Term c) {
   Node node = {op, width, aux, {a, b, c}, NULL};
   if (g->fault || !well_typed(g, &node))
-    return fail(g, "operand types do not fit the operation");
+    return fail(g, "operand types do not fit the operation", width);
   return store(g, node);
 }
 
 Term term_make(Graph *g, CoreOp op, uint32_t width, uint32_t aux, Term a, Term b, Term c) {
   Node node = {op, width, aux, {a, b, c}, NULL};
   if (g->fault || width > MAX_TERM_WIDTH || !well_typed(g, &node))
-    return fail(g, "operand types do not fit the operation");
+    return fail(g, "operand types do not fit the operation", width);
   if (allowance_is_spent(g))
-    return fail(g, g->allowance->fault);
+    return fail(g, g->allowance->fault, width);
   Term rewritten = g->raw ? rewrite_constants(g, node) : rewrite(g, node);
   Term made = rewritten ? rewritten : store(g, node);
   bool is_algebra = g->float_algebra && (op == T_FADD || op == T_FMUL || op == T_FMA);

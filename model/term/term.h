@@ -108,7 +108,7 @@ typedef struct {
   LIST(Leaf) leaves;
   LIST(FreeFunction) functions;
   // Set, and left set, once a term was ill-typed or past a limit. Construction goes on with
-  // placeholders, so the graph then means nothing.
+  // zeros of the right widths as placeholders, so the graph then means nothing.
   const char *fault;
   bool raw;               // build terms as given, without rewriting
   uint32_t float_algebra; // see float_algebra.h; 0 keeps every value

@@ -1,4 +1,5 @@
 // A graph stops building once its allowance is spent, and so do the others that share it.
+#include "model/backend/evaluate.h"
 #include "model/term/build.h"
 
 #include <math.h>
@@ -46,9 +47,29 @@ static void a_width_that_wraps_is_a_fault(void **state) {
   arena_free(arena);
 }
 
+// The explanation of a counterexample builds its roots again, and sets leaves to computed
+// constants.
+static void a_placeholder_has_its_width_and_a_value(void **state) {
+  (void)state;
+  Arena *arena = arena_new();
+  Graph *g = graph_new(arena);
+  Term x = term_leaf(g, ROLE_INPUT, "x", 72), square = t_binary(g, T_MUL, x, x);
+  Evaluator *evaluator = evaluator_new(arena, g, &square, 1);
+  g->allowance = &(Allowance){.deadline = INFINITY};
+  Term again = t_binary(g, T_MUL, x, x);
+  assert_non_null(g->fault);
+  assert_int_equal(term_width(g, again), 72);
+  Witness *witness = witness_new(arena, 0);
+  witness_set_leaf(witness, term_node(g, x).aux, term_bits(g, again));
+  evaluator_run(evaluator, witness);
+  assert_true(bits_is_zero(evaluator_value(evaluator, again)));
+  arena_free(arena);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(graphs_share_the_terms),
                                      cmocka_unit_test(a_passed_deadline_is_noticed),
+                                     cmocka_unit_test(a_placeholder_has_its_width_and_a_value),
                                      cmocka_unit_test(a_width_that_wraps_is_a_fault)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
