@@ -33,6 +33,13 @@ Strings source_families(Arena *arena, const Function *function) {
   return families;
 }
 
+bool has_lone_element(const Function *function) {
+  EACH (reg, function->registers)
+    if (reg->type.lanes == 1)
+      return true;
+  return false;
+}
+
 // In machine code, a select on integers only hands on a wrong condition or operand.
 static bool only_chooses(const Case *item, const Instruction *instruction) {
   return item->after && item->after->is_assembly && !strcmp(instruction->opcode, "G_SELECT") &&
@@ -108,6 +115,15 @@ static Strings shape_of(Arena *arena, const Case *item, const char *blamed) {
   return shape;
 }
 
+// The signed for the unsigned, and the least for the greatest.
+static const char *node_family(Arena *arena, const char *node) {
+  g_autoptr(GString) family = g_string_new(node);
+  g_string_replace(family, "uint", "sint", 0);
+  g_string_replace(family, "udiv", "sdiv", 0);
+  g_string_replace(family, "max", "min", 0);
+  return arena_strdup(arena, family->str);
+}
+
 // Without what changes from one program to the next: names, numbers and types. Of a node that
 // cannot be selected, only the operation is kept.
 static const char *plain_message(Arena *arena, const char *message) {
@@ -116,7 +132,9 @@ static const char *plain_message(Arena *arena, const char *message) {
   g_autofree char *valid = g_utf8_make_valid(message ? message : "", -1);
   const char *node = starts_with(valid, "Cannot select: ") ? strstr(valid, " = ") : NULL;
   if (node)
-    return arena_printf(arena, "Cannot select %.*s", (int)strcspn(node + 3, " <"), node + 3);
+    return arena_printf(
+        arena, CANNOT_SELECT "%s",
+        node_family(arena, arena_strndup(arena, node + 3, strcspn(node + 3, " <"))));
   g_autofree char *plain = g_regex_replace_literal(varying, valid, -1, 0, "#", 0, NULL);
   return arena_strdup(arena, plain);
 }
@@ -178,8 +196,10 @@ static const char *trigger_of(Arena *arena, const Case *item) {
 // convention may take the place of the one that is being reduced. So may a common and mild one.
 bool keeps_fault(Arena *arena, const Case *smaller, const Case *original) {
   enum { IN_REGISTERS = 4 * 64 };
-  bool spills = smaller->result.verdict == VERDICT_REFUTED &&
-                argument_bits(smaller->before) > MAX(argument_bits(original->before), IN_REGISTERS);
+  bool spills =
+      smaller->result.verdict == VERDICT_REFUTED &&
+      (argument_bits(smaller->before) > MAX(argument_bits(original->before), IN_REGISTERS) ||
+       splits_argument(smaller) > splits_argument(original));
   bool moves =
       smaller->result.verdict == VERDICT_HANG && g_strcmp0(smaller->running, original->running);
   return !strcmp(fault_of(arena, smaller), fault_of(arena, original)) && !spills && !moves &&
@@ -197,17 +217,6 @@ double patience_after(const Case *original, bool is_generated) {
 bool blames_pass(const Case *item, const char *pass) {
   g_auto(GStrv) ends = g_strsplit(item->blame.pass ?: "", "..", -1);
   return g_strv_contains((const char *const *)ends, pass);
-}
-
-// In a stripped build the innermost frame with a name may be only the loop that drives the pass,
-// or the verifier that runs after it.
-static bool frames_name_the_place(const Case *item) {
-  return item->frames.count &&
-         !g_regex_match_simple(
-             "legalizeMachineFunction|legalizeInstrStep|runOn|[cC]ombine(All|Machine)|"
-             "LegalizerHelper::(lower|(narrow|widen)Scalar|(fewer|more)ElementsVector)$|verify|^"
-             "main$",
-             item->frames.items[0], 0, 0);
 }
 
 // One fault keeps a flag on every opcode that can have it.
@@ -291,12 +300,8 @@ Cause cause_of(Arena *arena, const Case *item) {
   cause.architecture = arena_strndup(arena, triple, strcspn(triple, "-"));
   cause.stage = stage_of(arena, item, &cause);
   cause.subject = opcode_family(arena, cause.opcode);
-  if (verdict == VERDICT_HANG && !strcmp(cause.pass, "legalizer")) {
-    fault = arena_printf(arena, "%s%s on %s", fault, cause.main.lanes ? "vector" : "scalar",
-                         cause.architecture);
-  } else if (verdict == VERDICT_CRASH && frames_name_the_place(item) &&
-             !strstr(fault, "Cannot select") && strcmp(cause.pass, "legalizer") != 0) {
-    cause.subject = "";
+  if (verdict == VERDICT_HANG || verdict == VERDICT_CRASH) {
+    fault = describe_stop(arena, item, fault, &cause);
   } else if (flag) {
     cause.subject = flag;
   } else if (verdict == VERDICT_REFUTED && item->after && item->after->is_assembly) {

@@ -29,6 +29,10 @@ typedef struct {
 #define SELECTION "selection by "
 // And if it is a later pass that crashes, most likely in code of the target.
 #define LATE_CRASH "late crash in "
+// How the fault of a crash goes on, before the node.
+#define CANNOT_SELECT "Cannot select "
+// A vector of one element is made a scalar by code that all operations share.
+#define LONE_ELEMENT "a vector of one element"
 
 // The verdict, and its kind or message.
 const char *fault_of(Arena *arena, const Case *item);
@@ -46,6 +50,10 @@ bool blames_pass(const Case *item, const char *pass);
 
 // Of the opcodes that are more than plumbing.
 Strings source_families(Arena *arena, const Function *function);
+bool has_lone_element(const Function *function);
+bool has_loop(const Function *function);
+// Whether a wide integer argument only begins in the last register for arguments.
+bool splits_argument(const Case *item);
 Cause cause_of(Arena *arena, const Case *item);
 
 bool same_cause(const Cause *a, const Cause *b);
@@ -53,5 +61,7 @@ bool same_cause(const Cause *a, const Cause *b);
 bool cause_covers(const Cause *generic, const Cause *code);
 // For wrong machine code. Sets the subject and the suspects.
 const char *describe_fault_in_code(Arena *arena, const Case *item, Cause *cause);
+// For a crash or a hang. Sets the subject, and gives the fault with what else tells it apart.
+const char *describe_stop(Arena *arena, const Case *item, const char *fault, Cause *cause);
 // Whether the wrong expansion of `inner` is a part of what `outer` became.
 bool goes_through(const Case *outer, const Case *inner);

@@ -16,6 +16,13 @@ static bool has_float(const Function *function, uint32_t bits, bool brain) {
   return false;
 }
 
+bool has_loop(const Function *function) {
+  Arena *arena = arena_new();
+  bool loops = function && flow_of(arena, function).loops.count;
+  arena_free(arena);
+  return loops;
+}
+
 static bool has_vector(const Function *function) {
   EACH (reg, function->registers)
     if (reg->type.lanes)
@@ -69,11 +76,66 @@ static bool shows_nan(const Case *item) {
   return false;
 }
 
+// The routine that rounds to a bfloat is called for a copy too, and changes a NaN.
+static bool rounds_copied_nan(const Case *item, const Cause *cause) {
+  bool rounds = false, has_nan = shows_nan(item);
+  EACH (input, item->result.counterexample->inputs) {
+    rounds |= !strcmp(input->name, "@__truncsfbf2");
+    has_nan |= input->note && strstr(input->note, "nan");
+  }
+  EACH (opcode, cause->opcodes)
+    rounds &= !strstr(*opcode, "_FMIN") && !strstr(*opcode, "_FMAX");
+  return rounds && has_nan;
+}
+
+// A 16-bit float is returned, and only the bits above it are wrong.
+static bool only_box_is_wrong(const Case *item) {
+  const Counterexample *shown = item->result.counterexample;
+  Parameters results = item->before->signature.results;
+  bool only = results.count == 1 && results.items->type.floating && !results.items->type.lanes &&
+              results.items->type.bits == 16 && case_harm(item) == HARM_FLOAT;
+  for (uint32_t i = 0; only && i < shown->expected.count; i++)
+    only = (uint16_t)strtoull(shown->expected.items[i].value, NULL, 16) ==
+           (uint16_t)strtoull(shown->actual.items[i].value, NULL, 16);
+  return only;
+}
+
+// Reduction has found each of the operations right by itself.
+static bool chains_arithmetic(const Function *function) {
+  uint32_t operations = 0;
+  EACH (block, function->blocks)
+    EACH (instruction, block->instructions)
+      operations += 2 * starts_with(instruction->opcode, "G_VECREDUCE_SEQ_F") +
+                    has_word("G_FADD G_FSUB G_FMUL G_FDIV G_FMA G_FSQRT G_FPEXT G_FPTRUNC G_FCEIL "
+                             "G_FFLOOR G_FRINT G_FNEARBYINT G_INTRINSIC_TRUNC G_INTRINSIC_ROUND "
+                             "G_INTRINSIC_ROUNDEVEN",
+                             instruction->opcode);
+  return operations > 1;
+}
+
+bool splits_argument(const Case *item) {
+  if (!item->before)
+    return false;
+  uint32_t registers = starts_with(item->options.triple ?: "", "x86_64") ? 6 : 8, taken = 0;
+  EACH (parameter, item->before->signature.parameters) {
+    Type type = parameter->type;
+    uint32_t words = type.floating || type.lanes ? 0 : (type.bits + 63) / 64;
+    if (taken < registers && taken + words > registers)
+      return true;
+    taken += words;
+  }
+  return false;
+}
+
 static const char *subject_of(Arena *arena, const Case *item, const Cause *cause) {
   const Function *source = item->before;
   bool has_bfloat = has_float(source, 16, true);
-  if (flow_of(arena, source).loops.count)
+  if (has_bfloat && rounds_copied_nan(item, cause))
+    return "a copy of a bfloat";
+  if (has_loop(source))
     return case_harm(item) == HARM_MEMORY ? "the stores of a loop" : "a loop";
+  if (only_box_is_wrong(item))
+    return "the box of a result";
   if (has_float(source, 128, false) && calls_routine(item))
     return "a routine on fp128";
   // GlobalISel takes every bfloat for a half.
@@ -84,6 +146,10 @@ static const char *subject_of(Arena *arena, const Case *item, const Cause *cause
     return has_bfloat ? "a copy of a bfloat" : "a copy of a half";
   if (function_count(source, "G_PHI"))
     return "a phi";
+  if (has_float(source, 16, false) && case_harm(item) == HARM_FLOAT && chains_arithmetic(source))
+    return "a half between two operations";
+  if (has_lone_element(source) && !cause->main.floating)
+    return LONE_ELEMENT;
   if (!strcmp(cause->opcode, "G_SELECT") && function_count(source, "G_FCMP") &&
       !cause->main.floating)
     return "G_FCMP float";
@@ -121,6 +187,10 @@ const char *describe_fault_in_code(Arena *arena, const Case *item, Cause *cause)
   const char *rule = broken_rule(arena, item);
   Harm harm = case_harm(item);
   cause->suspects = opcodes_in(arena, item->blame.before);
+  if (splits_argument(item) && blames_pass(item, "irtranslator")) {
+    cause->subject = "a split argument";
+    return "refuted";
+  }
   if (rule) {
     const char *access = strstr(rule, "misaligned") ? kind_of_access(item) : NULL;
     cause->subject = strstr(rule, "preserved")  ? ""
@@ -130,7 +200,7 @@ const char *describe_fault_in_code(Arena *arena, const Case *item, Cause *cause)
     return rule;
   }
   cause->subject = item->result.counterexample ? subject_of(arena, item, cause) : cause->subject;
-  return harm != HARM_ZERO_SIGN    ? "refuted"
-         : cause->flags & FLAG_NSZ ? "sign of zero beside nsz"
-                                   : "sign of zero";
+  return harm != HARM_ZERO_SIGN || has_loop(item->before) ? "refuted"
+         : cause->flags & FLAG_NSZ                        ? "sign of zero beside nsz"
+                                                          : "sign of zero";
 }

@@ -1,6 +1,8 @@
 // Edits of a short function of IR: those with which a campaign makes its own findings small.
 #include "harness/campaign/ir/vary.h"
+#include "harness/read/read.h"
 #include "harness/read/text.h"
+#include "harness/triage/cause.h"
 #include "harness/triage/edits.h"
 
 #include <glib.h>
@@ -24,4 +26,16 @@ Strings simplify_ir(Arena *arena, const Program *program) {
   EACH (sketch, simpler)
     strings_add(arena, &edits, arena_printf(arena, "%s%s", target, sketch_text(arena, sketch, "")));
   return edits;
+}
+
+Strings straighten_ir(Arena *arena, const Program *program) {
+  Strings all = simplify_ir(arena, program), straight = {0};
+  EACH (text, all) {
+    Diagnostic error = {0};
+    const Module *module = read_module(arena, "", *text, program->item.options.triple, &error);
+    const Function *function = module ? module_function(module, "f") : NULL;
+    if (function && !function->malformed.message && !has_loop(function))
+      PUSH(arena, straight, *text);
+  }
+  return straight;
 }

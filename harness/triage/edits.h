@@ -14,6 +14,8 @@ Editor slice_instructions;
 Editor simplify_instructions;
 // A short function of IR without an instruction, a branch, an unused argument or a flag.
 Editor simplify_ir;
+// Those of them that have no loop.
+Editor straighten_ir;
 // Whether the text is laid out as that prints it, with its function named `f`.
 bool text_is_sketch(const char *text);
 // MIR without the fields around its body, or IR without its preamble.

@@ -100,10 +100,14 @@ static Buckets buckets_of(Arena *arena, Samples samples) {
   g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal);
   EACH (sample, samples) {
     Cause cause = cause_of_sample(arena, sample);
-    char *look = arena_printf(
-        arena, "%s %s %s %x %s / %s", sample->program ? look_of_setup(arena, sample) : "",
-        sample->names.target ?: "", cause.key, cause.flags, words_join(arena, cause.opcodes, " "),
-        words_join(arena, cause.shape, " "));
+    const char *body =
+        sample_is_wrong_loop(sample)
+            ? ""
+            : arena_printf(arena, "%x %s / %s", cause.flags, words_join(arena, cause.opcodes, " "),
+                           words_join(arena, cause.shape, " "));
+    char *look =
+        arena_printf(arena, "%s %s %s %s", sample->program ? look_of_setup(arena, sample) : "",
+                     sample->names.target ?: "", cause.key, body);
     if (!g_hash_table_contains(numbers, look)) {
       PUSH(arena, buckets, {.best = *sample, .opcodes = cause.opcodes});
       g_hash_table_insert(numbers, look, GUINT_TO_POINTER(buckets.count));

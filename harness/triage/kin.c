@@ -17,8 +17,8 @@ Program *kin_trial(Judge *judge, const Program *guest, const Program *host) {
 }
 
 bool kin_confirms(Arena *arena, const Program *trial, const Cause *host) {
-  if (starts_with(host->sign, "crash Cannot select"))
-    return true; // the node and the operation that it came from say enough
+  if (starts_with(host->sign, "crash " CANNOT_SELECT))
+    return true; // the sign says enough
   if (verdict_exit_code(trial->item.result.verdict) != 1)
     return false;
   Case item = trial->item;

@@ -14,7 +14,7 @@ typedef struct {
   const Case *original;
   Strings seen;          // the programs that it has been
   Strings edits;         // of the present one
-  uint32_t next;         // among them
+  uint32_t first, next;  // where among them the tries began, and how many have been made
   LIST(Program *) tried; // in this round
   bool done;
 } Reduction;
@@ -45,20 +45,21 @@ static bool has_been(const Reduction *r, const char *text) {
   return false;
 }
 
+static bool is_dear(const Reduction *r) { return r->original->result.seconds > DEAR_SECONDS; }
+
 static void propose(Judge *judge, Reduction *r) {
   const Program *program = r->sample->program;
   bool hangs = program->item.result.verdict == VERDICT_HANG;
   // Sharing a run of the compiler saves little if checking is dear, and then all the rest wait.
-  bool is_dear = r->original->result.seconds > DEAR_SECONDS;
-  uint32_t most = hangs ? 1 : is_dear ? judge_jobs(judge) : CANDIDATES_PER_ROUND;
+  uint32_t most = hangs ? 1 : is_dear(r) ? judge_jobs(judge) : CANDIDATES_PER_ROUND;
   for (r->tried.count = 0; r->next < r->edits.count && r->tried.count < most; r->next++) {
-    const char *text = r->edits.items[r->next];
+    const char *text = r->edits.items[(r->first + r->next) % r->edits.count];
     const char *function =
         program_is_bare(&(Program){.text = text}) || text_is_sketch(text) ? "f" : program->function;
     if (has_been(r, text) || !makes_sense(program, text, function))
       continue;
     Program *candidate = judge_program(judge, program->setup, text, function);
-    candidate->alone |= hangs || is_dear;
+    candidate->alone |= hangs || is_dear(r);
     candidate->is_hasty = r->sample->recorded && !hangs;
     candidate->timeout = patience_after(r->original, r->sample->recorded);
     PUSH(judge_arena(judge), r->tried, candidate);
@@ -68,7 +69,11 @@ static void propose(Judge *judge, Reduction *r) {
 
 static void start_from(Arena *arena, Reduction *r, Program *program, Editor *editor) {
   r->sample->program = program;
+  // What has just been refused is likely to be refused again, so dear tries leave it for last.
+  uint32_t before = r->edits.count;
+  uint32_t reached = before && is_dear(r) ? (r->first + r->next - r->tried.count) % before : 0;
   r->edits = editor ? editor(arena, program) : (Strings){0};
+  r->first = reached ? reached * r->edits.count / before : 0;
   r->next = 0;
   PUSH(arena, r->seen, program->text);
 }
@@ -125,13 +130,34 @@ static bool is_quick_ir(const Program *program) {
          !program_is_mir(program);
 }
 
+bool sample_is_wrong_loop(const Sample *sample) {
+  const Case *item = sample_case(sample);
+  return sample->recorded && sample_is_reducible(sample) &&
+         item->result.verdict == VERDICT_REFUTED && item->after && item->after->is_assembly &&
+         has_loop(item->before);
+}
+
+// Of those that are wrong loops, or else of the others.
+static void reduce_some_ir(Judge *judge, Samples samples, bool loops, Editor *editor) {
+  Samples chosen = {0};
+  EACH (sample, samples)
+    PUSH(judge_arena(judge), chosen, sample_is_wrong_loop(sample) == loops ? *sample : (Sample){0});
+  reduce(judge, chosen, is_quick_ir, editor, false);
+  for (uint32_t i = 0; i < samples.count; i++)
+    samples.items[i].program = chosen.items[i].program ?: samples.items[i].program;
+}
+
 // A file that the user names is about one fault, so what is left of it must fail in the same pass.
 static void reduce_ir(Judge *judge, Samples samples) {
   Arena *arena = judge_arena(judge);
   Programs originals = {0}, changed = {0};
   EACH (sample, samples)
     PUSH(arena, originals, sample->program);
-  reduce(judge, samples, is_quick_ir, simplify_ir, false);
+  reduce_some_ir(judge, samples, true, straighten_ir);
+  reduce_some_ir(judge, samples, false, simplify_ir);
+  EACH (sample, samples)
+    if (sample_is_wrong_loop(sample))
+      PUSH(arena, changed, sample->program);
   for (int blamed = 0; blamed < 2; blamed++) {
     for (uint32_t i = 0; i < originals.count; i++) {
       Sample *sample = &samples.items[i];
@@ -214,6 +240,7 @@ static bool needs_llvm_reduce(const Program *program) {
 
 const char *samples_simplify(Judge *judge, Samples samples) {
   const char *error = samples_llvm_reduce(judge, samples, needs_llvm_reduce);
+  reduce_some_ir(judge, samples, true, simplify_ir);
   reduce(judge, samples, is_quick_and_not_bare, drop_fields, false);
   reduce(judge, samples, is_quick, simplify_instructions, false);
   reduce(judge, samples, is_quick_or_long, drop_lines, false);

@@ -43,6 +43,9 @@ static inline bool sample_is_reducible(const Sample *sample) {
          verdict_exit_code(sample->program->item.result.verdict) == 1;
 }
 
+// Whether a campaign found wrong machine code for a loop. Each try at that is dear, and unless the
+// fault stays without the loop, the rest of the program does not bear on its cause.
+bool sample_is_wrong_loop(const Sample *sample);
 // Cuts each short program down to few instructions with the same fault, which is quick.
 void samples_cut(Judge *judge, Samples samples);
 // Reduces any program as far as it goes. Returns NULL, or why it cannot.

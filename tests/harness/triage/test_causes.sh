@@ -2,8 +2,8 @@
 # Faults of llc 22 that look alike and have different causes get a group each, and one cause under
 # other flags or on another type gets no second one.
 . tests/support/lib.sh
+. tests/support/causes.sh
 need llc-22 llc-14
-mkdir "$tmp/in"
 
 # ir NAME FLAGS TYPE INTRINSIC
 ir() {
@@ -15,14 +15,6 @@ define $3 @f($3 %x) {
   ret $3 %r
 }
 END
-}
-
-# groups_are MEMBERS...: each argument has the files of one group.
-groups_are() {
-  run 1 lowproof triage "$tmp/in" --llc llc-22 --no-versions --json --out "$tmp/out"
-  equal "$(jq -r '.members | map(capture("/in/(?<n>[^.]*)").n) | sort | join(" ")' "$out" | LC_ALL=C sort)" \
-    "$(printf '%s\n' "$@")"
-  rm "$tmp"/in/*
 }
 
 ir mask '-mtriple=riscv64 -global-isel' i64 bswap
