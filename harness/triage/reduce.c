@@ -139,9 +139,10 @@ bool sample_is_wrong_loop(const Sample *sample) {
 
 // Of those that are wrong loops, or else of the others.
 static void reduce_some_ir(Judge *judge, Samples samples, bool loops, Editor *editor) {
-  Samples chosen = {0};
-  EACH (sample, samples)
-    PUSH(judge_arena(judge), chosen, sample_is_wrong_loop(sample) == loops ? *sample : (Sample){0});
+  Samples chosen = {NEW(judge_arena(judge), Sample, samples.count), samples.count, samples.count};
+  for (uint32_t i = 0; i < samples.count; i++)
+    if (sample_is_wrong_loop(&samples.items[i]) == loops)
+      chosen.items[i] = samples.items[i];
   reduce(judge, chosen, is_quick_ir, editor, false);
   for (uint32_t i = 0; i < samples.count; i++)
     samples.items[i].program = chosen.items[i].program ?: samples.items[i].program;
