@@ -57,9 +57,11 @@ static bool is_like(Arena *arena, const Bug *bug, const Group *group) {
   if (group->class >= CLASS_FLAKY || !group_example(group)->program ||
       strcmp(bug->row[VERDICT], verdict_name(group_example(group)->item.result.verdict)) != 0)
     return false;
-  // A fault of machine code may go by its rule or its type, whatever the operation.
+  // A fault of machine code may go by its rule or its type, and a crash or a hang by its place,
+  // whatever the operation.
   const Example *example = group_example(group);
-  if (example->item.after && example->item.after->is_assembly && flags_reach_assembly(bug->flags) &&
+  if ((!example->item.after || example->item.after->is_assembly) &&
+      flags_reach_assembly(example->item.flags) && flags_reach_assembly(bug->flags) &&
       starts_with(flags_target(arena, bug->flags).triple ?: "", example->cause.architecture))
     return true;
   Strings own = source_families(arena, bug->function);

@@ -79,11 +79,14 @@ static void add_release(Arena *arena, Compilers *releases, const Compiler *compi
   PUSH(arena, *releases, compiler);
 }
 
-// Narrower types may not be legal in an older release, so the program from before that counts too.
-static void try_release(Judge *judge, Example *example, const Compiler *compiler, bool judged) {
-  const Program *both[] = {example->program, example->unreduced};
+enum { PROGRAMS_TO_TRY = 2 };
+
+// Narrower types may not be legal in an older release, so the program from before that counts too,
+// unless the reduced one fails. Each round asks for one more, and the last has all the verdicts.
+static void try_release(Judge *judge, Example *example, const Compiler *compiler, size_t round) {
+  const Program *both[PROGRAMS_TO_TRY] = {example->program, example->unreduced};
   bool affected = false, passes = true;
-  for (size_t i = 0; i < COUNT_OF(both); i++) {
+  for (size_t i = 0; i < PROGRAMS_TO_TRY && i <= round && !affected; i++) {
     const Case *item = &rerun(judge, both[i], compiler,
                               MIN(both[i]->setup->compile_seconds, QUICK_COMPILE_SECONDS))
                             ->item;
@@ -92,7 +95,7 @@ static void try_release(Judge *judge, Example *example, const Compiler *compiler
     passes &=
         case_clears(item, example->item.result.verdict) || (i && verdict_exit_code(verdict) != 1);
   }
-  if (judged && (affected || passes))
+  if (round == PROGRAMS_TO_TRY && (affected || passes))
     strings_add(judge_arena(judge), affected ? &example->affected : &example->unaffected,
                 compiler->version);
 }
@@ -117,10 +120,10 @@ const char *groups_try_versions(Judge *judge, Groups groups, const TriageOptions
     const Compiler *own = (*example)->program->setup->compiler;
     add_release(arena, &releases[own->tool], own);
   }
-  for (int judged = 0; judged < 2; judged++) {
+  for (size_t round = 0; round <= PROGRAMS_TO_TRY; round++) {
     EACH (example, examples)
       EACH (compiler, releases[(*example)->program->setup->compiler->tool])
-        try_release(judge, *example, *compiler, judged);
+        try_release(judge, *example, *compiler, round);
     judge_run(judge);
   }
   return NULL;
