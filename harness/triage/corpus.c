@@ -52,17 +52,27 @@ static Bug bug_of(Arena *arena, const char *line) {
   return bug;
 }
 
+// A fault of machine code may go by its rule or its type, and a crash or a hang by its place,
+// whatever the operation. So the bug is asked what its sign would be if it failed in that way.
+static bool may_share_sign(Arena *arena, const Bug *bug, const Example *example) {
+  if (!flags_reach_assembly(example->item.flags) || !flags_reach_assembly(bug->flags) ||
+      !starts_with(flags_target(arena, bug->flags).triple ?: "", example->cause.architecture))
+    return false;
+  if (strstr(example->cause.sign, "misaligned") && !function_count(bug->function, "G_LOAD") &&
+      !function_count(bug->function, "G_STORE"))
+    return false;
+  Case supposed = example->item;
+  supposed.before = bug->function;
+  supposed.flags = bug->flags;
+  return !strcmp(cause_of(arena, &supposed).sign, example->cause.sign);
+}
+
 // A cheap test of whether the bug is worth running.
 static bool is_like(Arena *arena, const Bug *bug, const Group *group) {
   if (group->class >= CLASS_FLAKY || !group_example(group)->program ||
       strcmp(bug->row[VERDICT], verdict_name(group_example(group)->item.result.verdict)) != 0)
     return false;
-  // A fault of machine code may go by its rule or its type, and a crash or a hang by its place,
-  // whatever the operation.
-  const Example *example = group_example(group);
-  if ((!example->item.after || example->item.after->is_assembly) &&
-      flags_reach_assembly(example->item.flags) && flags_reach_assembly(bug->flags) &&
-      starts_with(flags_target(arena, bug->flags).triple ?: "", example->cause.architecture))
+  if (may_share_sign(arena, bug, group_example(group)))
     return true;
   Strings own = source_families(arena, bug->function);
   EACH (suspect, group_example(group)->cause.suspects)

@@ -85,7 +85,8 @@ enum { PROGRAMS_TO_TRY = 2 };
 // unless the reduced one fails. Each round asks for one more, and the last has all the verdicts.
 static void try_release(Judge *judge, Example *example, const Compiler *compiler, size_t round) {
   const Program *both[PROGRAMS_TO_TRY] = {example->program, example->unreduced};
-  bool affected = false, passes = true;
+  // Its own release has just been confirmed.
+  bool affected = compiler == example->program->setup->compiler, passes = true;
   for (size_t i = 0; i < PROGRAMS_TO_TRY && i <= round && !affected; i++) {
     const Case *item = &rerun(judge, both[i], compiler,
                               MIN(both[i]->setup->compile_seconds, QUICK_COMPILE_SECONDS))
