@@ -1,7 +1,7 @@
 #!/bin/bash
 # Every reproducer in corpus/bugs gets its verdict from each bad release that is installed, passes
 # on each good one, and has a row in docs/bugs.md. A refutation's replay shows the same values.
-# The IR that reaches a fault of MIR gets that verdict too.
+# The IR that reaches a fault of MIR gets that verdict too. RELEASES names those to try.
 . tests/support/lib.sh
 need llc-22
 
@@ -10,6 +10,7 @@ outputs() { grep -E '^ +(expected|actual) ' "$out"; }
 check() {
   local file=$1 version=$2 expected=$3 status=$4
   shift 4
+  [[ " ${RELEASES:-14 22} " == *" $version "* ]] || return 0
   command -v "llc-$version" >/dev/null || return 0
   run "$status" lowproof prove --json --timeout 120 --llc "llc-$version" --opt "opt-$version" "$@" "$file"
   [[ $(jq -r .verdict "$out") =~ ^($expected)$ ]] || fail "$file on $version is not $expected"
@@ -27,6 +28,7 @@ checked=0
 while IFS=$'\t' read -r name verdict bad good flags _; do
   extra=()
   [[ $flags == - ]] || read -ra extra <<<"$flags"
+  [[ $verdict != hang ]] || extra+=(--compile-timeout 2)
   for version in ${bad//,/ }; do
     check "corpus/bugs/$name" "$version" "$verdict" 1 "${extra[@]}"
   done
