@@ -63,8 +63,8 @@ static void start_function(Reader *reader, Symbol *label) {
   add_block(reader, label);
   Global *global = reader_global(reader, label);
   global->is_function = global->constant = true;
-  global->align = MAX(reader->alignment, 1);
-  reader->alignment = 0;
+  global->align = position_alignment(reader->position);
+  reader->position = (Position){0};
 }
 
 static bool starts_function(const Reader *reader, const Symbol *label) {
@@ -199,7 +199,7 @@ void reader_instruction(Reader *reader, const char *statement, const char *end) 
     start_function(reader, reader_symbol(reader, ""));
   }
   reader_end_data(reader);
-  reader->alignment = 0;
+  reader->position = (Position){0};
   const char *bytes = find(statement, end, " encoding: [");
   const char *opcode = find(strchrnul(statement, '\n'), end, " <MCInst #");
   opcode = skip_blanks(opcode + strspn(opcode, G_CSET_DIGITS));

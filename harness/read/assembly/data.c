@@ -13,12 +13,11 @@ static void start_data(Reader *reader) {
     global->constant = reader->section.constant;
     global->thread_local = reader->section.thread_local;
     global->unnamed_address = reader->section.entry;
-    global->align = MAX(reader->alignment, 1);
+    global->align = position_alignment(reader->position);
     global->defined = *label == reader->data;
     global->alias = *label == reader->data ? NULL : reader->data->name;
   }
   reader->labels.count = 0;
-  reader->alignment = 0;
 }
 
 static bool is_one_piece(const Section *section, const Global *global) {
@@ -48,10 +47,6 @@ void reader_end_data(Reader *reader) {
     reader_fail(reader, "its section is not loaded");
   if (global && reader->section.entry && !is_one_piece(&reader->section, global))
     reader_fail(reader, "it is not one of the pieces that its section is merged by");
-  if (global) { // what follows directly is as aligned as this one's end
-    uint64_t end = global->size | global->align;
-    reader->alignment = MAX(reader->alignment, end & -end);
-  }
   g_byte_array_set_size(reader->bytes, 0);
   reader->data = NULL;
   reader->labels.count = 0;
@@ -87,6 +82,7 @@ static void append(Reader *reader, const guint8 *bytes, uint64_t size) {
     g_byte_array_append(reader->bytes, bytes, size);
   }
   global->size += size;
+  reader->position.past += size;
   if (reader_in_function(reader))
     reader_island(reader, global->name, size);
 }
@@ -177,6 +173,7 @@ bool reader_reservation(Reader *reader, const char *directive, const char *argum
   static const char *const names[] = {".comm", ".lcomm", ".zerofill", ".tbss", ".amdgpu_lds", NULL};
   if (!is_one_of(directive, names))
     return false;
+  reader->position = (Position){0}; // it may take its room in this section
   for (int i = 0; i < 2 && !strcmp(directive, ".zerofill"); i++)
     arguments = strchr(arguments, ',') ? strchr(arguments, ',') + 1 : "";
   const char *name = assembly_name(reader->arena, &arguments);

@@ -63,16 +63,17 @@ static void align(Reader *reader, const char *arguments) {
     // A label that stands ahead of the padding is not aligned by it.
     if (reader->labels.count)
       reader_fail(reader, "padding between a label and its data");
-    if (reader->data && reader_global(reader, reader->data)->size % alignment)
+    if (position_alignment(reader->position) < alignment) {
       reader_end_data(reader);
-    reader->alignment = most ? 0 : alignment;
+      reader->position = (Position){most ? 0 : alignment};
+    }
     return;
   }
   reader_end_data(reader);
   uint64_t padding = -(uint64_t)reader->offset & (alignment - 1);
   if (most && padding > strtoull(most + 1, NULL, 0))
     return;
-  reader->alignment = alignment;
+  reader->position = (Position){alignment};
   bool is_nop = starts_with(reader->source->triple, "x86") && strtoull(fill, NULL, 0) == X86_NOP;
   if (padding && g_ascii_isdigit(*fill) && !is_nop)
     reader_island(reader, NULL, padding);
@@ -122,7 +123,7 @@ void reader_directive(Reader *reader, const char *directive, const char *argumen
   bool named = !strcmp(directive, ".section");
   if (named || (is_one_of(directive, sections) && !*arguments)) {
     reader_end_data(reader);
-    reader->alignment = 0;
+    reader->position = (Position){0};
     reader->section = named && reader->mach_o
                           ? mach_o_section(arguments)
                           : named_section(reader->arena, named ? arguments : directive);
@@ -140,6 +141,7 @@ void reader_directive(Reader *reader, const char *directive, const char *argumen
 
 static void start_descriptor(Reader *reader, const char *prefix, const char *name) {
   reader->descriptor = prefix;
+  reader->position = (Position){0};
   const Symbol *symbol = name ? reader_symbol(reader, name) : NULL;
   reader->described = !symbol                 ? reader->function
                       : symbol->function >= 0 ? &reader->module->functions.items[symbol->function]

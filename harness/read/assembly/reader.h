@@ -33,6 +33,16 @@ typedef struct {
   bool ignored;    // it describes the program, and is no part of it
 } Section;
 
+// Where the next byte goes: so far past a multiple of a power of two, which is 0 if none is known.
+typedef struct {
+  uint64_t multiple, past;
+} Position;
+
+static inline uint64_t position_alignment(Position position) {
+  uint64_t bits = MAX(position.multiple, 1) | position.past;
+  return bits & -bits;
+}
+
 typedef LIST(Property) Properties;
 
 typedef struct {
@@ -46,7 +56,7 @@ typedef struct {
   Globals globals;
   Section section;
   uint32_t line;
-  uint64_t alignment; // asked for since the last label or data
+  Position position;
 
   Function *function; // that is open, or NULL
   const char *function_label, *function_section;

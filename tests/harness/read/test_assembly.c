@@ -109,6 +109,18 @@ static void reads_data(void **state) {
   assert_int_equal(global_named(f, "a")->alias_offset, 2);
 }
 
+static void aligns_data_by_its_place(void **state) {
+  const Function *f = understood(
+      assembled(*state, "riscv64",
+                "f: ret\n.data\n.p2align 3\na: .word 1\nb: .word 2\nc: .quad 3\n.p2align 2\n"
+                "d: .word 4\n.p2align 2\n.byte 5\ne: .byte 6\n.p2align 4,,2\ng: .byte 7"),
+      "f");
+  const char *const names[] = {"a", "b", "c", "d", "e", "g"};
+  const uint64_t alignments[] = {8, 4, 8, 8, 1, 1};
+  for (uint32_t i = 0; i < COUNT_OF(names); i++)
+    assert_int_equal(global_named(f, names[i])->align, alignments[i]);
+}
+
 static void reads_kernel_descriptors(void **state) {
   const Module *module =
       assembled(*state, "amdgcn-amd-amdhsa:gfx900",
@@ -152,8 +164,11 @@ static void fails_one_function(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      READING_TEST(reads_instructions), READING_TEST(keeps_lines),
-      READING_TEST(reads_data),         READING_TEST(reads_kernel_descriptors),
+      READING_TEST(reads_instructions),
+      READING_TEST(keeps_lines),
+      READING_TEST(reads_data),
+      READING_TEST(aligns_data_by_its_place),
+      READING_TEST(reads_kernel_descriptors),
       READING_TEST(fails_one_function),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
