@@ -223,7 +223,7 @@ static Term transfer(Processor *p, Move t, unsigned depth) {
   int64_t offset;
   if (!area_place(p, t.address, &area, &offset) && !is_private(p, t.address, depth)) {
     area_expect_reachable(p, t.address, t.manner.space);
-    if (area_is_obscure(p, t.address))
+    if (area_is_obscure(p, t.address, depth))
       machine_doubt(p->m, t_bool(g, true),
                     "an address that is computed from the frame's in an unknown way");
     return ordinary(p, t);

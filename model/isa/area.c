@@ -217,11 +217,13 @@ bool area_choice(Processor *p, Term address, Term *condition, Term arms[2]) {
           area_place(p, arms[1], &areas[1], &offset) && areas[0] != areas[1]);
 }
 
-bool area_is_obscure(Processor *p, Term address) {
+bool area_is_obscure(Processor *p, Term address, unsigned depth) {
   Term condition, arms[2];
   uint32_t area;
-  return root_of(p, address) && !area_offset(p, address, &area) &&
-         !area_choice(p, address, &condition, arms);
+  if (!root_of(p, address) || area_offset(p, address, &area))
+    return false;
+  return !depth || !area_choice(p, address, &condition, arms) ||
+         area_is_obscure(p, arms[0], depth - 1) || area_is_obscure(p, arms[1], depth - 1);
 }
 
 bool depends_on_code(Processor *p, Term t) { return root_of(p, t) == p->code; }

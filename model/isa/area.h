@@ -56,8 +56,9 @@ void area_expect_aligned(Processor *p, Term address, uint64_t align, const char 
 Term area_as_sum(Processor *p, Term t);
 // Whether an access that starts there goes, or may go, to an area.
 bool area_is_private(Processor *p, Term address);
-// Whether it is computed from the root of an area, but neither as a sum nor as a choice.
-bool area_is_obscure(Processor *p, Term address);
+// Whether it is computed from the root of an area, but not as a sum, or as a choice of sums that is
+// at most that deep.
+bool area_is_obscure(Processor *p, Term address, unsigned depth);
 // For an access to ordinary memory: demands that any stack object which it reaches is still there.
 void area_expect_reachable(Processor *p, Term address, uint32_t space);
 // If the address is one of two that lie in different areas: the first where the condition holds.
