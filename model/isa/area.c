@@ -52,9 +52,19 @@ static Term root_of(Processor *p, Term t) {
   return p->roots.items[t];
 }
 
-static Term offset_if_root_is(Graph *g, Term root, Term t, uint64_t value) {
+// An index that was loaded or compared by way of the root stays as it is.
+static Term offset_if_root_is(Processor *p, Term root, Term t, uint64_t value) {
+  Graph *g = p->g;
+  Arena *scratch = arena_new();
   Term place = t_const(g, term_width(g, root), value);
-  term_substitute(g, &t, 1, &root, &place, 1);
+  Terms cone = term_cone(g, scratch, &t, 1), from = {0}, to = {0};
+  EACH (part, cone)
+    if (*part == root || !root_of(p, *part)) {
+      PUSH(scratch, from, *part);
+      PUSH(scratch, to, *part == root ? place : *part);
+    }
+  term_substitute(g, &t, 1, from.items, to.items, from.count);
+  arena_free(scratch);
   return t_sub(g, t, place);
 }
 
@@ -69,13 +79,13 @@ static Term offset_by_trial(Processor *p, Term root, Term t, uint64_t align) {
   enum { TRIALS = 16 };
   Graph *g = p->g;
   uint64_t skew = skew_of(p, root);
-  Term offset = offset_if_root_is(g, root, t, 0x40000000 - skew);
-  Term other = offset_if_root_is(g, root, t, 0x25a50000 - align - skew);
+  Term offset = offset_if_root_is(p, root, t, 0x40000000 - skew);
+  Term other = offset_if_root_is(p, root, t, 0x25a50000 - align - skew);
   uint64_t tried = 0;
   if (offset != other &&
       probe(g, t_not(g, t_eq(g, offset, other)), (ProbeLimits){0, TRIALS, INFINITY}, &tried))
     return 0;
-  offset = offset == other ? offset : offset_if_root_is(g, root, t, -skew);
+  offset = offset == other ? offset : offset_if_root_is(p, root, t, -skew);
   if (offset != other)
     machine_doubt(p->m, t_not(g, t_eq(g, offset, other)),
                   "an address that is no sum on all inputs");
@@ -119,7 +129,7 @@ Term area_as_sum(Processor *p, Term t) {
     has_ones |= term_is_const(g, top_piece(g, rest)) && !term_is_zero(g, top_piece(g, rest));
   }
   if (!has_ones || term_width(g, t) != term_width(g, root) ||
-      !term_is_const(g, offset_if_root_is(g, root, t, 0)))
+      !term_is_const(g, offset_if_root_is(p, root, t, 0)))
     return t;
   Term offset = offset_by_trial(p, root, t, stack->align);
   return offset ? t_add(g, root, offset) : t;
