@@ -200,6 +200,28 @@ static void doubt_strays(Machine *m, Caveats *doubts, ObjectKind kind, const cha
         PUSH(m->arena, *doubts, {strays_into(m->g, access, object), cause});
 }
 
+// A choice of pointers reaches a stack object only where it has chosen one that moves with that.
+static void doubt_other_choices(Machine *m, Caveats *doubts) {
+  enum { MAX_PAIRS = 256, MOVE = 1 << 12 };
+  Graph *g = m->g;
+  uint32_t pairs = 0;
+  EACH (object, world_of(m)->objects)
+    EACH (access, m->accesses) {
+      Term base = object->start.base, address = access->address.term, moved = address;
+      if (object->kind != OBJECT_STACK || !object->size || object->is_private || !base ||
+          access->address.space != object->start.space ||
+          alias_of(m, access->alias).origin != ORIGIN_MIXED ||
+          term_width(g, address) != term_width(g, base) || pairs++ >= MAX_PAIRS)
+        continue;
+      term_substitute(g, &moved, 1, &base, &(Term){t_add_const(g, base, MOVE)}, 1);
+      Term reaches = ranges_overlap(g, address, access->length, address_plain(g, object->start),
+                                    t_const(g, term_width(g, base), object->size));
+      PUSH(m->arena, *doubts,
+           {t_and(g, t_and(g, access->guard, reaches), t_eq(g, moved, address)),
+            "a pointer from elsewhere to a stack object"});
+    }
+}
+
 // A compiler knows that objects are apart, and the model only that accesses to them are.
 void doubt_objects(Machine *m, Caveats *doubts) {
   enum { MAX_PAIRS = 1024 };
@@ -209,6 +231,7 @@ void doubt_objects(Machine *m, Caveats *doubts) {
   if (world->has_code) {
     doubt_strays(m, doubts, OBJECT_GLOBAL, "an access that strays into a global");
     doubt_strays(m, doubts, OBJECT_STACK, "an access that strays into a stack object");
+    doubt_other_choices(m, doubts);
   }
   EACH (a, world->objects)
     for (const Object *b = world->objects.items; b < a && pairs < MAX_PAIRS; b++) {
