@@ -83,6 +83,15 @@ static Term any_of(Graph *g, Candidates candidates) {
   return any;
 }
 
+static void expect_old(Processor *p, const AtomicSite *site, Value found) {
+  const char *cause = "an atomic that reads bits which the IR may choose";
+  if (!site->is_guess || p->m->failure)
+    return;
+  Term is_right = t_eq(p->g, value_whole(p->g, found).bits, site->old);
+  processor_demand(p, is_right, cause);
+  machine_doubt(p->m, t_not(p->g, is_right), cause);
+}
+
 // `value` is what it leaves in memory.
 static void take_effect(Processor *p, const AtomicSite *site, Term value) {
   Machine *m = p->m;
@@ -94,11 +103,11 @@ static void take_effect(Processor *p, const AtomicSite *site, Term value) {
   Address address;
   m->positions[STREAM_EFFECTS] = site->position;
   if (site->kind == SITE_LOAD) {
-    load_value(m, pointer, site->access);
+    expect_old(p, site, load_value(m, pointer, site->access));
   } else if (site->kind == SITE_STORE) {
     store_value(m, pointer, site->access, stored);
   } else {
-    atomic_read(m, pointer, site->access, &address);
+    expect_old(p, site, atomic_read(m, pointer, site->access, &address));
     atomic_write(m, site->access, address, stored, site->writes);
   }
 }

@@ -24,6 +24,7 @@ typedef struct {
   Term guard, position;
   Term address;
   Term old;      // what it reads, with element 0 lowest; 0 for a store
+  bool is_guess; // that rests on a choice of the IR, which the code may have made otherwise
   Term expected; // by a compare-exchange
   Term writes;
   Term luck; // of a weak one that the code tries once: it does not fail for no reason. Else 0

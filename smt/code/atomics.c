@@ -69,7 +69,9 @@ bool run_atomic(Pairing *pairing, const Instruction *instruction) {
     const Value *results = m->trace.items[m->trace.count - 1].results;
     site.kind = !access->store ? SITE_LOAD : !access->load ? SITE_STORE : SITE_UPDATE;
     site.address = operand_bits(pairing, instruction, site.kind == SITE_STORE);
-    site.old = access->load ? as_code_sees(g, value_whole(g, results[0]).bits) : 0;
+    Term old = access->load ? value_whole(g, results[0]).bits : 0;
+    site.old = old ? as_code_sees(g, old) : 0;
+    site.is_guess = site.old != old;
     site.writes = t_bool(g, access->store);
     if (access->failure_ordering) {
       site.kind = SITE_SWAP_IF;
