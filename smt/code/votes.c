@@ -310,7 +310,10 @@ static bool is_plausible(Poll *poll, uint32_t index, Vote place, bool *is_shared
 static bool elect(Poll *poll, uint32_t index, int64_t least) {
   Guest *guest = &poll->guests[index];
   Vote best = {.score = least - 1};
-  bool is_sure = false, is_best_shared = false;
+  bool is_sure = false, is_best_shared = false, is_written = false;
+  // Loads alone say nothing, since what was never written may be read from anywhere.
+  EACH (own, poll->own[index])
+    is_written |= own->seen.store;
   EACH (vote, poll->votes[index]) {
     bool is_whole, is_shared = false;
     if (least >= FOR_INDEX / 4 && vote->score < least)
@@ -319,8 +322,7 @@ static bool elect(Poll *poll, uint32_t index, int64_t least) {
     if (score < best.score || !name_of_root(poll, vote->root) ||
         (!is_plausible(poll, index, *vote, &is_shared) && vote->score < FOR_ADDRESS))
       continue;
-    is_sure =
-        (score > best.score && is_whole && poll->own[index].count) || vote->score >= FOR_ADDRESS;
+    is_sure = (score > best.score && is_whole && is_written) || vote->score >= FOR_ADDRESS;
     if (score > best.score) {
       best = (Vote){vote->root, vote->offset, score};
       is_best_shared = is_shared;
