@@ -62,14 +62,17 @@ static bool has_label(Reader *reader) {
   }
   if (!reader->data && reader->labels.count)
     start_data(reader);
-  if (!reader->data)
+  if (!reader->data) {
     reader_fail(reader, "raw bytes among the instructions");
+    reader->position = (Position){0};
+  }
   return reader->data;
 }
 
 // `bytes` is NULL for zeros.
 static void append(Reader *reader, const guint8 *bytes, uint64_t size) {
   Global *global = reader_global(reader, reader->data);
+  reader->position.past += size;
   if (size > UINT64_C(1) << 48 || (bytes && global->size + size > LIMIT_FILE_BYTES)) {
     reader_fail(reader, "it is larger than the limit of %d MiB", LIMIT_FILE_BYTES >> 20);
     return;
@@ -82,7 +85,6 @@ static void append(Reader *reader, const guint8 *bytes, uint64_t size) {
     g_byte_array_append(reader->bytes, bytes, size);
   }
   global->size += size;
-  reader->position.past += size;
   if (reader_in_function(reader))
     reader_island(reader, global->name, size);
 }
@@ -132,13 +134,15 @@ static void append_fill(Reader *reader, const char *arguments, bool has_size) {
   uint64_t numbers[3] = {0, has_size, 0};
   bool read = read_numbers(arguments, numbers, 2 + has_size);
   uint64_t count = numbers[0], size = has_size ? numbers[1] : 1, value = numbers[1 + has_size];
-  if (!read || !size || size > 8 || count > (value ? LIMIT_FILE_BYTES / size : UINT64_C(1) << 44))
+  if (!read || !size || size > 8 || count > (value ? LIMIT_FILE_BYTES / size : UINT64_C(1) << 44)) {
     reader_fail(reader, "the fill %s", arguments);
-  else if (!value)
+    reader->position = (Position){0};
+  } else if (!value) {
     append(reader, NULL, count * size);
-  else
+  } else {
     while (count--)
       append_number(reader, value, size);
+  }
 }
 
 // x86's .word, which has two bytes, is printed as .short.

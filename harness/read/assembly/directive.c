@@ -136,6 +136,7 @@ void reader_directive(Reader *reader, const char *directive, const char *argumen
     align(reader, arguments);
   } else if (!reader_data(reader, directive, arguments) && !is_one_of(directive, inert)) {
     reader_fail(reader, "the directive %s", directive);
+    reader->position = (Position){0};
   }
 }
 
